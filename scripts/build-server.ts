@@ -1,0 +1,31 @@
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const entryPoints = {
+  twinseal: 'apps/twin-server/src/main.ts',
+  'sqlite-worker': 'apps/twin-server/src/store/sqlite/worker.ts',
+};
+
+type Entry = keyof typeof entryPoints;
+
+/** Bundles the server into `dist/`. A few large files start much faster than thousands of modules. */
+export async function buildServer(entry: Entry): Promise<void> {
+  await build({
+    absWorkingDir: fileURLToPath(new URL('..', import.meta.url)),
+    entryPoints: { [entry]: entryPoints[entry] },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    conditions: ['twinseal-source'],
+    external: ['better-sqlite3', 'serialport', 'pg-native'],
+    // CommonJS dependencies call require() for Node's own modules.
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+    logLevel: 'warning',
+  });
+}
