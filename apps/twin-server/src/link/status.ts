@@ -1,0 +1,55 @@
+import type { Collection } from '../store/collection.ts';
+import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from './schemas.ts';
+
+/** What a device has said about itself over its link. */
+export interface LinkStatus {
+  /** The last fresh message that was not a reading. The thing's record has the last reading. */
+  readonly heardAt?: number;
+  readonly sessionAt?: number;
+  readonly heartbeat?: number;
+  readonly sleeps?: boolean;
+  readonly canRotate?: boolean;
+  readonly canJoinGroups?: boolean;
+  readonly refusedFrames?: number;
+  /** Names the declarations below, in hex. */
+  readonly digest?: string;
+  readonly properties?: readonly DeclaredProperty[];
+  readonly commands?: readonly DeclaredCommand[];
+  readonly desiredRefusals?: readonly DesiredRefusal[];
+}
+
+/** In `data`, by thing id. A change holds the fields that it replaces; null removes the record. */
+export const linkStatuses: Collection<LinkStatus, LinkStatus | null> = {
+  name: 'link-status',
+  apply: (current, change) => (change === null ? undefined : { ...current, ...change }),
+};
+
+/** For a device that states no heartbeat, as a legacy one. */
+const ASSUMED_HEARTBEAT_MS = 5 * 60_000;
+const GRACE_MS = 5000;
+const SLEEPER_AWAKE_MS = 3000;
+
+export function lastHeard(
+  status: LinkStatus | undefined,
+  lastReading: number | undefined,
+): number | undefined {
+  const heardAt = status?.heardAt;
+  return heardAt === undefined ? lastReading : Math.max(heardAt, lastReading ?? 0);
+}
+
+/** One lost heartbeat is ordinary; a device is offline once it has missed two. */
+export function allowedSilence(status: LinkStatus | undefined): number {
+  return 2 * (status?.heartbeat ?? ASSUMED_HEARTBEAT_MS) + GRACE_MS;
+}
+
+/** Rests on sealed messages alone, since an MQTT connection or a last will proves nothing. */
+export function presence(
+  status: LinkStatus | undefined,
+  lastReading: number | undefined,
+  now: number,
+): Presence {
+  const heard = lastHeard(status, lastReading);
+  if (heard === undefined) return 'never-seen';
+  if (now - heard > allowedSilence(status)) return 'offline';
+  return status?.sleeps && now - heard > SLEEPER_AWAKE_MS ? 'asleep' : 'online';
+}
