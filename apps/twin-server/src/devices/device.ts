@@ -1,0 +1,57 @@
+import type { Secrets } from '../keys/wrapping.ts';
+import { type DeviceRecord, keyPurpose, passwordPurpose, type StoredKey } from './record.ts';
+import type { Suite } from './schemas.ts';
+
+export interface DeviceKey {
+  readonly version: number;
+  readonly key: Uint8Array;
+}
+
+/** One state of one handle's credentials: any change gives a new object. Secrets are unwrapped on first use. */
+export class Device {
+  readonly record: DeviceRecord;
+  readonly thingId: string;
+  readonly handle: string;
+  readonly suite: Suite;
+  /** Also true for the handle of a bundle that was re-issued. A revoked device's keys must not be used. */
+  readonly revoked: boolean;
+  readonly #secrets: Secrets;
+  #key: DeviceKey | undefined;
+  #pendingKey: DeviceKey | undefined;
+
+  constructor(record: DeviceRecord, handle: string, secrets: Secrets) {
+    this.record = record;
+    this.thingId = record.thingId;
+    this.handle = handle;
+    this.suite = record.suite;
+    this.revoked = record.revocation !== undefined || handle !== record.handle;
+    this.#secrets = secrets;
+  }
+
+  get key(): DeviceKey {
+    this.#key ??= this.#unwrap(this.record.key);
+    return this.#key;
+  }
+
+  get pendingKey(): DeviceKey | undefined {
+    this.#pendingKey ??= this.record.pendingKey && this.#unwrap(this.record.pendingKey);
+    return this.#pendingKey;
+  }
+
+  get password(): string {
+    return this.#secrets.unwrap(passwordPurpose(this.handle), this.record.password).toString('base64url');
+  }
+
+  get wantsRotation(): boolean {
+    return !this.revoked && this.record.rotationWishedAt !== undefined;
+  }
+
+  /** Above every version that the device may have stored. */
+  get nextKeyVersion(): number {
+    return (this.record.pendingKey ?? this.record.key).version + 1;
+  }
+
+  #unwrap({ version, wrapped }: StoredKey): DeviceKey {
+    return { version, key: this.#secrets.unwrap(keyPurpose(this.handle, version), wrapped) };
+  }
+}
