@@ -1,0 +1,79 @@
+import { type Static, Type } from 'typebox';
+import { PASSWORD_LENGTH } from './limits.ts';
+
+export const Role = Type.Enum(['viewer', 'operator', 'admin']);
+export type Role = Static<typeof Role>;
+
+const UserName = Type.String({ pattern: '^[A-Za-z0-9_][A-Za-z0-9_.@+-]{0,63}$' });
+const Password = Type.String({ minLength: PASSWORD_LENGTH.least, maxLength: PASSWORD_LENGTH.most });
+const WholeFleet = Type.Boolean({
+  description:
+    'Whether the user carries the policy subject `role:ROLE`, which reaches every registered device. Otherwise only policies that name `local:NAME` apply.',
+});
+const closed = { additionalProperties: false };
+
+export const User = Type.Object({
+  name: UserName,
+  subject: Type.String(),
+  role: Role,
+  wholeFleet: WholeFleet,
+  createdAt: Type.Integer(),
+});
+export type User = Static<typeof User>;
+
+export const UserList = Type.Object({ items: Type.Array(User) });
+export type UserList = Static<typeof UserList>;
+
+export const NewUser = Type.Object(
+  { name: UserName, password: Password, role: Type.Optional(Role), wholeFleet: Type.Optional(WholeFleet) },
+  closed,
+);
+export type NewUser = Static<typeof NewUser>;
+
+export const UserChange = Type.Partial(Type.Omit(NewUser, ['name']), closed);
+export type UserChange = Static<typeof UserChange>;
+
+export const Login = Type.Object({
+  name: Type.String({ maxLength: 256 }),
+  password: Type.String({ maxLength: PASSWORD_LENGTH.most }),
+});
+export type Login = Static<typeof Login>;
+
+export const PasswordChange = Type.Object({ current: Login.properties.password, password: Password }, closed);
+export type PasswordChange = Static<typeof PasswordChange>;
+
+export const Me = Type.Object({
+  ...User.properties,
+  server: Type.Object({ version: Type.String(), mapTileUrl: Type.Optional(Type.String()) }),
+});
+export type Me = Static<typeof Me>;
+
+const TokenLabel = Type.String({ minLength: 1, maxLength: 100 });
+
+export const Token = Type.Object({
+  id: Type.String(),
+  user: UserName,
+  label: TokenLabel,
+  createdAt: Type.Integer(),
+  expiresAt: Type.Optional(Type.Integer()),
+});
+export type Token = Static<typeof Token>;
+
+export const TokenList = Type.Object({ items: Type.Array(Token) });
+export type TokenList = Static<typeof TokenList>;
+
+export const NewToken = Type.Object(
+  {
+    label: TokenLabel,
+    expiresAt: Type.Optional(Type.Integer({ maximum: 8.64e15 })),
+    user: Type.Optional(Type.String({ description: 'An admin may make a token for another user.' })),
+  },
+  closed,
+);
+export type NewToken = Static<typeof NewToken>;
+
+export const IssuedToken = Type.Object({
+  ...Token.properties,
+  token: Type.String({ description: 'For `Authorization: Bearer`. It is shown this once.' }),
+});
+export type IssuedToken = Static<typeof IssuedToken>;

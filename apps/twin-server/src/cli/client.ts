@@ -1,0 +1,107 @@
+import { existsSync, readFileSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
+import { request as plainRequest } from 'node:http';
+import { request as tlsRequest } from 'node:https';
+import { join } from 'node:path';
+import { text as readText } from 'node:stream/consumers';
+import { type Command, Option } from 'commander';
+import { ApiError, messageOf, SetupError } from '../errors.ts';
+import { isObject } from '../json/json.ts';
+import { parseJson, stringifyJson } from '../json/text.ts';
+import { schema } from '../settings/schema.ts';
+
+export interface ClientOptions {
+  readonly url?: string;
+  readonly token?: string;
+  readonly user?: string;
+  readonly password?: string;
+  readonly caFile?: string;
+  readonly json?: boolean;
+}
+
+export class UnreachableError extends SetupError {}
+
+/** Adds the options that say which server to ask and as whom, and `--json`. */
+export function withClientOptions(command: Command): Command {
+  const options = [
+    new Option('--url <url>', 'the server (default: the one on this computer)').env('TWINSEAL_URL'),
+    new Option('--token <token>', 'an API token').env('TWINSEAL_TOKEN'),
+    new Option('--user <name>', 'a user, in place of a token (default: admin)').env('TWINSEAL_USER'),
+    new Option('--password <password>', "that user's password").env('TWINSEAL_PASSWORD'),
+    new Option('--ca-file <path>', "PEM file of the server's CA").env('TWINSEAL_CA_FILE'),
+    new Option('--json', 'print JSON'),
+  ];
+  for (const option of options) command.addOption(option.helpGroup('Server:'));
+  return command;
+}
+
+/** The API of a running server. A refusal is thrown as an ApiError. */
+export class Client {
+  readonly url: string;
+  readonly #authorization: string;
+  readonly #authority: string | undefined;
+
+  constructor(options: ClientOptions, environment = process.env) {
+    const { TWINSEAL_HTTP_PORT, TWINSEAL_ADMIN_PASSWORD, TWINSEAL_DATA_DIR } = environment;
+    this.url = options.url ?? `http://127.0.0.1:${TWINSEAL_HTTP_PORT || schema.httpPort.fallback}`;
+    if (!/^https?:\/\//.test(this.url) || !URL.canParse(this.url)) {
+      throw new SetupError('--url must be a URL that starts with http:// or https://.');
+    }
+    const {
+      token,
+      user = 'admin',
+      password = user === 'admin' ? TWINSEAL_ADMIN_PASSWORD : undefined,
+    } = options;
+    if (!token && !password) {
+      throw new SetupError('Say who you are: set TWINSEAL_TOKEN, or TWINSEAL_PASSWORD and TWINSEAL_USER.');
+    }
+    this.#authorization = token
+      ? `Bearer ${token}`
+      : `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+    const localAuthority = join(TWINSEAL_DATA_DIR || schema.dataDir.fallback, 'tls', 'ca.pem');
+    const caFile = options.caFile ?? (existsSync(localAuthority) ? localAuthority : undefined);
+    this.#authority = caFile && readFileSync(caFile, 'utf8');
+  }
+
+  /** Sends and receives JSON. `Answer` is the route's response type, taken on trust. */
+  async call<Answer = undefined>(method: string, path: string, body?: unknown): Promise<Answer> {
+    const text = await readText(
+      await this.open(method, path, body === undefined ? body : stringifyJson(body)),
+    );
+    return (text === '' ? undefined : parseJson(text)) as Answer;
+  }
+
+  /** For other media types and for streams: resolves with the body still unread. */
+  async open(
+    method: string,
+    path: string,
+    body?: string | Uint8Array,
+    headers: Record<string, string> = {},
+  ): Promise<IncomingMessage> {
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      const send = this.url.startsWith('https:') ? tlsRequest : plainRequest;
+      const mediaType = body === undefined ? {} : { 'content-type': 'application/json' };
+      const allHeaders = { authorization: this.#authorization, ...mediaType, ...headers };
+      send(this.url.replace(/\/+$/, '') + path, { method, headers: allHeaders, ca: this.#authority }, resolve)
+        .on('error', (error) => reject(this.#unreachable(error)))
+        .end(body);
+    });
+    const status = response.statusCode ?? 500;
+    if (status < 300) return response;
+    throw refusalFrom(status, await readText(response));
+  }
+
+  #unreachable(error: Error): UnreachableError {
+    return new UnreachableError(
+      `Cannot reach the server at ${new URL(this.url).origin}: ${messageOf(error)}\n` +
+        'Start it with `twinseal serve`, or give its address with --url (and its CA with --ca-file).',
+    );
+  }
+}
+
+function refusalFrom(status: number, text: string): ApiError {
+  const body = text.startsWith('{') ? parseJson(text) : undefined;
+  if (!isObject(body)) return new ApiError(status, 'unknown', `The server answered with status ${status}.`);
+  const description = typeof body.description === 'string' ? body.description : undefined;
+  return new ApiError(status, String(body.error), String(body.message), description);
+}

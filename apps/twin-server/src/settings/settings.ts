@@ -1,0 +1,48 @@
+import { SetupError } from '../errors.ts';
+import { type Setting, schema } from './schema.ts';
+
+type Schema = typeof schema;
+type Parsed<Name extends keyof Schema> = ReturnType<Schema[Name]['kind']['parse']>;
+
+export type Settings = {
+  readonly [Name in keyof Schema]: Schema[Name] extends { fallback: string }
+    ? NonNullable<Parsed<Name>>
+    : Parsed<Name>;
+};
+
+export interface NamedSetting extends Setting<unknown> {
+  readonly name: string;
+  readonly flag: string;
+  readonly variable: string;
+}
+
+export const allSettings: readonly NamedSetting[] = Object.entries(schema).map(([name, setting]) => ({
+  ...setting,
+  name,
+  flag: `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`,
+  variable: `TWINSEAL_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`,
+}));
+
+/** A flag beats a variable, which beats the default. Throws a SetupError that names every wrong value. */
+export function readSettings(
+  flags: Record<string, unknown>,
+  environment: Record<string, string | undefined> = {},
+): Settings {
+  const values: Record<string, unknown> = {};
+  const faults: string[] = [];
+  for (const { name, flag, variable, kind, fallback, secret } of allSettings) {
+    // An empty variable counts as unset, as compose files and env files produce them.
+    const given = flags[name] ?? (environment[variable] || fallback);
+    if (given === undefined) continue;
+    values[name] = given === '' ? undefined : kind.parse(String(given));
+    if (values[name] !== undefined) continue;
+    const source = flags[name] === undefined ? variable : flag;
+    faults.push(`${source} must be ${kind.expected}${secret ? '' : `, not ${JSON.stringify(given)}`}.`);
+  }
+  const settings = values as Settings;
+  if ((settings.tlsCertFile === undefined) !== (settings.tlsKeyFile === undefined)) {
+    faults.push('--tls-cert-file and --tls-key-file go together: give both or neither.');
+  }
+  if (faults.length > 0) throw new SetupError(faults.join('\n'));
+  return { ...settings, tls: settings.tls || settings.tlsCertFile !== undefined };
+}
