@@ -1,14 +1,10 @@
+import type { KnownDevice, VersionedKey } from '@twinseal/envelope';
 import type { Secrets } from '../keys/wrapping.ts';
 import { type DeviceRecord, keyPurpose, passwordPurpose, type StoredKey } from './record.ts';
 import type { Suite } from './schemas.ts';
 
-export interface DeviceKey {
-  readonly version: number;
-  readonly key: Uint8Array;
-}
-
 /** One state of one handle's credentials: any change gives a new object. Secrets are unwrapped on first use. */
-export class Device {
+export class Device implements KnownDevice {
   readonly record: DeviceRecord;
   readonly thingId: string;
   readonly handle: string;
@@ -16,8 +12,8 @@ export class Device {
   /** Also true for the handle of a bundle that was re-issued. A revoked device's keys must not be used. */
   readonly revoked: boolean;
   readonly #secrets: Secrets;
-  #key: DeviceKey | undefined;
-  #pendingKey: DeviceKey | undefined;
+  #key: VersionedKey | undefined;
+  #pendingKey: VersionedKey | undefined;
 
   constructor(record: DeviceRecord, handle: string, secrets: Secrets) {
     this.record = record;
@@ -28,12 +24,12 @@ export class Device {
     this.#secrets = secrets;
   }
 
-  get key(): DeviceKey {
+  get key(): VersionedKey {
     this.#key ??= this.#unwrap(this.record.key);
     return this.#key;
   }
 
-  get pendingKey(): DeviceKey | undefined {
+  get pendingKey(): VersionedKey | undefined {
     this.#pendingKey ??= this.record.pendingKey && this.#unwrap(this.record.pendingKey);
     return this.#pendingKey;
   }
@@ -46,12 +42,7 @@ export class Device {
     return !this.revoked && this.record.rotationWishedAt !== undefined;
   }
 
-  /** Above every version that the device may have stored. */
-  get nextKeyVersion(): number {
-    return (this.record.pendingKey ?? this.record.key).version + 1;
-  }
-
-  #unwrap({ version, wrapped }: StoredKey): DeviceKey {
-    return { version, key: this.#secrets.unwrap(keyPurpose(this.handle, version), wrapped) };
+  #unwrap({ version, wrapped }: StoredKey): VersionedKey {
+    return { version, bytes: this.#secrets.unwrap(keyPurpose(this.handle, version), wrapped) };
   }
 }

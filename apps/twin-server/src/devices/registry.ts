@@ -1,7 +1,8 @@
 import { timingSafeEqual } from 'node:crypto';
+import type { VersionedKey } from '@twinseal/envelope';
 import type { Secrets } from '../keys/wrapping.ts';
 import type { Store } from '../store/collection.ts';
-import { Device, type DeviceKey } from './device.ts';
+import { Device } from './device.ts';
 import { type DeviceRecord, deviceRecords, isActive, keyPurpose } from './record.ts';
 
 export type LoginResult =
@@ -55,17 +56,13 @@ export class Registry {
     return { outcome: matches ? 'accepted' : 'auth-failure', device };
   }
 
-  /**
-   * Resolves true once `next` is on disk as the pending key. False if the device was revoked, its key
-   * is no longer that of `device`, or a pending key of this or a higher version is stored.
-   */
-  storePendingKey(device: Device, next: DeviceKey): Promise<boolean> {
-    const wrapped = this.#secrets.wrap(keyPurpose(device.handle, next.version), next.key);
+  /** Resolves true once `next` is the pending key on disk; false unless the current key has version `basis`. */
+  storePendingKey(device: Device, next: VersionedKey, basis: number): Promise<boolean> {
+    const wrapped = this.#secrets.wrap(keyPurpose(device.handle, next.version), next.bytes);
     return this.#vault.transact((transaction) => {
       const record = transaction.get(deviceRecords, device.thingId);
       if (!isActive(record) || record.handle !== device.handle) return false;
-      if (record.key.version !== device.record.key.version) return false;
-      if (next.version <= (record.pendingKey ?? record.key).version) return false;
+      if (record.key.version !== basis || next.version <= basis) return false;
       const pendingKey = { version: next.version, wrapped, since: transaction.now };
       transaction.write(deviceRecords, record.thingId, { ...record, pendingKey });
       return true;
