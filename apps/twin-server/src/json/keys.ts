@@ -1,0 +1,51 @@
+import { ApiError } from '../errors.ts';
+import { isObject, type Json } from './json.ts';
+
+export const MAX_DEPTH = 64;
+const INT64_LIMIT = 2n ** 63n;
+
+/** Ditto bars control characters, slashes and the upper half of Latin-1 from keys and names. */
+export function isValidKey(key: string): boolean {
+  return /^[\x20-\x2e\x30-\x7e\u0100-\uffff]+$/.test(key);
+}
+
+export function checkKey(key: string): void {
+  if (key === '') throw invalidJson('A key cannot be empty.');
+  if (isValidKey(key)) return;
+  throw new ApiError(
+    400,
+    'json.key.invalid',
+    `The key ${quote(key)} is not valid.`,
+    'A key cannot hold a slash, a control character or a character from U+007F to U+00FF.',
+  );
+}
+
+/** Checks the keys that a pointer could reach, the nesting and the numbers of a value `depth` levels down. */
+export function checkJson(value: Json, depth = 0, inArray = false): void {
+  if (depth > MAX_DEPTH) throw invalidJson(`The JSON is nested more than ${MAX_DEPTH} levels deep.`);
+  if (Array.isArray(value)) {
+    for (const item of value) checkJson(item, depth + 1, true);
+  } else if (isObject(value)) {
+    for (const [key, child] of Object.entries(value)) {
+      if (!inArray) checkKey(key);
+      checkJson(child, depth + 1, inArray);
+    }
+  } else if (typeof value === 'bigint' && (value >= INT64_LIMIT || value < -INT64_LIMIT)) {
+    throw invalidJson(`The integer ${value} does not fit in 64 bits.`);
+  } else if (typeof value === 'number' && !Number.isFinite(value)) {
+    throw invalidJson('A number is too large for a 64-bit float.');
+  }
+}
+
+export function invalidJson(message: string): ApiError {
+  return new ApiError(400, 'json.invalid', message);
+}
+
+export function missingField(name: string): ApiError {
+  return new ApiError(400, 'json.field.missing', `The JSON lacks the field ${quote(name)}.`);
+}
+
+/** A user's text as it appears in a message: escaped, and cut short. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 300 ? `${text.slice(0, 300)}…` : text);
+}

@@ -1,0 +1,92 @@
+import { own, setOwn } from '../json/json.ts';
+import type { Effects, Policy, PolicyEntry, PolicyImport } from './record.ts';
+
+const MAX_IMPORT_DEPTH = 10;
+/** Each level of transitive imports can multiply the work by ten. */
+export const MAX_POLICIES_LOADED = 100;
+
+export type PolicyLoader = (policyId: string) => Policy | undefined;
+export type Entries = Map<string, PolicyEntry>;
+
+export function importedLabel(policyId: string, label: string): string {
+  return `imported-${policyId}-${label}`;
+}
+
+/** The entries in force: a policy's own and those that it imports, with references merged in. */
+export function resolveEntries(policy: Policy, load: PolicyLoader): Entries {
+  let loads = 0;
+
+  function resolve(
+    current: Policy,
+    imports: [string, PolicyImport][],
+    visited: string[],
+    depth: number,
+  ): Entries {
+    const entries: Entries = new Map(Object.entries(current.entries));
+    for (const [importedId, { entries: listed = [], transitiveImports = [] }] of imports) {
+      const imported = ++loads <= MAX_POLICIES_LOADED ? load(importedId) : undefined;
+      if (imported === undefined) continue;
+      const opened = depth < MAX_IMPORT_DEPTH ? transitiveImports.filter((id) => !visited.includes(id)) : [];
+      const deeper = Object.entries(imported.imports).filter(([id]) => opened.includes(id));
+      for (const [label, entry] of resolve(imported, deeper, [...visited, ...opened], depth + 1)) {
+        if (entry.importable === 'implicit' || (entry.importable === 'explicit' && listed.includes(label))) {
+          const { references: _local, ...content } = entry;
+          entries.set(importedLabel(importedId, label), content);
+        }
+      }
+    }
+    for (const [label, entry] of Object.entries(current.entries)) {
+      if (!entry.references?.length) continue;
+      const targets = entry.references.flatMap((reference) => {
+        const target =
+          reference.import === undefined
+            ? own(current.entries, reference.entry)
+            : entries.get(importedLabel(reference.import, reference.entry));
+        return target === undefined || target.importable === 'never' ? [] : [target];
+      });
+      entries.set(label, inherit(entry, targets));
+    }
+    return entries;
+  }
+
+  return resolve(policy, Object.entries(policy.imports), [], 0);
+}
+
+/** An entry with the content of those that it references, and what they all let it add. */
+function inherit(entry: PolicyEntry, targets: PolicyEntry[]): PolicyEntry {
+  const limits = targets.flatMap(({ allowedAdditions }) => (allowedAdditions ? [allowedAdditions] : []));
+  const allowed = limits[0]?.filter((kind) => limits.every((limit) => limit.includes(kind)));
+  const sources = (kind: string): PolicyEntry[] =>
+    allowed?.includes(kind) === false ? targets : [...targets, entry];
+
+  const merged: PolicyEntry = { subjects: {}, resources: {}, importable: entry.importable };
+  for (const [id, subject] of sources('subjects').flatMap(({ subjects }) => Object.entries(subjects))) {
+    if (own(merged.subjects, id) === undefined) setOwn(merged.subjects, id, subject);
+  }
+  for (const [key, effects] of sources('resources').flatMap(({ resources }) => Object.entries(resources))) {
+    setOwn(merged.resources, key, unite(own(merged.resources, key), effects));
+  }
+  const namespaces = new Set(sources('namespaces').flatMap((source) => source.namespaces ?? []));
+  if (namespaces.size > 0) merged.namespaces = [...namespaces];
+  if (allowed) merged.allowedAdditions = allowed;
+  if (entry.references) merged.references = entry.references;
+  return merged;
+}
+
+function unite(first: Effects | undefined, second: Effects): Effects {
+  if (first === undefined) return second;
+  return {
+    grant: [...new Set([...first.grant, ...second.grant])],
+    revoke: [...new Set([...first.revoke, ...second.revoke])],
+  };
+}
+
+/** `com.acme` matches that namespace alone, and `com.acme.*` those below it. No patterns match all. */
+export function appliesIn({ namespaces }: PolicyEntry, namespace: string): boolean {
+  return (
+    !namespaces?.length ||
+    namespaces.some((pattern) =>
+      pattern.endsWith('.*') ? namespace.startsWith(pattern.slice(0, -1)) : namespace === pattern,
+    )
+  );
+}

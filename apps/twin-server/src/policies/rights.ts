@@ -1,0 +1,65 @@
+import { splitPath } from '../json/pointer.ts';
+import type { Effects, Permission, ResourceType } from './record.ts';
+import { type Rule, Scope } from './scope.ts';
+
+type Resources = Record<string, Effects>;
+
+const MAX_SHARED = 4096;
+const shared = new Map<string, Rights>();
+
+/** All that one policy lets one actor do. */
+export class Rights {
+  static readonly NONE: Rights = new Rights([], false);
+
+  /** The two scopes that nearly every request and reading asks for. */
+  readonly readThing: Scope;
+  readonly writeThing: Scope;
+  readonly #grants: readonly Resources[];
+  readonly #readOnly: boolean;
+  readonly #scopes = new Map<string, Scope>();
+
+  private constructor(grants: readonly Resources[], readOnly: boolean) {
+    this.#grants = grants;
+    this.#readOnly = readOnly;
+    this.readThing = this.scope('READ', 'thing');
+    this.writeThing = this.scope('WRITE', 'thing');
+  }
+
+  /** A fleet has a policy per device and a handful of distinct rights, so equal rights are shared. */
+  static of(grants: readonly Resources[], readOnly = false): Rights {
+    if (grants.length === 0) return Rights.NONE;
+    const key = JSON.stringify([readOnly, grants]);
+    const rights = shared.get(key) ?? new Rights(grants, readOnly);
+    if (shared.size >= MAX_SHARED) shared.clear();
+    if (key.length <= MAX_SHARED) shared.set(key, rights);
+    return rights;
+  }
+
+  scope(permission: Permission, type: ResourceType): Scope {
+    const name = `${permission} ${type}`;
+    let scope = this.#scopes.get(name);
+    if (scope === undefined) {
+      scope = this.#readOnly && permission !== 'READ' ? Scope.NONE : Scope.of(this.#rules(permission, type));
+      this.#scopes.set(name, scope);
+    }
+    return scope;
+  }
+
+  /** The scope at a resource key, such as `message:/inbox/messages/led`. */
+  on(permission: Permission, resource: string): Scope {
+    const type = resource.slice(0, resource.indexOf(':'));
+    if (type !== 'thing' && type !== 'policy' && type !== 'message') return Scope.NONE;
+    return this.scope(permission, type).at(splitPath(resource.slice(type.length + 1)));
+  }
+
+  #rules(permission: Permission, type: ResourceType): Rule[] {
+    const rules: Rule[] = [];
+    for (const [key, { grant, revoke }] of this.#grants.flatMap((resources) => Object.entries(resources))) {
+      if (!key.startsWith(`${type}:`)) continue;
+      const path = splitPath(key.slice(type.length + 1));
+      if (revoke.includes(permission)) rules.push({ path, grants: false });
+      else if (grant.includes(permission)) rules.push({ path, grants: true });
+    }
+    return rules;
+  }
+}
