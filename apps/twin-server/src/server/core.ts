@@ -1,9 +1,15 @@
 import type { Logger } from 'pino';
-import type { Registry } from 'prom-client';
+import { Registry } from 'prom-client';
 import type { Cluster } from '../cluster/cluster.ts';
+import { LoneServer } from '../cluster/lone-server.ts';
+import { HEARTBEAT_MS, Member } from '../cluster/member.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { Announcer } from '../store/announcer.ts';
 import type { Store } from '../store/collection.ts';
+import { JournalGap } from '../store/replica.ts';
+import type { JournalStore } from '../store/store.ts';
 import type { Lifecycle } from './lifecycle.ts';
+import { openStores, type Stores } from './stores.ts';
 
 /** What every part of the server is built on. */
 export interface Core {
@@ -13,7 +19,34 @@ export interface Core {
   readonly lifecycle: Lifecycle;
   readonly cluster: Cluster;
   /** Twins and everything about them. A restore rolls this back. */
-  readonly data: Store;
+  readonly data: JournalStore;
   /** Keys, credentials and revocations. Restoring twin data leaves it alone. */
   readonly vault: Store;
+}
+
+export async function openCore(settings: Settings, log: Logger, lifecycle: Lifecycle): Promise<Core> {
+  const stores = await openStores(settings, log);
+  const { data, vault, announcer } = stores;
+  lifecycle.add({ stop: stores.close });
+  const cluster = announcer
+    ? joinCluster(stores, announcer, log, lifecycle)
+    : new LoneServer(lifecycle.onError);
+  for (const store of [data, vault]) lifecycle.every(1000, () => store.maintain(cluster.leads));
+  return { settings, log, metrics: new Registry(), lifecycle, cluster, data, vault };
+}
+
+function joinCluster(stores: Stores, announcer: Announcer, log: Logger, lifecycle: Lifecycle): Cluster {
+  const member = new Member(stores.data, announcer, lifecycle.onError);
+  member.onHandover(() => log.info({ partitions: member.partitions.size }, 'Partitions changed hands'));
+  const stopOnGap = (error: unknown): void => {
+    if (!(error instanceof JournalGap)) throw error;
+    log.fatal(error.message);
+    process.exit(1);
+  };
+  for (const name of ['data', 'vault'] as const) {
+    announcer.onAppend(name, () => void stores[name].catchUp?.().catch(stopOnGap).catch(lifecycle.onError));
+  }
+  lifecycle.add({ start: () => member.beat(), stop: () => member.leave() });
+  lifecycle.every(HEARTBEAT_MS, () => member.beat().catch(stopOnGap));
+  return member;
 }

@@ -7,10 +7,10 @@ export interface Part {
 export class Lifecycle {
   readonly #waiting: Part[] = [];
   readonly #running: Part[] = [];
-  readonly #onError: (error: unknown) => void;
+  readonly onError: (error: unknown) => void;
 
   constructor(onError: (error: unknown) => void) {
-    this.#onError = onError;
+    this.onError = onError;
   }
 
   add<Added extends Part>(part: Added): Added {
@@ -25,7 +25,7 @@ export class Lifecycle {
     const run = (): void => {
       current ??= Promise.resolve()
         .then(job)
-        .catch(this.#onError)
+        .catch(this.onError)
         .finally(() => {
           current = undefined;
         });
@@ -53,7 +53,7 @@ export class Lifecycle {
       try {
         await part.stop?.();
       } catch (error) {
-        this.#onError(error);
+        this.onError(error);
       }
     }
   }

@@ -10,14 +10,28 @@ export interface Collection<Value, Change> {
   readonly keepsTrail?: boolean;
 }
 
+const LOG_PREFIX = 'log:';
+const replace = <Value>(_current: Value | undefined, change: Value | null): Value | undefined =>
+  change ?? undefined;
+const count = (entries: number | undefined): number => (entries ?? 0) + 1;
+
 /** A collection whose change is the whole new value, or null to remove it. */
 export function records<Value>(name: string): Collection<Value, Value | null> {
-  return { name, apply: (_current, change) => change ?? undefined };
+  return { name, apply: replace };
 }
 
 /** A collection that only grows: read it through `Store.trail`. Its value counts the entries. */
 export function log<Entry>(name: string): Collection<number, Entry> {
-  return { name, apply: (count) => (count ?? 0) + 1, keepsTrail: true };
+  return { name: LOG_PREFIX + name, apply: count, keepsTrail: true };
+}
+
+export function isLog(name: string): boolean {
+  return name.startsWith(LOG_PREFIX);
+}
+
+/** `records` and `log` collections can be told from their names; others are listed when a store opens. */
+export function plainCollection(name: string): Collection<unknown, unknown> {
+  return isLog(name) ? log(name.slice(LOG_PREFIX.length)) : records(name);
 }
 
 export interface Reader {

@@ -1,0 +1,30 @@
+import type { Logger } from 'pino';
+import type { Settings } from '../settings/settings.ts';
+import { type Access, addAccess } from './access.ts';
+import { type Core, openCore } from './core.ts';
+//IMPORTS
+import { Lifecycle } from './lifecycle.ts';
+
+type Parts = Core & Access;
+
+export type Server = Parts & { stop(): Promise<void> };
+
+/** Each layer is built on those before it, and adds its own routes. */
+async function assemble(core: Core): Promise<Parts> {
+  const access = { ...core, ...(await addAccess(core)) };
+  return access;
+}
+
+export async function startServer(settings: Settings, log: Logger): Promise<Server> {
+  const lifecycle = new Lifecycle((err) => log.error({ err }, 'Background work failed'));
+  try {
+    const parts = await assemble(await openCore(settings, log, lifecycle));
+    // Added last, so that HTTP opens after everything else and closes first.
+    lifecycle.add(parts.listener);
+    await lifecycle.start();
+    return { ...parts, stop: () => lifecycle.stop() };
+  } catch (error) {
+    await lifecycle.stop();
+    throw error;
+  }
+}
