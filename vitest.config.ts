@@ -22,6 +22,7 @@ export default defineConfig({
           name: 'e2e',
           include: ['e2e/**/*.test.ts'],
           globalSetup: 'e2e/support/build.ts',
+          setupFiles: 'e2e/support/clean-up.ts',
           testTimeout: 180_000,
         },
       },

@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process';
+import { chownSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import pg from 'pg';
+import { freePort, type Running, run, temporaryFolder, untilReady } from './processes.ts';
+import { findTool } from './tools.ts';
+
+/** PostgreSQL refuses to run as root. */
+function unprivileged(): { uid: number; gid: number } | undefined {
+  if (process.getuid?.() !== 0) return undefined;
+  const id = (flag: string): number => Number(execFileSync('id', [flag, 'nobody']));
+  return { uid: id('-u'), gid: id('-g') };
+}
+
+/** A PostgreSQL server of its own, on loopback and a temporary folder. */
+export async function startPostgres() {
+  const [folder, port, user] = [temporaryFolder(), await freePort(), unprivileged()];
+  const bin = dirname(findTool('initdb') ?? '');
+  const options = { ...user, cwd: folder };
+  if (user) chownSync(folder, user.uid, user.gid);
+  execFileSync(
+    join(bin, 'initdb'),
+    ['-D', folder, '-U', 'twinseal', '-A', 'trust', '-E', 'UTF8', '--no-locale', '-N'],
+    options,
+  );
+
+  const urlOf = (database: string): string => `postgres://twinseal@127.0.0.1:${port}/${database}`;
+  async function execute(sql: string): Promise<void> {
+    const client = new pg.Client(urlOf('postgres'));
+    await client.connect();
+    await client.query(sql).finally(() => client.end());
+  }
+  async function launch(): Promise<Running> {
+    const running = run(
+      join(bin, 'postgres'),
+      ['-D', folder, '-p', `${port}`, '-h', '127.0.0.1', '-k', ''],
+      options,
+    );
+    await untilReady(running, () =>
+      execute('SELECT 1').then(
+        () => true,
+        () => false,
+      ),
+    );
+    return running;
+  }
+
+  let running = await launch();
+  let databases = 0;
+  return {
+    /** The URL of a new, empty database. */
+    async createDatabase(): Promise<string> {
+      const name = `twinseal${++databases}`;
+      await execute(`CREATE DATABASE ${name}`);
+      return urlOf(name);
+    },
+    /** SIGQUIT is PostgreSQL's immediate stop: the next start recovers as from a crash. */
+    stop: () => running.stop('SIGQUIT'),
+    async start(): Promise<void> {
+      running = await launch();
+    },
+  };
+}
+
+export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
