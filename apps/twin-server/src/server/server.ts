@@ -1,18 +1,16 @@
 import type { Logger } from 'pino';
 import type { Settings } from '../settings/settings.ts';
-import { type Access, addAccess } from './access.ts';
 import { type Core, openCore } from './core.ts';
-//IMPORTS
+
 import { Lifecycle } from './lifecycle.ts';
 
-type Parts = Core & Access;
+type Parts = Core;
 
 export type Server = Parts & { stop(): Promise<void> };
 
 /** Each layer is built on those before it, and adds its own routes. */
 async function assemble(core: Core): Promise<Parts> {
-  const access = { ...core, ...(await addAccess(core)) };
-  return access;
+  return core;
 }
 
 export async function startServer(settings: Settings, log: Logger): Promise<Server> {

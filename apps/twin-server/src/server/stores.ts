@@ -10,7 +10,7 @@ import { JournalStore } from '../store/store.ts';
 import { things } from '../things/record.ts';
 
 /** The collections with an `apply` of their own, without which the journal cannot be replayed. */
-const collections = [things, policies, linkStatuses, commandRecords, eventGroups];
+const collections = [commandRecords, eventGroups, linkStatuses, policies, things];
 
 export interface Stores {
   readonly data: JournalStore;
