@@ -14,7 +14,7 @@ import { stringifyJson } from '../json/text.ts';
 import type { Core } from '../server/core.ts';
 import type { Certificates } from '../tls/certificates.ts';
 import { decodeBody, MAX_BODY_BYTES } from './body.ts';
-import { sendError } from './errors.ts';
+import { sendError, sendNotFound } from './errors.ts';
 import { compileValidator } from './validation.ts';
 
 declare module 'fastify' {
@@ -79,6 +79,7 @@ export function createApp({ settings, log }: Core, certificates: Certificates | 
   app.setSerializerCompiler(() => stringifyJson);
   app.setReplySerializer(stringifyJson);
   app.setErrorHandler(sendError);
+  app.setNotFoundHandler(sendNotFound);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
     decodeBody(request, bytes),

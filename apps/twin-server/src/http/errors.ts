@@ -26,7 +26,22 @@ export function sendError(
   reply: FastifyReply,
 ): void {
   const refusal = toApiError(error, request);
+  if (refusal.status === 401) {
+    // A Basic challenge would make a browser cover the dashboard with its own password dialog.
+    const scheme = request.headers['user-agent']?.startsWith('Mozilla/') ? 'Bearer' : 'Basic';
+    reply.header('www-authenticate', `${scheme} realm="Twinseal"`);
+  }
   // Node's HTTP server has let go of a socket that asked for an upgrade, and would never close it.
   if (request.headers.upgrade) reply.raw.once('finish', () => request.socket.destroySoon());
   reply.code(refusal.status).headers(refusal.headers).type('application/json').send(stringifyJson(refusal));
+}
+
+export function sendNotFound(request: FastifyRequest, reply: FastifyReply): void {
+  const message = `There is no ${request.method} route at this path.`;
+  reply.header('cache-control', 'no-store');
+  sendError(
+    new ApiError(404, 'route.notfound', message, 'The API is described at /api/docs.'),
+    request,
+    reply,
+  );
 }

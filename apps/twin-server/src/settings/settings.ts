@@ -46,3 +46,13 @@ export function readSettings(
   if (faults.length > 0) throw new SetupError(faults.join('\n'));
   return { ...settings, tls: settings.tls || settings.tlsCertFile !== undefined };
 }
+
+const CLIENT_VARIABLES = /^TWINSEAL_(?:URL|TOKEN|USER|PASSWORD|CA_FILE)$/;
+
+/** Variables that look like settings and are not: most likely misspelt. */
+export function strayVariables(environment: Record<string, string | undefined>): string[] {
+  const isSetting = (name: string): boolean => allSettings.some(({ variable }) => variable === name);
+  return Object.keys(environment).filter(
+    (name) => name.startsWith('TWINSEAL_') && !isSetting(name) && !CLIENT_VARIABLES.test(name),
+  );
+}

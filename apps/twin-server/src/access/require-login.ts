@@ -1,0 +1,72 @@
+import type { FastifyRequest } from 'fastify';
+import type { App } from '../http/app.ts';
+import type { Core } from '../server/core.ts';
+import { credentials } from './credentials.ts';
+import { requireRole } from './principal.ts';
+import { principalOf, users } from './users.ts';
+import { type AccessParts, identify, isStillIn, type Visitor } from './visitor.ts';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    visitor: Visitor;
+  }
+}
+
+const EXPIRY_CHECK_MS = 500;
+
+function admit(request: FastifyRequest, visitor: Visitor): void {
+  request.visitor = visitor;
+  request.principal = principalOf(visitor.user);
+  requireRole(request.principal, request.routeOptions.config.role ?? 'viewer');
+}
+
+/** Every route needs a login unless it says `config: { public: true }`. */
+export function requireLogin(app: App, core: Core, parts: AccessParts): void {
+  const { data, vault } = core;
+  app.decorateRequest('visitor');
+  app.decorateRequest('principal');
+
+  if (data.catchUp) {
+    // So that a client sees what it did through another server, a revocation included.
+    app.addHook('onRequest', async (request) => {
+      if (!request.routeOptions.config.public) await Promise.all([data.catchUp?.(), vault.catchUp?.()]);
+    });
+  }
+
+  app.addHook('onRequest', (request, _reply, done) => {
+    if (request.routeOptions.config.public) return done();
+    const visitor = identify(parts, request);
+    if (visitor instanceof Promise) {
+      visitor.then((checked) => admit(request, checked)).then(() => done(), done);
+    } else {
+      admit(request, visitor);
+      done();
+    }
+  });
+}
+
+/** Provides `request.onAccessEnd`. */
+export function announceEndedAccess(app: App, { vault, lifecycle, log }: Core, parts: AccessParts): void {
+  const watchers = new Set<{ visitor: Visitor; listener: () => void }>();
+
+  function announce(): void {
+    for (const watcher of watchers) {
+      if (isStillIn(parts, watcher.visitor)) continue;
+      watchers.delete(watcher);
+      try {
+        watcher.listener();
+      } catch (error) {
+        log.error({ err: error }, 'A stream failed to end');
+      }
+    }
+  }
+
+  vault.watch(users, announce);
+  vault.watch(credentials, announce);
+  lifecycle.every(EXPIRY_CHECK_MS, announce);
+  app.decorateRequest('onAccessEnd', function (this: FastifyRequest, listener: () => void) {
+    const watcher = { visitor: this.visitor, listener };
+    watchers.add(watcher);
+    return () => void watchers.delete(watcher);
+  });
+}

@@ -1,0 +1,22 @@
+import { Command } from 'commander';
+import { VERSION } from '../settings/version.ts';
+import { settingsFrom, withSettings } from './setting-options.ts';
+
+/** Every command is declared at each start, so each one imports its work only when it runs. */
+export function createProgram(): Command {
+  const program = new Command('twinseal')
+    .description('Digital twins for small devices, sealed end to end')
+    .version(VERSION)
+    .showHelpAfterError('Add --help to see how to use it.')
+    .exitOverride();
+
+  withSettings(program.command('serve'))
+    .description('run the server, its broker and the dashboard')
+    .action(async (flags: Record<string, unknown>) => {
+      const settings = settingsFrom(flags);
+      const { serve } = await import('./serve.ts');
+      await serve(settings);
+    });
+
+  return program;
+}

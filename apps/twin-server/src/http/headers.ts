@@ -1,0 +1,37 @@
+import type { Settings } from '../settings/settings.ts';
+import type { App } from './app.ts';
+
+/** `{s}` in a tile address stands for any of several subdomains. */
+function tileSource(mapTileUrl: string | undefined): string {
+  return mapTileUrl ? ` ${new URL(mapTileUrl).origin.replace(/(?<=\/\/)[^.]*[{}][^.]*/, '*')}` : '';
+}
+
+/** The policy for our own pages. Every other response may load and run nothing. */
+export function pagePolicy({ mapTileUrl }: Settings): string {
+  return [
+    "default-src 'self'",
+    "style-src 'self' 'unsafe-inline'",
+    `img-src 'self' data: blob:${tileSource(mapTileUrl)}`,
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join('; ');
+}
+
+export function addSecurityHeaders(app: App, settings: Settings): void {
+  const headers = Object.entries({
+    'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+    'x-content-type-options': 'nosniff',
+    'x-frame-options': 'DENY',
+    'referrer-policy': 'strict-origin',
+    'cache-control': 'no-store',
+    // Not with the local CA: HSTS binds every port of the host, and forbids going past a warning.
+    ...(settings.publicUrl?.startsWith('https:') && { 'strict-transport-security': 'max-age=15552000' }),
+  });
+  // Set on Node's response, so that they reach streams that write to it directly.
+  app.addHook('onRequest', (_request, reply, done) => {
+    for (const [name, value] of headers) reply.raw.setHeader(name, value);
+    done();
+  });
+}

@@ -1,0 +1,69 @@
+// Usage: build.ts [server] [dashboard]. Builds both unless told, and skips what is up to date.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildServer } from './build-server.ts';
+
+interface Target {
+  readonly sources: string[];
+  readonly product: string;
+  build(): unknown;
+}
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+
+const targets: Record<string, Target> = {
+  server: {
+    sources: ['apps/twin-server/src', 'packages/envelope/src', 'packages/device/src', 'scripts'],
+    product: 'dist/twinseal.js',
+    build: () => Promise.all([buildServer('twinseal'), buildServer('sqlite-worker')]),
+  },
+  dashboard: {
+    sources: ['apps/web'],
+    product: 'dist/web/index.html',
+    build: () => {
+      const vite = ['node_modules/vite/bin/vite.js', 'build', '--logLevel', 'warn'];
+      const output = ['--outDir', join(root, 'dist/web'), '--emptyOutDir'];
+      execFileSync(process.execPath, [...vite, ...output], {
+        cwd: join(root, 'apps/web'),
+        // A test runner sets this to `test`, which would give React's development build.
+        env: { ...process.env, NODE_ENV: 'production' },
+        stdio: ['ignore', 2, 2],
+      });
+    },
+  },
+};
+
+function filesUnder(folder: string): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter(({ name }) => name !== 'node_modules')
+    .flatMap((entry) =>
+      entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name),
+    );
+}
+
+function fingerprint(sources: string[]): string {
+  const hash = createHash('sha256');
+  for (const file of ['package.json', 'pnpm-lock.yaml', ...sources.flatMap(filesUnder)]) {
+    hash.update(file).update(readFileSync(join(root, file)));
+  }
+  return hash.digest('hex');
+}
+
+async function refresh(name: string): Promise<void> {
+  const target = targets[name];
+  if (!target) throw new Error(`Cannot build "${name}". Choose from: ${Object.keys(targets).join(', ')}.`);
+  const stamp = join(root, 'dist', `.${name}.stamp`);
+  const current = fingerprint(target.sources);
+  const built = existsSync(stamp) && existsSync(join(root, target.product));
+  if (built && readFileSync(stamp, 'utf8') === current) return;
+  console.error(`Building the ${name}…`);
+  await target.build();
+  writeFileSync(stamp, current);
+}
+
+mkdirSync(join(root, 'dist'), { recursive: true });
+const wanted = process.argv.slice(2);
+for (const name of wanted.length > 0 ? wanted : Object.keys(targets)) await refresh(name);
