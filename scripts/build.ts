@@ -1,4 +1,4 @@
-// Usage: build.ts [server] [dashboard]. Builds both unless told, and skips what is up to date.
+// Builds the server and the dashboard, skipping what is up to date. TWINSEAL_SKIP_WEB=1 leaves the dashboard out.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -14,7 +14,7 @@ interface Target {
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-const targets: Record<string, Target> = {
+const targets: Record<'server' | 'dashboard', Target> = {
   server: {
     sources: ['apps/twin-server/src', 'packages/envelope/src', 'packages/device/src', 'scripts'],
     product: 'dist/twinseal.js',
@@ -52,9 +52,8 @@ function fingerprint(sources: string[]): string {
   return hash.digest('hex');
 }
 
-async function refresh(name: string): Promise<void> {
+async function refresh(name: keyof typeof targets): Promise<void> {
   const target = targets[name];
-  if (!target) throw new Error(`Cannot build "${name}". Choose from: ${Object.keys(targets).join(', ')}.`);
   const stamp = join(root, 'dist', `.${name}.stamp`);
   const current = fingerprint(target.sources);
   const built = existsSync(stamp) && existsSync(join(root, target.product));
@@ -65,5 +64,5 @@ async function refresh(name: string): Promise<void> {
 }
 
 mkdirSync(join(root, 'dist'), { recursive: true });
-const wanted = process.argv.slice(2);
-for (const name of wanted.length > 0 ? wanted : Object.keys(targets)) await refresh(name);
+await refresh('server');
+if (!process.env.TWINSEAL_SKIP_WEB) await refresh('dashboard');

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { Socket } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SetupError } from '../errors.ts';
 import type { Part } from '../server/lifecycle.ts';
@@ -52,7 +52,7 @@ export class Listener implements Part {
           : `Cannot serve HTTP on ${host} port ${port} (${cause}). Check --http-host and --http-port.`,
       );
     }
-    this.#port = this.#app.addresses()[0]?.port ?? port;
+    this.#port = (this.#app.server.address() as AddressInfo).port;
   }
 
   async stop(): Promise<void> {

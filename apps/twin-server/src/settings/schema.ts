@@ -25,6 +25,11 @@ export const schema = {
     secret: true,
     about: 'Key that encrypts device keys at rest. Without it, a key file is made in the data folder.',
   },
+  nextMasterKey: {
+    kind: text,
+    secret: true,
+    about: 'The new master key, while you change from the one above.',
+  },
   adminPassword: {
     kind: matching(
       'password',
