@@ -1,16 +1,19 @@
 import type { Logger } from 'pino';
 import type { Settings } from '../settings/settings.ts';
+import { type Access, addAccess } from './access.ts';
 import { type Core, openCore } from './core.ts';
-
+import { addDevices, type Devices } from './devices.ts';
 import { Lifecycle } from './lifecycle.ts';
 
-type Parts = Core;
+type Parts = Core & Access & Devices;
 
 export type Server = Parts & { stop(): Promise<void> };
 
 /** Each layer is built on those before it, and adds its own routes. */
 async function assemble(core: Core): Promise<Parts> {
-  return core;
+  const withAccess = { ...core, ...(await addAccess(core)) };
+  const withDevices = { ...withAccess, ...(await addDevices(withAccess)) };
+  return withDevices;
 }
 
 export async function startServer(settings: Settings, log: Logger): Promise<Server> {

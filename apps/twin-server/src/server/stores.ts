@@ -1,6 +1,5 @@
 import type { Logger } from 'pino';
 import { commandRecords } from '../commands/record.ts';
-import { eventGroups } from '../events/record.ts';
 import { linkStatuses } from '../link/status.ts';
 import { policies } from '../policies/record.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -10,7 +9,7 @@ import { JournalStore } from '../store/store.ts';
 import { things } from '../things/record.ts';
 
 /** The collections with an `apply` of their own, without which the journal cannot be replayed. */
-const collections = [commandRecords, eventGroups, linkStatuses, policies, things];
+const collections = [commandRecords, linkStatuses, policies, things];
 
 export interface Stores {
   readonly data: JournalStore;
