@@ -1,6 +1,6 @@
 import type { Store } from '../store/collection.ts';
 import { KINDS } from './kinds.ts';
-import { eventGroups, groupId, type Tally } from './record.ts';
+import { eventGroups, groupId, type Tally, withTally } from './record.ts';
 import type { EventKind } from './schemas.ts';
 
 const MAX_DETAIL_LENGTH = 300;
@@ -84,8 +84,9 @@ export class SecurityEvents {
   #write(tallies: readonly Tally[]): Promise<void> {
     return this.#data.transact((transaction) => {
       for (const tally of tallies) {
-        const add = { ...tally, detail: tally.detail.slice(0, MAX_DETAIL_LENGTH) };
-        transaction.write(eventGroups, groupId(tally.kind, tally.thingId), { add });
+        const id = groupId(tally.kind, tally.thingId);
+        const detail = tally.detail.slice(0, MAX_DETAIL_LENGTH);
+        transaction.write(eventGroups, id, withTally(transaction.get(eventGroups, id), { ...tally, detail }));
       }
     });
   }

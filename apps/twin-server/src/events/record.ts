@@ -1,6 +1,6 @@
-import type { Collection } from '../store/collection.ts';
+import { type Reader, records } from '../store/collection.ts';
 import { KINDS } from './kinds.ts';
-import type { EventKind } from './schemas.ts';
+import { EventKind } from './schemas.ts';
 
 export interface Tally {
   readonly kind: EventKind;
@@ -15,22 +15,14 @@ export interface EventGroup extends Tally {
   readonly acknowledged?: { readonly by: string; readonly at: number; readonly count: number };
 }
 
-export type EventChange =
-  { readonly add: Tally } | { readonly acknowledge: { by: string; at: number } } | null;
-
 /** One record per device and kind, so a flood adds to a count and to nothing else. */
-export const eventGroups: Collection<EventGroup, EventChange> = {
-  name: 'security-events',
-  apply(group, change) {
-    if (change === null) return undefined;
-    if ('acknowledge' in change) {
-      return group && { ...group, acknowledged: { ...change.acknowledge, count: group.count } };
-    }
-    if (!group) return change.add;
-    const { count, lastAt, detail } = change.add;
-    return { ...group, count: group.count + count, lastAt: Math.max(group.lastAt, lastAt), detail };
-  },
-};
+export const eventGroups = records<EventGroup>('security-events');
+
+export function withTally(group: EventGroup | undefined, tally: Tally): EventGroup {
+  if (!group) return tally;
+  const { count, lastAt, detail } = tally;
+  return { ...group, count: group.count + count, lastAt: Math.max(group.lastAt, lastAt), detail };
+}
 
 export function groupId(kind: EventKind, thingId: string | null): string {
   return `${kind}/${thingId ?? ''}`;
@@ -38,4 +30,8 @@ export function groupId(kind: EventKind, thingId: string | null): string {
 
 export function isOpen(group: EventGroup): boolean {
   return KINDS[group.kind].loud && group.count > (group.acknowledged?.count ?? 0);
+}
+
+export function groupsOf(reader: Reader, thingId: string | null): EventGroup[] {
+  return EventKind.enum.flatMap((kind) => reader.get(eventGroups, groupId(kind, thingId)) ?? []);
 }

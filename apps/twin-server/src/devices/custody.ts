@@ -1,0 +1,110 @@
+import type { Bundle } from '@twinseal/envelope';
+import { hasRole, type Principal } from '../access/principal.ts';
+import { record as audit } from '../audit/audit.ts';
+import type { Secrets } from '../keys/wrapping.ts';
+import type { Guard } from '../policies/guard.ts';
+import type { Store, Transaction } from '../store/collection.ts';
+import { type BrokerLocator, checkBrokerUrl } from './broker-address.ts';
+import type { Bundles } from './bundles.ts';
+import {
+  active,
+  drawCredentials,
+  issue,
+  keyStatusOf,
+  registered,
+  revoke,
+  wishRotation,
+} from './credentials.ts';
+import { Device } from './device.ts';
+import { requireKeyHolder, requireKeyManager } from './permissions.ts';
+import { type DeviceRecord, deviceRecords } from './record.ts';
+import type { DeviceChanges, KeyStatus } from './schemas.ts';
+
+interface Parts {
+  readonly vault: Store;
+  readonly guard: Guard;
+  readonly secrets: Secrets;
+  readonly bundles: Bundles;
+  readonly brokerAddress: BrokerLocator;
+}
+
+/** What users do with a registered device's key. Each act commits together with its audit entry. */
+export class Custody {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  async download(principal: Principal, thingId: string, { locked }: { locked: boolean }): Promise<Bundle> {
+    const record = await this.#asManager(principal, thingId, (transaction, record) => {
+      requireKeyHolder(principal, record);
+      const detail = { keyVersion: active(transaction, thingId).key.version, locked };
+      audit(transaction, { actor: principal.subject, action: 'bundle.download', thingId, detail });
+    });
+    return this.#bundleOf(record);
+  }
+
+  async reissue(principal: Principal, thingId: string): Promise<Bundle> {
+    const credentials = drawCredentials(this.#parts.secrets);
+    const record = await this.#asManager(principal, thingId, (transaction, record) => {
+      requireKeyHolder(principal, record);
+      issue(transaction, record, credentials);
+      audit(transaction, { actor: principal.subject, action: 'device.reissue', thingId });
+    });
+    return this.#bundleOf(record);
+  }
+
+  rotate(principal: Principal, thingId: string): Promise<DeviceRecord> {
+    return this.#asManager(principal, thingId, (transaction) =>
+      wishRotation(transaction, principal.subject, thingId),
+    );
+  }
+
+  revoke(principal: Principal, thingId: string): Promise<DeviceRecord> {
+    return this.#asManager(principal, thingId, (transaction) =>
+      revoke(transaction, principal.subject, thingId),
+    );
+  }
+
+  change(principal: Principal, thingId: string, changes: DeviceChanges): Promise<DeviceRecord> {
+    const address =
+      typeof changes.brokerUrl === 'string' ? checkBrokerUrl(changes.brokerUrl) : changes.brokerUrl;
+    return this.#asManager(principal, thingId, (transaction, record) => {
+      const concernsBundle = changes.keyHolders !== undefined || address !== undefined;
+      if (concernsBundle && !hasRole(principal, 'admin')) requireKeyHolder(principal, record);
+      transaction.write(deviceRecords, thingId, {
+        ...record,
+        brokerUrl: changed(record.brokerUrl, address),
+        rotateEveryDays: changed(record.rotateEveryDays, changes.rotateEveryDays),
+        keyHolders: changes.keyHolders ?? record.keyHolders,
+      });
+      audit(transaction, { actor: principal.subject, action: 'device.change', thingId, detail: changes });
+    });
+  }
+
+  statusOf(record: DeviceRecord): KeyStatus {
+    return keyStatusOf(record, record.brokerUrl ?? this.#parts.brokerAddress.locate().url);
+  }
+
+  /** Resolves with the record as `act` left it. */
+  #asManager(
+    principal: Principal,
+    thingId: string,
+    act: (transaction: Transaction, record: DeviceRecord) => void,
+  ): Promise<DeviceRecord> {
+    return this.#parts.vault.transact((transaction) => {
+      requireKeyManager(this.#parts.guard, principal, thingId);
+      act(transaction, registered(transaction, thingId));
+      return registered(transaction, thingId);
+    });
+  }
+
+  #bundleOf(record: DeviceRecord): Bundle {
+    return this.#parts.bundles.of(new Device(record, record.handle, this.#parts.secrets));
+  }
+}
+
+function changed<Value>(current: Value | undefined, change: Value | null | undefined): Value | undefined {
+  return change === null ? undefined : (change ?? current);
+}

@@ -1,0 +1,77 @@
+import { messageOf } from '../errors.ts';
+import type { Core } from '../server/core.ts';
+import type { Twins } from '../server/twins.ts';
+import { provisionTwin } from '../things/provision.ts';
+import { findThing, things } from '../things/record.ts';
+import { nextRotationAt, revoke, wishRotation } from './credentials.ts';
+import { inGroups } from './pacing.ts';
+import { type DeviceRecord, deviceRecords, isActive } from './record.ts';
+
+const ACTOR = 'server';
+const PERIOD_MS = 60_000;
+/** Spreads the rotations of a fleet that was registered all at once. */
+const ROTATIONS_PER_PERIOD = 1000;
+
+type Stores = Pick<Core, 'data' | 'vault' | 'log'>;
+
+/** Keeps the two stores in step, since no transaction spans both, and starts scheduled rotations. */
+export function addUpkeep(core: Core & Twins): void {
+  const { vault, lifecycle, cluster } = core;
+  // The device goes first, so that no crash leaves a working key for a thing that was deleted.
+  core.things.onDelete(async (thingId, actor) => {
+    if (!isActive(vault.get(deviceRecords, thingId))) return;
+    await vault.transact((transaction) => revoke(transaction, actor.subject, thingId, 'thing-deleted'));
+  });
+  lifecycle.add({ start: () => reconcile(core) });
+  lifecycle.every(PERIOD_MS, async () => {
+    if (!cluster.leads) return;
+    await reconcile(core);
+    await startDueRotations(core, Date.now());
+  });
+}
+
+/** Gives back the things that restored data lacks, and revokes a device that a deletion raced with. */
+async function reconcile(stores: Stores): Promise<void> {
+  const { data, vault, log } = stores;
+  await data.catchUp?.();
+  const orphans = [...vault.all(deviceRecords).values()].filter(
+    (record) => isActive(record) && !findThing(data, record.thingId),
+  );
+  await inGroups(orphans, async (record) => {
+    const { thingId } = record;
+    const deletedAt = data.get(things, thingId)?.modified;
+    try {
+      if (deletedAt !== undefined && deletedAt >= record.issuedAt)
+        await revokeForDeletion(stores, thingId, deletedAt);
+      else await restoreThing(stores, record);
+    } catch (error) {
+      log.warn({ thingId }, `A device has no thing, and could not be mended: ${messageOf(error)}`);
+    }
+  });
+}
+
+function revokeForDeletion({ data, vault }: Stores, thingId: string, deletedAt: number): Promise<void> {
+  return vault.transact((transaction) => {
+    const record = transaction.get(deviceRecords, thingId);
+    const registeredSince = record !== undefined && record.issuedAt > deletedAt && findThing(data, thingId);
+    if (record && !registeredSince) revoke(transaction, ACTOR, thingId, 'thing-deleted');
+  });
+}
+
+function restoreThing({ data }: Stores, { thingId, owner }: DeviceRecord): Promise<void> {
+  return data.transact((transaction) => {
+    if (findThing(transaction, thingId)) return;
+    provisionTwin(transaction, { subject: owner, subjects: [owner, 'role:admin'] }, thingId);
+  });
+}
+
+export async function startDueRotations({ vault }: Pick<Core, 'vault'>, now: number): Promise<void> {
+  const isDue = (record: DeviceRecord | undefined): boolean =>
+    isActive(record) && record.rotationWishedAt === undefined && (nextRotationAt(record) ?? Infinity) <= now;
+  const due = [...vault.all(deviceRecords).values()].filter(isDue).slice(0, ROTATIONS_PER_PERIOD);
+  await inGroups(due, ({ thingId }) =>
+    vault.transact((transaction) => {
+      if (isDue(transaction.get(deviceRecords, thingId))) wishRotation(transaction, ACTOR, thingId);
+    }),
+  );
+}

@@ -1,0 +1,50 @@
+import { hasRole, type Principal } from '../access/principal.ts';
+import { Guard } from '../policies/guard.ts';
+import type { Reader } from '../store/collection.ts';
+import { findThing } from '../things/record.ts';
+import { KINDS } from './kinds.ts';
+import { type EventGroup, groupId, isOpen } from './record.ts';
+import type { SecurityEvent } from './schemas.ts';
+
+/** Whether the user holds its role for the whole fleet, rather than only what policies name it for. */
+export function isFleetWide(principal: Principal): boolean {
+  return principal.subjects.includes(`role:${principal.role}`);
+}
+
+/**
+ * What a user may do about a thing's events and alerts. Those of no thing concern the whole fleet,
+ * and those of a deleted thing, whose policy no longer speaks, only its admins.
+ */
+export function concern(
+  reader: Reader,
+  principal: Principal,
+  thingId: string | null,
+): 'none' | 'see' | 'handle' {
+  if (thingId === null) {
+    if (hasRole(principal, 'admin')) return 'handle';
+    if (!isFleetWide(principal)) return 'none';
+    return hasRole(principal, 'operator') ? 'handle' : 'see';
+  }
+  const record = findThing(reader, thingId);
+  if (!record) return hasRole(principal, 'admin') ? 'handle' : 'none';
+  const { readThing, writeThing } = new Guard(reader).rights(principal, record);
+  if (!readThing.here) return 'none';
+  return writeThing.here ? 'handle' : 'see';
+}
+
+export function viewEvent(
+  reader: Reader,
+  principal: Principal,
+  group: EventGroup,
+): SecurityEvent | undefined {
+  const allowed = concern(reader, principal, group.thingId);
+  if (allowed === 'none') return undefined;
+  return {
+    id: groupId(group.kind, group.thingId),
+    ...group,
+    ...KINDS[group.kind],
+    open: isOpen(group),
+    acknowledged: group.acknowledged ?? null,
+    mayAcknowledge: allowed === 'handle',
+  };
+}
