@@ -1,0 +1,100 @@
+import { type Downlink, encodeDownlink, MAX_PLAINTEXT_BYTES } from '../wire/downlinks.ts';
+import type { KnownDevice, OutgoingCommand, ServerHost } from './host.ts';
+import type { Session, Subject } from './session.ts';
+
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 8000;
+/** After this many, a question rests until the device is heard again. */
+const MAX_TRIES = 10;
+
+/** Sends downlinks, and repeats those that need an answer. Only sessions in `busy` cost time in a tick. */
+export class Questions<Device extends KnownDevice, Outgoing extends OutgoingCommand> {
+  readonly busy = new Set<Session<Outgoing>>();
+  readonly #host: ServerHost<Device, Outgoing>;
+
+  constructor(host: ServerHost<Device, Outgoing>) {
+    this.#host = host;
+  }
+
+  /** Replaces the open question on `subject`. False, with none left open, if the device cannot take it. */
+  ask(session: Session<Outgoing>, subject: Subject, message: Downlink): boolean {
+    const plaintext = encodeIfItFits(message, session.profile.inbox);
+    if (plaintext === undefined) {
+      this.close(session, subject);
+      return false;
+    }
+    this.#open(session, subject, plaintext);
+    this.repeat(session, this.#host.monotonic());
+    return true;
+  }
+
+  /** Keeps `subject` open, with nothing to send yet. */
+  reserve(session: Session<Outgoing>, subject: Subject): void {
+    this.#open(session, subject, undefined);
+  }
+
+  /** False if no such question was open. */
+  close(session: Session<Outgoing>, subject: Subject): boolean {
+    const wasOpen = session.questions?.delete(subject) ?? false;
+    if (session.questions?.size === 0) session.questions = undefined;
+    return wasOpen;
+  }
+
+  /** The device was heard, so it is worth asking again. */
+  revive(session: Session<Outgoing>, now: number, justWoke: boolean): void {
+    for (const question of session.questions?.values() ?? []) {
+      question.tries = Math.min(question.tries, 1);
+      question.dueAt = Math.min(question.dueAt, justWoke ? now : now + FIRST_RETRY_MS);
+    }
+    this.busy.add(session);
+    this.repeat(session, now);
+  }
+
+  /** Sends what is due. False if there will be nothing to send until the device is heard again. */
+  repeat(session: Session<Outgoing>, now: number): boolean {
+    if (!session.canHear(now)) return false;
+    let waiting = false;
+    for (const question of session.questions?.values() ?? []) {
+      if (question.plaintext === undefined || question.tries >= MAX_TRIES) continue;
+      waiting = true;
+      if (now < question.dueAt) continue;
+      question.dueAt = now + Math.min(FIRST_RETRY_MS * 2 ** question.tries++, LONGEST_RETRY_MS);
+      this.#send(session, question.plaintext);
+    }
+    return waiting;
+  }
+
+  acknowledge(session: Session<Outgoing>, counter: number, next: number): void {
+    const more = session.questions !== undefined;
+    session.keptAwake = more && session.profile.sleeps ? { counter, next } : undefined;
+    this.#send(session, encodeDownlink({ type: 'ack', counter, next, more }));
+  }
+
+  /** Lets a sleeper go back to sleep as soon as it has answered everything. */
+  release(session: Session<Outgoing>): void {
+    const { keptAwake, questions } = session;
+    if (keptAwake && questions === undefined) this.acknowledge(session, keptAwake.counter, keptAwake.next);
+  }
+
+  #open(session: Session<Outgoing>, subject: Subject, plaintext: Uint8Array | undefined): void {
+    session.questions ??= new Map();
+    session.questions.set(subject, { plaintext, dueAt: Number.NEGATIVE_INFINITY, tries: 0 });
+    this.busy.add(session);
+  }
+
+  #send(session: Session<Outgoing>, plaintext: Uint8Array): void {
+    if (session.state !== 'live' || session.channel.exhausted) return;
+    this.#host.publish(session.handle, session.channel.seal(plaintext));
+    // A sleeper that is told there is no more may sleep at once.
+    if (session.questions === undefined) session.listensUntil = 0;
+  }
+}
+
+function encodeIfItFits(message: Downlink, inbox: number): Uint8Array | undefined {
+  try {
+    const plaintext = encodeDownlink(message);
+    return plaintext.length <= Math.min(inbox, MAX_PLAINTEXT_BYTES) ? plaintext : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,90 @@
+import type { KeyPair } from '../cipher/rotation.ts';
+import type { Declaration, Profile } from '../model.ts';
+import type { Channel } from '../wire/channel.ts';
+import type { DeviceClock } from './device-clock.ts';
+import type { KnownDevice } from './host.ts';
+import { RecentCounters } from './recent.ts';
+
+/** The kinds of downlink that wait for an answer. At most one of each is under way. */
+export type Subject = 'desired' | 'describe' | 'groups' | 'rotation' | 'command';
+
+export interface Question {
+  /** Undefined while a durable step must finish first. */
+  plaintext: Uint8Array | undefined;
+  dueAt: number;
+  tries: number;
+}
+
+export interface SentCommand<Outgoing> {
+  readonly command: Outgoing;
+  readonly number: number;
+  /** On the monotonic clock. */
+  readonly deadline: number;
+}
+
+export interface SessionStart {
+  readonly handle: string;
+  readonly channel: Channel;
+  readonly boot: string;
+  readonly ticket: number;
+  readonly keyVersion: number;
+  readonly profile: Profile;
+  readonly clock: DeviceClock;
+  readonly now: number;
+}
+
+/** All that the server remembers of a connected device. What only a busy session needs is left undefined. */
+export class Session<Outgoing> {
+  readonly handle: string;
+  readonly channel: Channel;
+  readonly recent = new RecentCounters();
+  readonly boot: string;
+  readonly ticket: number;
+  readonly keyVersion: number;
+  readonly profile: Profile;
+  readonly clock: DeviceClock;
+  readonly confirmedAt: number;
+
+  /** `promoting` until the key that opened it is the device's only one; nothing is sent before then. */
+  state: 'promoting' | 'live' | 'ended' = 'promoting';
+  /** The session that this one replaced, kept to tell what its late frames are. */
+  previous: Pick<Session<Outgoing>, 'channel' | 'recent' | 'keyVersion'> | undefined;
+  displacedBoots: string[] | undefined;
+
+  /** How long a sleeper listens after a frame, and when it will stop. */
+  listen = 0;
+  listensUntil = 0;
+  /** The last ack, if it told a sleeper to stay awake. */
+  keptAwake: { counter: number; next: number } | undefined;
+
+  questions: Map<Subject, Question> | undefined;
+  desiredVersion = 0;
+  groupsVersion = 0;
+  commandNumber = 0;
+  /** The latest command that has no reply, even if the wait for one has been given up. */
+  sent: SentCommand<Outgoing> | undefined;
+  declarations: Map<number, Declaration | undefined> | undefined;
+  offeredVersion = 0;
+  offer: KeyPair | undefined;
+
+  constructor(start: SessionStart) {
+    this.handle = start.handle;
+    this.channel = start.channel;
+    this.boot = start.boot;
+    this.ticket = start.ticket;
+    this.keyVersion = start.keyVersion;
+    this.profile = start.profile;
+    this.clock = start.clock;
+    this.confirmedAt = start.now;
+  }
+
+  canHear(now: number): boolean {
+    return this.state === 'live' && (!this.profile.sleeps || now < this.listensUntil);
+  }
+
+  /** False once the device is revoked or its key replaced. */
+  isOpenTo(device: KnownDevice): boolean {
+    const { key, pendingKey, revoked } = device;
+    return !revoked && (key.version === this.keyVersion || pendingKey?.version === this.keyVersion);
+  }
+}
