@@ -5,7 +5,6 @@ import { LoneServer } from '../cluster/lone-server.ts';
 import { HEARTBEAT_MS, Member } from '../cluster/member.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Announcer } from '../store/announcer.ts';
-import type { Store } from '../store/collection.ts';
 import { JournalGap } from '../store/replica.ts';
 import type { JournalStore } from '../store/store.ts';
 import type { Lifecycle } from './lifecycle.ts';
@@ -21,7 +20,7 @@ export interface Core {
   /** Twins and everything about them. A restore rolls this back. */
   readonly data: JournalStore;
   /** Keys, credentials and revocations. Restoring twin data leaves it alone. */
-  readonly vault: Store;
+  readonly vault: JournalStore;
 }
 
 export async function openCore(settings: Settings, log: Logger, lifecycle: Lifecycle): Promise<Core> {

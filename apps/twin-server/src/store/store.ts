@@ -25,6 +25,8 @@ export interface StoreOptions {
 export class JournalStore implements Store {
   readonly database: Database;
   readonly catchUp: (() => Promise<void>) | undefined;
+  /** The journal entry of the last checkpoint that this process has seen finish. */
+  checkpointed = 0;
   readonly #shared: boolean;
   readonly #options: StoreOptions;
   readonly #replica: Replica;
@@ -121,6 +123,7 @@ export class JournalStore implements Store {
   }
 
   #forgetUpTo(seq: number): void {
+    this.checkpointed = seq;
     this.#replica.closed = this.#replica.closed.filter((generation) => generation.seq > seq);
   }
 
