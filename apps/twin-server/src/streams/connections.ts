@@ -1,5 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import { Counter, Gauge } from 'prom-client';
+import type { Principal } from '../access/principal.ts';
 import { ApiError } from '../errors.ts';
 import type { App } from '../http/app.ts';
 import type { Core } from '../server/core.ts';
@@ -26,7 +27,7 @@ export interface Connection {
 
 /** Every long-lived connection of this server, under one set of limits and one timer. */
 export class Connections {
-  readonly #open = new Set<Connection>();
+  readonly #open = new Map<Connection, Principal>();
   readonly #perUser = new Map<string, number>();
   readonly #cutOffs: Counter;
 
@@ -47,7 +48,7 @@ export class Connections {
     });
     lifecycle.every(TICK_MS, () => this.#tick());
     app.addHook('preClose', async () => {
-      for (const connection of open) connection.end('shutdown');
+      for (const connection of open.keys()) connection.end('shutdown');
     });
   }
 
@@ -64,7 +65,7 @@ export class Connections {
   /** Returns what to call, once, when the connection has closed. */
   add(request: FastifyRequest, connection: Connection): () => void {
     const { name } = request.principal;
-    this.#open.add(connection);
+    this.#open.set(connection, request.principal);
     this.#count(name, 1);
     const stopListening = request.onAccessEnd(() => connection.end('access-ended'));
     return () => {
@@ -72,6 +73,13 @@ export class Connections {
       this.#count(name, -1);
       stopListening();
     };
+  }
+
+  /** Ends the connections of everyone who acts as a policy subject. */
+  endFor(subject: string): void {
+    for (const [connection, { subjects }] of this.#open) {
+      if (subjects.includes(subject)) connection.end('access-ended');
+    }
   }
 
   cutOff(connection: Connection): void {
@@ -87,7 +95,7 @@ export class Connections {
 
   #tick(): void {
     let total = 0;
-    const fastestFirst = [...this.#open].sort((left, right) => left.backlog - right.backlog);
+    const fastestFirst = [...this.#open.keys()].sort((left, right) => left.backlog - right.backlog);
     for (const connection of fastestFirst) {
       total += connection.backlog;
       if (total > MAX_TOTAL_BACKLOG_BYTES) this.cutOff(connection);

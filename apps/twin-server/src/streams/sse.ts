@@ -1,10 +1,13 @@
 import type { ServerResponse } from 'node:http';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyBaseLogger, FastifyReply, FastifyRequest } from 'fastify';
+import { stringifyJson } from '../json/text.ts';
 import { type Connection, type Connections, MAX_BACKLOG_BYTES } from './connections.ts';
+import { asRefusal } from './refusal.ts';
 
 /** Ditto's heartbeat: an event with no data. */
 const EMPTY_EVENT = 'data:\n\n';
 const WRITE_AT_LENGTH = 256 * 1024;
+const FRAMES_PER_TURN = 200;
 const LINE_BREAK = /\r\n?|\n/g;
 
 /** Frames one line of data, such as JSON. Build a frame once and send it to every reader. */
@@ -32,6 +35,7 @@ export function wantsEventStream(request: FastifyRequest): boolean {
 export class EventStream implements Connection {
   readonly #connections: Connections;
   readonly #response: ServerResponse;
+  readonly #log: FastifyBaseLogger;
   readonly #heartbeat: string;
   readonly #cleanUps: (() => void)[] = [];
   #pending = '';
@@ -43,6 +47,7 @@ export class EventStream implements Connection {
     connections.checkRoom(reply.request);
     this.#connections = connections;
     this.#response = reply.raw;
+    this.#log = reply.log;
     this.#heartbeat = heartbeat;
     reply.hijack();
     for (const [name, value] of Object.entries(reply.getHeaders())) {
@@ -73,24 +78,31 @@ export class EventStream implements Connection {
   }
 
   send(frame: string): void {
-    if (this.#closed) return;
+    if (this.#closed || frame === '') return;
     if (this.#pending === '') setImmediate(() => this.#flush());
     this.#pending += frame;
     if (this.#pending.length >= WRITE_AT_LENGTH) this.#flush();
   }
 
-  /** Resolves when the reader has taken what was sent, or is gone. For senders that can wait. */
-  async drained(): Promise<void> {
-    this.#flush();
-    await new Promise<void>((resolve) => {
-      const response = this.#response;
-      const done = (): void => {
-        response.off('drain', done).off('close', done);
-        resolve();
-      };
-      if (this.#closed || !response.writableNeedDrain) setImmediate(resolve);
-      else response.on('drain', done).on('close', done);
-    });
+  /** Sends frames as fast as the reader takes them, and then ends the stream. */
+  async play(frames: Iterable<string> | AsyncIterable<string>): Promise<void> {
+    try {
+      let count = 0;
+      for await (const frame of frames) {
+        this.send(frame);
+        if (++count % FRAMES_PER_TURN === 0 || this.#response.writableNeedDrain) await this.#drained();
+        if (this.#closed) return;
+      }
+      this.end();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** Ends with an event named `error`. */
+  fail(error: unknown): void {
+    this.send(textFrame(stringifyJson(asRefusal(error, this.#log)), { event: 'error' }));
+    this.end();
   }
 
   onClose(cleanUp: () => void): void {
@@ -117,6 +129,19 @@ export class EventStream implements Connection {
   destroy(): void {
     this.#close();
     this.#response.destroy();
+  }
+
+  async #drained(): Promise<void> {
+    this.#flush();
+    await new Promise<void>((resolve) => {
+      const response = this.#response;
+      const done = (): void => {
+        response.off('drain', done).off('close', done);
+        resolve();
+      };
+      if (this.#closed || !response.writableNeedDrain) setImmediate(resolve);
+      else response.on('drain', done).on('close', done);
+    });
   }
 
   #flush(): void {

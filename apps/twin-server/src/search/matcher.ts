@@ -1,0 +1,63 @@
+import type { Json, JsonObject } from '../json/json.ts';
+import type { Actor } from '../policies/enforcer.ts';
+import { type Guard, viewThing } from '../policies/guard.ts';
+import { Budget } from '../rql/budget.ts';
+import { compileFilter, fieldsOf } from '../rql/compile.ts';
+import { parseFilter } from '../rql/parse.ts';
+import { namespaceOf } from '../things/ids.ts';
+import type { LiveThing } from '../things/record.ts';
+import type { SortField } from './options.ts';
+
+export interface Criteria {
+  readonly filter?: string | undefined;
+  readonly namespaces?: readonly string[] | undefined;
+  readonly sort?: readonly SortField[] | undefined;
+}
+
+/** What the actor sees of a thing that matches, or undefined. */
+export type Matcher = (record: LiveThing) => JsonObject | undefined;
+
+const HIDDEN_FIELDS: Record<string, (record: LiveThing) => Json | undefined> = {
+  _revision: (record) => record.revision,
+  _created: (record) => new Date(record.created).toISOString(),
+  _modified: (record) => new Date(record.modified).toISOString(),
+  _metadata: (record) => record.metadata ?? undefined,
+};
+
+/**
+ * The filter, the order and the cursor get only the part of each thing that the actor may read, so
+ * nothing else can sway them.
+ */
+export function createMatcher(guard: Guard, actor: Actor, criteria: Criteria): Matcher {
+  const filter = criteria.filter === undefined ? undefined : parseFilter(criteria.filter);
+  const matches = filter && compileFilter(filter, 'search');
+  const namespaces = criteria.namespaces && new Set(criteria.namespaces);
+  const paths = [...(filter ? fieldsOf(filter) : []), ...(criteria.sort ?? []).map(({ path }) => path)];
+  const roots = new Set(paths.map(([root]) => root));
+  const hidden = Object.entries(HIDDEN_FIELDS).filter(([name]) => roots.has(name));
+  const needsNamespace = roots.has('namespace');
+  const budget = new Budget();
+
+  function withNeededFields(record: LiveThing): JsonObject {
+    const document: JsonObject = { ...record.thing };
+    for (const [name, read] of hidden) {
+      const value = read(record);
+      if (value !== undefined) document[name] = value;
+    }
+    return document;
+  }
+
+  return (record) => {
+    const { thingId } = record.thing;
+    if (namespaces?.has(namespaceOf(thingId)) === false) return undefined;
+    const scope = guard.rights(actor, record).readThing;
+    if (!scope.any) return undefined;
+    let visible = viewThing(scope, hidden.length > 0 ? withNeededFields(record) : record.thing);
+    if (needsNamespace) visible = { ...visible, namespace: namespaceOf(thingId) };
+    budget.refill();
+    const mayRead = scope.all
+      ? undefined
+      : (path: readonly string[]) => path[0] === 'thingId' || path[0] === 'namespace' || scope.at(path).here;
+    return matches === undefined || matches(visible, budget, mayRead) ? visible : undefined;
+  };
+}

@@ -1,0 +1,70 @@
+import type { Path } from '../json/pointer.ts';
+import type { Actor } from '../policies/enforcer.ts';
+import type { Guard } from '../policies/guard.ts';
+import type { ThingEvent } from '../things/events.ts';
+import type { ThingFeed } from './feed.ts';
+import type { EventStream } from './sse.ts';
+import { EventView } from './view.ts';
+
+export interface ChangeQuery {
+  /** Empty for all things. */
+  readonly thingIds: readonly string[];
+  readonly pointer: Path;
+  readonly parameters: URLSearchParams;
+}
+
+interface Audience {
+  readonly readers: Map<EventStream, Actor>;
+  readonly stop: () => void;
+}
+
+/** The SSE readers of changes. Those who asked the same question share the work of answering it. */
+export class Audiences {
+  readonly #feed: ThingFeed;
+  readonly #guard: Guard;
+  readonly #byQuery = new Map<string, Audience>();
+
+  constructor(feed: ThingFeed, guard: Guard) {
+    this.#feed = feed;
+    this.#guard = guard;
+  }
+
+  /** Calls `open` only if the query is sound, so that a bad one still gets a plain HTTP error. */
+  join(actor: Actor, query: ChangeQuery, open: () => EventStream): void {
+    const view = new EventView(query.parameters, query.pointer);
+    const stream = open();
+    const key = JSON.stringify([query.thingIds, query.pointer, query.parameters.toString()]);
+    const audience = this.#byQuery.get(key) ?? this.#gather(query.thingIds, view);
+    this.#byQuery.set(key, audience);
+    audience.readers.set(stream, actor);
+    stream.onClose(() => {
+      audience.readers.delete(stream);
+      if (audience.readers.size > 0) return;
+      audience.stop();
+      this.#byQuery.delete(key);
+    });
+  }
+
+  #gather(thingIds: readonly string[], view: EventView): Audience {
+    const readers = new Map<EventStream, Actor>();
+    return { readers, stop: this.#feed.follow(thingIds, (event) => this.#deliver(event, view, readers)) };
+  }
+
+  #deliver(event: ThingEvent, view: EventView, readers: Map<EventStream, Actor>): void {
+    if (!view.covers(event.thingId)) return;
+    let whole: string | undefined;
+    for (const [stream, actor] of readers) {
+      try {
+        const scope = this.#guard.rights(actor, event.record).readThing;
+        if (scope.all) {
+          whole ??= view.frame(event, scope);
+          stream.send(whole);
+        } else if (scope.any) {
+          stream.send(view.frame(event, scope));
+        }
+      } catch (error) {
+        stream.fail(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { type Fields, parseFields, selectFields } from '../json/fields.ts';
+import { type JsonObject, setOwn } from '../json/json.ts';
+import { overlay } from '../json/merge.ts';
+import { viewThing } from '../policies/guard.ts';
+import type { Scope } from '../policies/scope.ts';
+import { Budget } from '../rql/budget.ts';
+import { compileFilter, fieldsOf, type Predicate } from '../rql/compile.ts';
+import { isPlaceholder } from '../rql/fields.ts';
+import { invalidFilter, parseFilter } from '../rql/parse.ts';
+import { withHiddenFields } from '../things/document.ts';
+import { namespaceOf } from '../things/ids.ts';
+import type { LiveThing } from '../things/record.ts';
+import { placeholderValue, type Signal } from './signal.ts';
+
+/** About a tenth of a core. */
+const MAX_STEPS_PER_SECOND = 10_000_000;
+
+/** The parameters `namespaces`, `filter` and `extraFields`, which mean the same for SSE and WebSockets. */
+export class Selection {
+  /** The top-level keys that the filter and the extra fields name. */
+  readonly roots: ReadonlySet<string>;
+  readonly #namespaces: ReadonlySet<string> | undefined;
+  readonly #predicate: Predicate | undefined;
+  readonly #placeholders: string[];
+  readonly #extraFields: Fields | undefined;
+  readonly #needsHiddenFields: boolean;
+  readonly #budget = new Budget();
+  #second = 0;
+  #stepsThisSecond = 0;
+
+  constructor(parameters: URLSearchParams) {
+    const namespaces = parameters.get('namespaces');
+    const filterText = parameters.get('filter');
+    const extraFields = parameters.get('extraFields');
+    const filter = filterText === null ? undefined : parseFilter(filterText);
+    const filterRoots = (filter ? fieldsOf(filter) : []).map(([root = '']) => root);
+    this.#namespaces = namespaces ? new Set(namespaces.split(',')) : undefined;
+    this.#predicate = filter && compileFilter(filter, 'event');
+    this.#placeholders = [...new Set(filterRoots)].filter(isPlaceholder);
+    this.#extraFields = extraFields ? parseFields(extraFields) : undefined;
+    const extraRoots = [...(this.#extraFields?.keys() ?? [])];
+    this.#needsHiddenFields = extraRoots.some((root) => root.startsWith('_'));
+    this.roots = new Set([...filterRoots, ...extraRoots]);
+  }
+
+  get isFiltered(): boolean {
+    return this.#predicate !== undefined;
+  }
+
+  covers(thingId: string): boolean {
+    return this.#namespaces?.has(namespaceOf(thingId)) ?? true;
+  }
+
+  /** The extra fields that `scope` lets the reader see, if any were asked for. */
+  extra(record: LiveThing, scope: Scope): JsonObject | undefined {
+    if (this.#extraFields === undefined) return undefined;
+    if (!scope.any) return {};
+    const thing = this.#needsHiddenFields ? withHiddenFields(record) : record.thing;
+    return viewThing(scope, selectFields(thing, this.#extraFields));
+  }
+
+  /** Tests what the reader sees of a change. `signal` is undefined if the reader may not know its path. */
+  matches(visible: JsonObject, signal: () => Signal | undefined): boolean {
+    if (this.#predicate === undefined) return true;
+    this.#budget.refill();
+    const document = this.#placeholders.length > 0 ? this.#withPlaceholders(visible, signal()) : visible;
+    const result = this.#predicate(document, this.#budget);
+    this.#charge(this.#budget.spent);
+    return result;
+  }
+
+  #withPlaceholders(visible: JsonObject, signal: Signal | undefined): JsonObject {
+    const document = { ...visible };
+    for (const name of this.#placeholders) {
+      this.#budget.spend(50);
+      const value = signal && placeholderValue(name, signal);
+      if (value !== undefined) setOwn(document, name, value);
+    }
+    return document;
+  }
+
+  #charge(steps: number): void {
+    const second = Math.floor(Date.now() / 1000);
+    this.#stepsThisSecond = steps + (second === this.#second ? this.#stepsThisSecond : 0);
+    this.#second = second;
+    if (this.#stepsThisSecond > MAX_STEPS_PER_SECOND) {
+      throw invalidFilter('The filter is too costly for this many events. Simplify it, or use namespaces.');
+    }
+  }
+}
+
+export function withExtra(change: JsonObject, extra: JsonObject | undefined): JsonObject {
+  return extra === undefined ? change : overlay(extra, change);
+}

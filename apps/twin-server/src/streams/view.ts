@@ -1,0 +1,91 @@
+import { type Fields, parseFields, selectFields } from '../json/fields.ts';
+import { isObject, type Json, type JsonObject } from '../json/json.ts';
+import { formatPointer, getAt, type Path } from '../json/pointer.ts';
+import { stringifyJson } from '../json/text.ts';
+import { viewThing } from '../policies/guard.ts';
+import type { Scope } from '../policies/scope.ts';
+import type { ThingEvent } from '../things/events.ts';
+import { namespaceOf } from '../things/ids.ts';
+import { Selection, withExtra } from './selection.ts';
+import { changeOf, type Signal, signalOf, topicOf } from './signal.ts';
+import { jsonFrame } from './sse.ts';
+
+/** Turns events into SSE frames, as one set of query parameters asks. */
+export class EventView {
+  readonly #selection: Selection;
+  readonly #pointer: Path;
+  readonly #fields: Fields | undefined;
+  readonly #hiddenFields: string[];
+
+  /** With a `pointer`, a frame is just the value there. */
+  constructor(parameters: URLSearchParams, pointer: Path) {
+    const fields = parameters.get('fields');
+    this.#selection = new Selection(parameters);
+    this.#pointer = pointer;
+    this.#fields = fields && pointer.length === 0 ? parseFields(fields) : undefined;
+    const roots = new Set([...this.#selection.roots, ...(this.#fields?.keys() ?? [])]);
+    this.#hiddenFields = [...roots].filter((root) => root.startsWith('_'));
+  }
+
+  covers(thingId: string): boolean {
+    return this.#selection.covers(thingId);
+  }
+
+  /** The frame for a reader who may read `scope`, or the empty text if there is nothing to send. */
+  frame(event: ThingEvent, scope: Scope): string {
+    const change = changeOf(event);
+    for (const name of this.#hiddenFields) addHiddenField(change, name, event);
+    const visible = withExtra(viewThing(scope, change), this.#selection.extra(event.record, scope));
+    if (!this.#selection.matches(visible, () => visibleSignal(event, scope))) return '';
+    const data = this.#project(visible, event, scope);
+    return data === undefined ? '' : jsonFrame(stringifyJson(data));
+  }
+
+  #project(visible: JsonObject, event: ThingEvent, scope: Scope): Json | undefined {
+    if (this.#pointer.length > 0) return getAt(visible, this.#pointer);
+    if (this.#fields === undefined) {
+      for (const name of this.#hiddenFields) delete visible[name];
+      return visible;
+    }
+    const signal = this.#fields.has('_context') ? visibleSignal(event, scope) : undefined;
+    const selected = selectFields(
+      signal ? { ...visible, _context: contextOf(signal) } : visible,
+      this.#fields,
+    );
+    return Object.keys(selected).length > 0 ? selected : undefined;
+  }
+}
+
+function addHiddenField(change: JsonObject, name: string, event: ThingEvent): void {
+  if (name === '_revision') change._revision = event.revision;
+  else if (name === '_namespace') change._namespace = namespaceOf(event.thingId);
+  else if (name === '_modified') change._modified = new Date(event.at).toISOString();
+  else if (name === '_created' && event.action === 'created' && event.path.length === 0) {
+    change._created = new Date(event.at).toISOString();
+  }
+}
+
+/** The event with only the readable part of its value, or undefined if no part of it is readable. */
+export function visibleSignal(event: ThingEvent, scope: Scope): Signal | undefined {
+  return viewSignal(signalOf(event), scope);
+}
+
+export function viewSignal(signal: Signal, scope: Scope): Signal | undefined {
+  const { path, value } = signal;
+  const atPath = scope.at(path);
+  if (atPath.all) return signal;
+  if (value === undefined) return atPath.here ? signal : undefined;
+  const part = atPath.view(value);
+  if (part === undefined) return undefined;
+  return { ...signal, value: path.length === 0 && isObject(value) ? viewThing(scope, value) : part };
+}
+
+function contextOf(signal: Signal): JsonObject {
+  const asText = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value));
+  return {
+    topic: topicOf(signal),
+    path: formatPointer(signal.path),
+    value: signal.value ?? null,
+    headers: Object.fromEntries(Object.entries(signal.headers).map(([name, value]) => [name, asText(value)])),
+  };
+}
