@@ -38,3 +38,8 @@ export function endCommand(transaction: Transaction, id: string, ending: Ending)
     transaction.write(commandRecords, id, { ...ending, finishedAt: transaction.now });
   }
 }
+
+/** The policy resource of a command, as in Ditto. */
+export function messageResource({ subject, feature }: Pick<Command, 'subject' | 'feature'>): string {
+  return `message:${feature === undefined ? '' : `/features/${feature}`}/inbox/messages/${subject}`;
+}

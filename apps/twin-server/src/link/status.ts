@@ -3,8 +3,6 @@ import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from
 
 /** What a device has said about itself over its link. */
 export interface LinkStatus {
-  /** The last fresh message that was not a reading. The thing's record has the last reading. */
-  readonly heardAt?: number;
   readonly sessionAt?: number;
   readonly heartbeat?: number;
   readonly sleeps?: boolean;
@@ -29,14 +27,6 @@ const ASSUMED_HEARTBEAT_MS = 5 * 60_000;
 const GRACE_MS = 5000;
 const SLEEPER_AWAKE_MS = 3000;
 
-export function lastHeard(
-  status: LinkStatus | undefined,
-  lastReading: number | undefined,
-): number | undefined {
-  const heardAt = status?.heardAt;
-  return heardAt === undefined ? lastReading : Math.max(heardAt, lastReading ?? 0);
-}
-
 /** One lost heartbeat is ordinary; a device is offline once it has missed two. */
 export function allowedSilence(status: LinkStatus | undefined): number {
   return 2 * (status?.heartbeat ?? ASSUMED_HEARTBEAT_MS) + GRACE_MS;
@@ -45,11 +35,10 @@ export function allowedSilence(status: LinkStatus | undefined): number {
 /** Rests on sealed messages alone, since an MQTT connection or a last will proves nothing. */
 export function presence(
   status: LinkStatus | undefined,
-  lastReading: number | undefined,
+  lastSeen: number | null | undefined,
   now: number,
 ): Presence {
-  const heard = lastHeard(status, lastReading);
-  if (heard === undefined) return 'never-seen';
-  if (now - heard > allowedSilence(status)) return 'offline';
-  return status?.sleeps && now - heard > SLEEPER_AWAKE_MS ? 'asleep' : 'online';
+  if (lastSeen === undefined || lastSeen === null) return 'never-seen';
+  if (now - lastSeen > allowedSilence(status)) return 'offline';
+  return status?.sleeps && now - lastSeen > SLEEPER_AWAKE_MS ? 'asleep' : 'online';
 }

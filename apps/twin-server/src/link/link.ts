@@ -1,0 +1,62 @@
+import { handleOfUpTopic, partitionOf, ServerEnd } from '@twinseal/envelope';
+import type { Receiver } from '../broker/transport.ts';
+import type { Outgoing } from '../commands/dispatcher.ts';
+import type { Device } from '../devices/device.ts';
+import { sameJson } from '../json/merge.ts';
+import type { Core } from '../server/core.ts';
+import { things } from '../things/record.ts';
+import { desiredOf } from './declarations.ts';
+import { type HostParts, LinkHost } from './host.ts';
+
+const TICK_MS = 250;
+
+/** Feeds the envelope's server end with frames, and with the changes that it must tell devices of. */
+export class SealedLink implements Receiver {
+  readonly end: ServerEnd<Device, Outgoing>;
+  framesReceived = 0;
+  readonly #core: Core;
+  readonly #parts: HostParts;
+
+  constructor(core: Core, parts: HostParts) {
+    const { data, cluster, lifecycle } = core;
+    const { registry, dispatcher } = parts;
+    const end = new ServerEnd(new LinkHost(parts));
+    this.end = end;
+    this.#core = core;
+    this.#parts = parts;
+
+    cluster.onHandover((gained, lost) => {
+      for (const partition of [...gained, ...lost]) end.resetPartition(partition);
+    });
+    registry.onChange((handle) => end.refresh(handle));
+    dispatcher.onQueued((handle) => end.refresh(handle));
+    data.watch(things, ({ key, change, before, after }) => {
+      if (change.op === 'reading' || change.op === 'seen') return;
+      const device = registry.byThingId(key);
+      if (device && !sameJson(desiredOf(before?.thing), desiredOf(after?.thing)))
+        end.desiredChanged(device.handle);
+    });
+    lifecycle.add({ stop: () => end.close() });
+    lifecycle.every(TICK_MS, () => end.tick());
+  }
+
+  get busy(): boolean {
+    return this.#parts.intake.busy;
+  }
+
+  receive(topic: string, payload: Uint8Array): void {
+    const { settings, cluster } = this.#core;
+    const { tap, events } = this.#parts;
+    const handle = handleOfUpTopic(settings.topicPrefix, topic);
+    this.framesReceived++;
+    if (handle === undefined) {
+      events.report('unknown-device', undefined, 'A payload arrived on a topic that names no device.');
+    } else if (cluster.partitions.has(partitionOf(handle))) {
+      tap.received(handle, payload, this.end.receive(handle, payload));
+    }
+  }
+
+  reconnected(): void {
+    this.end.brokerReconnected();
+  }
+}

@@ -1,0 +1,39 @@
+import type { Principal } from '../access/principal.ts';
+import { messageResource } from '../commands/record.ts';
+import type { Guard } from '../policies/guard.ts';
+import type { Reader } from '../store/collection.ts';
+import { findThing } from '../things/record.ts';
+import type { LinkView } from './schemas.ts';
+import { linkStatuses, presence } from './status.ts';
+
+/** A device's link as one user may see it. Undefined when that user cannot see the thing. */
+export function viewLink(
+  data: Reader,
+  guard: Guard,
+  principal: Principal,
+  thingId: string,
+): LinkView | undefined {
+  const record = findThing(data, thingId);
+  if (!guard.sees(principal, record)) return undefined;
+  const status = data.get(linkStatuses, thingId) ?? {};
+  const rights = guard.rights(principal, record);
+  const mayRead = (section: string, { feature, property }: { feature: string; property: string }): boolean =>
+    rights.readThing.at(['features', feature, section, ...property.split('/')]).any;
+  const mayKnow = (subject: string): boolean =>
+    (['READ', 'WRITE'] as const).some(
+      (permission) => rights.on(permission, messageResource({ subject })).all,
+    );
+  return {
+    presence: presence(status, record.lastSeen, Date.now()),
+    lastSeen: record.lastSeen ?? undefined,
+    sessionAt: status.sessionAt,
+    heartbeat: status.heartbeat,
+    sleeps: status.sleeps ?? false,
+    canRotate: status.canRotate ?? false,
+    canJoinGroups: status.canJoinGroups ?? false,
+    refusedFrames: status.refusedFrames ?? 0,
+    properties: (status.properties ?? []).filter((item) => mayRead('properties', item)),
+    commands: (status.commands ?? []).filter((item) => mayKnow(item.command)),
+    desiredRefusals: (status.desiredRefusals ?? []).filter((item) => mayRead('desiredProperties', item)),
+  };
+}
