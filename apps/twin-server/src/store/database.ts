@@ -18,6 +18,9 @@ export interface Database {
   close(): Promise<void>;
 }
 
+/** Reads and writes that all belong to one transaction. */
+export type Session = Pick<Database, 'query'>;
+
 export function placeholders(count: number): string {
   return `(${Array(count).fill('?').join(',')})`;
 }

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { messageOf } from '../../errors.ts';
-import { type Database, diskFull, type Statement, storageUnavailable } from '../database.ts';
+import { type Database, diskFull, type Session, type Statement, storageUnavailable } from '../database.ts';
 import type { Journal } from '../journal.ts';
 
 const DISK_FULL = '53100';
@@ -68,6 +68,17 @@ export class PostgresDatabase implements Database {
       }
       await client.query('COMMIT');
       return true;
+    });
+  }
+
+  /** A long transaction that sees one moment throughout, for copying a whole store. */
+  session(use: (session: Session) => Promise<void>): Promise<void> {
+    return this.#using(async (client) => {
+      await client.query(
+        'BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL idle_in_transaction_session_timeout = 0',
+      );
+      await use({ query: async (sql, params = []) => (await client.query(numbered(sql), [...params])).rows });
+      await client.query('COMMIT');
     });
   }
 

@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { messageOf, SetupError } from '../../errors.ts';
 import { knownSchemaVersion, migrate } from '../migrations.ts';
+import type { StoreName } from '../sqlite/folder.ts';
 import type { Storage } from '../storage.ts';
 import { PostgresAnnouncer, SCHEMAS } from './announcer.ts';
 import { connectionOptions, PostgresDatabase } from './database.ts';
@@ -21,7 +22,14 @@ async function prepare(url: string, data: PostgresDatabase, vault: PostgresDatab
   }
 }
 
-export async function openPostgresStorage(url: string, onError: (error: unknown) => void): Promise<Storage> {
+export interface PostgresStorage extends Storage {
+  readonly databases: Record<StoreName, PostgresDatabase>;
+}
+
+export async function openPostgresStorage(
+  url: string,
+  onError: (error: unknown) => void,
+): Promise<PostgresStorage> {
   const data = new PostgresDatabase(url, SCHEMAS.data);
   const vault = new PostgresDatabase(url, SCHEMAS.vault);
   const announcer = new PostgresAnnouncer(url, data, onError);
@@ -36,5 +44,5 @@ export async function openPostgresStorage(url: string, onError: (error: unknown)
     if (error instanceof SetupError) throw error;
     throw new SetupError(`Cannot use the PostgreSQL database of TWINSEAL_DATABASE_URL: ${messageOf(error)}`);
   }
-  return { data: data.journal(), vault: vault.journal(), announcer, close };
+  return { data: data.journal(), vault: vault.journal(), announcer, databases: { data, vault }, close };
 }
