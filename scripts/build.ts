@@ -1,7 +1,7 @@
 // Builds the server and the dashboard, skipping what is up to date. TWINSEAL_SKIP_WEB=1 leaves the dashboard out.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildServer } from './build-server.ts';
@@ -18,7 +18,10 @@ const targets: Record<'server' | 'dashboard', Target> = {
   server: {
     sources: ['apps/twin-server/src', 'packages/envelope/src', 'packages/device/src', 'scripts'],
     product: 'dist/twinseal.js',
-    build: () => Promise.all([buildServer('twinseal'), buildServer('sqlite-worker')]),
+    build: async () => {
+      await Promise.all([buildServer('twinseal'), buildServer('sqlite-worker')]);
+      copyApiBrowser();
+    },
   },
   dashboard: {
     sources: ['apps/web'],
@@ -35,6 +38,17 @@ const targets: Record<'server' | 'dashboard', Target> = {
     },
   },
 };
+
+/** Swagger UI is served from our own files, so that it works without the internet. */
+function copyApiBrowser(): void {
+  const library = join(root, 'apps/twin-server/node_modules/@fastify/swagger-ui/static');
+  cpSync(join(root, 'apps/twin-server/src/http/api-browser'), join(root, 'dist/api-browser'), {
+    recursive: true,
+  });
+  for (const file of ['swagger-ui-bundle.js', 'swagger-ui.css']) {
+    cpSync(join(library, file), join(root, 'dist/api-browser', file));
+  }
+}
 
 function filesUnder(folder: string): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true })

@@ -1,4 +1,7 @@
 import { Command } from 'commander';
+import { addTokenCommands } from '../access/token-cli.ts';
+import { addUserCommands } from '../access/user-cli.ts';
+import { addAuditCommands } from '../audit/cli.ts';
 import { VERSION } from '../settings/version.ts';
 import { settingsFrom, withSettings } from './setting-options.ts';
 
@@ -18,5 +21,8 @@ export function createProgram(): Command {
       await serve(settings);
     });
 
+  addUserCommands(program);
+  addTokenCommands(program);
+  addAuditCommands(program);
   return program;
 }

@@ -1,8 +1,8 @@
-import { pino } from 'pino';
 import { generatePassword } from '../access/password.ts';
 import { startServer } from '../server/server.ts';
 import { type Settings, strayVariables } from '../settings/settings.ts';
 import { VERSION } from '../settings/version.ts';
+import { createLog } from './log.ts';
 
 const STOP_LIMIT_MS = 25_000;
 
@@ -30,10 +30,7 @@ function stopSignal(): Promise<string> {
 
 /** Runs the server until a signal. The log goes to stderr, and words for the user to stdout. */
 export async function serve(settings: Settings): Promise<void> {
-  const log = pino(
-    { level: settings.logLevel, formatters: { level: (level) => ({ level }) } },
-    process.stderr,
-  );
+  const log = createLog(settings.logLevel);
   for (const variable of strayVariables(process.env)) log.warn({ variable }, 'Ignoring an unknown setting');
   process.on('unhandledRejection', (error) => log.error({ err: error }, 'A background job failed'));
 
@@ -49,7 +46,6 @@ export async function serve(settings: Settings): Promise<void> {
     ...loginAdvice(settings, isFirstStart ? password : undefined),
     `Data:       ${settings.databaseUrl ? 'PostgreSQL' : settings.dataDir}`,
   ];
-  log.info({ url: server.listener.url, version: VERSION }, 'Ready');
   console.log(`\n${lines.map((line) => line && `  ${line}`).join('\n')}\n`);
 
   log.info({ signal: await stopping }, 'Stopping');

@@ -1,7 +1,6 @@
 import type { FastifySchemaCompiler } from 'fastify';
-import type { TSchema } from 'typebox';
+import type { TObject, TSchema } from 'typebox';
 import { Compile, type Validator } from 'typebox/compile';
-import { Convert, Default } from 'typebox/value';
 import { ApiError } from '../errors.ts';
 
 const PART_NAMES: Record<string, string> = { querystring: 'query', params: 'path' };
@@ -20,13 +19,39 @@ function refusal(validator: Validator, value: unknown, httpPart: string): ApiErr
   return new ApiError(400, 'request.invalid', `${place} ${problem}.`.slice(0, 500));
 }
 
+/** What a piece of a URL may stand for, besides itself. */
+function readingsOf(text: unknown): unknown[] {
+  if (text === 'true' || text === 'false') return [text === 'true', [text]];
+  return typeof text === 'string' && /^-?\d+(?:\.\d+)?$/.test(text) ? [Number(text), [text]] : [[text]];
+}
+
+/** Paths, queries and headers are all text: each field becomes what its schema takes it for. */
+function compileConversion({ properties = {} }: Partial<TObject>): (given: unknown) => unknown {
+  const fields = Object.entries(properties).map(([name, schema]) => ({
+    name,
+    validator: Compile(schema),
+    fallback: 'default' in schema ? schema.default : undefined,
+  }));
+  return (given) => {
+    const converted: Record<string, unknown> = { ...Object(given) };
+    for (const { name, validator, fallback } of fields) {
+      const text = converted[name] ?? fallback;
+      if (text === undefined) continue;
+      const readings = validator.Check(text) ? [text] : readingsOf(text);
+      converted[name] = readings.find((reading) => validator.Check(reading)) ?? readings[0];
+    }
+    return converted;
+  };
+}
+
 /** Compiles a route's schema at its first request, so that routes cost nothing at start. */
 export const compileValidator: FastifySchemaCompiler<TSchema> = ({ schema, httpPart = 'body' }) => {
   let validator: Validator | undefined;
+  let convert: ((given: unknown) => unknown) | undefined;
   return (given: unknown) => {
     validator ??= Compile(schema);
-    const value =
-      httpPart === 'body' ? (given ?? {}) : Convert(schema, Default(schema, { ...Object(given) }));
+    convert ??= httpPart === 'body' ? (body) => body ?? {} : compileConversion(schema);
+    const value = convert(given);
     return validator.Check(value) ? { value } : { error: refusal(validator, value, httpPart) };
   };
 };

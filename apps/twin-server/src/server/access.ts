@@ -7,12 +7,14 @@ import { addTokenRoutes } from '../access/token-routes.ts';
 import { addUserRoutes } from '../access/user-routes.ts';
 import { Users } from '../access/users.ts';
 import { addAuditRoutes } from '../audit/routes.ts';
+import { addApiDocs } from '../http/api-docs.ts';
 import { type App, createApp } from '../http/app.ts';
 import { addDashboard } from '../http/dashboard.ts';
 import { addSecurityHeaders } from '../http/headers.ts';
+import { addHealthRoute, type Readiness } from '../http/health.ts';
 import { Listener } from '../http/listener.ts';
-import { addHealthRoute, addMetricsRoute, type Readiness } from '../http/operations.ts';
-import type { Certificates } from '../tls/certificates.ts';
+import { addMetrics } from '../http/metrics.ts';
+import { type Certificates, loadCertificates } from '../tls/certificates.ts';
 import type { Core } from './core.ts';
 
 export interface Access {
@@ -39,17 +41,18 @@ export async function addAccess(core: Core): Promise<Access> {
   if (settings.adminPassword) await users.createFirstAdmin(settings.adminPassword);
   lifecycle.every(3_600_000, () => cluster.leads && credentials.sweep());
 
-  const certificates = undefined;
+  const certificates = await loadCertificates(settings);
   const app = createApp(core, certificates);
   addSecurityHeaders(app, settings);
   requireLogin(app, core, parts);
   announceEndedAccess(app, core, parts);
 
+  addApiDocs(app, settings);
   addLoginRoutes(app, core, parts);
   addUserRoutes(app, users);
   addTokenRoutes(app, parts);
   addAuditRoutes(app, core);
-  addMetricsRoute(app, core);
+  addMetrics(app, core);
   addDashboard(app, settings);
   return {
     app,

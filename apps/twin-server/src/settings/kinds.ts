@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 
 /** A type of setting. `parse` gives undefined for text that is not what `expected` describes. */
@@ -46,6 +47,18 @@ const SWITCH_WORDS = new Map([
 export const onOff: Kind<boolean> = {
   expected: 'true or false',
   parse: (text) => SWITCH_WORDS.get(text.toLowerCase()),
+};
+
+function isAddressRange(text: string): boolean {
+  const [, address = '', bits = '1'] = /^([^/]+)(?:\/(\d+))?$/.exec(text) ?? [];
+  return isIP(address) !== 0 && Number(bits) >= 1 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
+}
+
+export const addressRanges: Kind<string> = {
+  placeholder: 'addresses',
+  expected: 'IP addresses, CIDR ranges or the word loopback, with commas',
+  parse: (text) =>
+    text.split(/ *, */).every((range) => range === 'loopback' || isAddressRange(range)) ? text : undefined,
 };
 
 export const path: Kind<string> = { placeholder: 'path', expected: 'a path', parse: (text) => resolve(text) };

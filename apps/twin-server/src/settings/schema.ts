@@ -1,5 +1,17 @@
 import { PASSWORD_LENGTH } from '../access/limits.ts';
-import { host, integer, type Kind, matching, oneOf, onOff, path, port, text, url } from './kinds.ts';
+import {
+  addressRanges,
+  host,
+  integer,
+  type Kind,
+  matching,
+  oneOf,
+  onOff,
+  path,
+  port,
+  text,
+  url,
+} from './kinds.ts';
 
 export interface Setting<Value> {
   readonly kind: Kind<Value>;
@@ -47,8 +59,8 @@ export const schema = {
     about: 'Address at which browsers reach a server behind a proxy.',
   },
   trustProxy: {
-    kind: { ...text, placeholder: 'addresses' },
-    about: 'Proxies whose X-Forwarded-* headers count: addresses, CIDR ranges or loopback, with commas.',
+    kind: addressRanges,
+    about: 'Proxies whose X-Forwarded-* headers are believed.',
   },
 
   mqttHost: { kind: host, fallback: '0.0.0.0', about: 'Address of the embedded broker.' },
@@ -77,6 +89,10 @@ export const schema = {
   deviceBrokerPassword: { kind: text, secret: true, about: 'Password of that login.' },
 
   tls: { kind: onOff, fallback: 'false', about: 'Serve HTTPS and MQTTS, with certificates from a local CA.' },
+  tlsNames: {
+    kind: matching('names', /^[\w.:*-]+(?:,[\w.:*-]+)*$/, 'host names or IP addresses, with commas'),
+    about: "Names for the local CA's certificate to cover, besides this computer's own and those set above.",
+  },
   tlsCertFile: { kind: path, about: 'Your own PEM certificate chain. Turns TLS on.' },
   tlsKeyFile: { kind: path, about: 'PEM private key of that certificate.' },
   tlsCaFile: { kind: path, about: 'PEM file of the CA behind that certificate. Bundles pin it.' },

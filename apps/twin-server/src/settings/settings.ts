@@ -43,6 +43,11 @@ export function readSettings(
   if ((settings.tlsCertFile === undefined) !== (settings.tlsKeyFile === undefined)) {
     faults.push('--tls-cert-file and --tls-key-file go together: give both or neither.');
   }
+  if (settings.publicUrl && new URL(settings.publicUrl).pathname !== '/') {
+    faults.push(
+      '--public-url (TWINSEAL_PUBLIC_URL) cannot have a path: give the server a host name of its own.',
+    );
+  }
   if (faults.length > 0) throw new SetupError(faults.join('\n'));
   return { ...settings, tls: settings.tls || settings.tlsCertFile !== undefined };
 }

@@ -38,9 +38,3 @@ export function addHealthRoute(app: App, { data }: Core): Readiness {
   );
   return readiness;
 }
-
-export function addMetricsRoute(app: App, { metrics }: Core): void {
-  app.get('/metrics', { schema: { tags, summary: 'Metrics for Prometheus' } }, async (_request, reply) =>
-    reply.type(metrics.contentType).send(await metrics.metrics()),
-  );
-}
