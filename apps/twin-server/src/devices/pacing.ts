@@ -18,7 +18,7 @@ export async function inSlices<Item, Result>(
 /** Runs a slice of jobs at once, so that their transactions share a commit without flooding the store. */
 export function inGroups<Item, Result>(
   items: readonly Item[],
-  job: (item: Item) => Promise<Result>,
+  job: (item: Item) => Result | Promise<Result>,
 ): Promise<Result[]> {
   return inSlices(items, (slice) => Promise.all(slice.map(job)));
 }

@@ -40,7 +40,9 @@ export interface DeviceRecord {
 /** In the vault, by thing id. */
 export const deviceRecords = records<DeviceRecord>('devices');
 
-export function isActive(record: DeviceRecord | undefined): record is DeviceRecord {
+export function isActive(
+  record: DeviceRecord | undefined,
+): record is DeviceRecord & { revocation?: undefined } {
   return record !== undefined && record.revocation === undefined;
 }
 

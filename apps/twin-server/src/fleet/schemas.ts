@@ -114,7 +114,8 @@ export interface Overview {
   firingAlerts: number;
   /** The 20 most urgent; `counts.attention` has the number of all. */
   attention: AttentionItem[];
-  readingsPerSecond: number;
+  /** Null, with an empty `rate`, for a user who does not see the whole fleet. */
+  readingsPerSecond: number | null;
   /** `[time, readings per second]` over the last five minutes, oldest first. */
   rate: [number, number][];
 }

@@ -1,0 +1,157 @@
+import { randomUUID } from 'node:crypto';
+import type { Users } from '../access/users.ts';
+import { inGroups } from '../devices/pacing.ts';
+import { messageOf } from '../errors.ts';
+import { eventGroups, isOpen } from '../events/record.ts';
+import type { Core } from '../server/core.ts';
+import type { Transaction } from '../store/collection.ts';
+import { type ThingRecord, things } from '../things/record.ts';
+import { Judge, type JudgeParts } from './judge.ts';
+import { enqueue } from './outbox.ts';
+import { type AlertRecord, alertId, alertRecords, isFiring, ruleRecords } from './record.ts';
+import { judged, type Verdict } from './verdict.ts';
+import { describeAlert } from './views.ts';
+import { webhookRecords } from './webhooks.ts';
+
+/** A sweep of the whole fleet waits this many times as long as the last one took. */
+const SWEEP_REST_FACTOR = 20;
+const KEEP_RESOLVED_MS = 30 * 86_400_000;
+
+type Parts = Core & JudgeParts & { readonly users: Users };
+
+/**
+ * Runs the rules, on the leading server. A commit that crosses a limit is judged at once, so that no
+ * spike is missed. Sweeps judge what changes with no commit: time, rules and policies.
+ */
+export class AlertEngine {
+  readonly #parts: Parts;
+  #judges: Judge[] = [];
+  readonly #listeningSince = Date.now();
+  #nextSweepAt = 0;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    const { data, cluster } = parts;
+    this.#prepareJudges();
+    data.watch(ruleRecords, () => {
+      this.#prepareJudges();
+      this.#nextSweepAt = 0;
+    });
+    data.watch(things, ({ key, at, before, after }) => {
+      for (const judge of this.#judges) {
+        if (judge.isMovedBy(key, before, after) && cluster.leads) this.#react(judge, key, after, at);
+      }
+    });
+    data.watch(eventGroups, ({ at, before, after }) => {
+      if (!after || !cluster.leads || isOpen(after) === (before !== undefined && isOpen(before))) return;
+      for (const judge of this.#judges) {
+        if (judge.rule.condition.type === 'security')
+          this.#react(judge, after.thingId, this.#twin(after.thingId), at);
+      }
+    });
+  }
+
+  /** Called twice a second. */
+  async tick(): Promise<void> {
+    const { data, cluster } = this.#parts;
+    if (!cluster.leads || this.#judges.length === 0) return;
+    this.#prepareJudges();
+    const startedAt = Date.now();
+    const sweeps = startedAt >= this.#nextSweepAt;
+    if (sweeps) this.#nextSweepAt = Number.POSITIVE_INFINITY;
+    try {
+      const pending = [...data.all(alertRecords).values()].filter(
+        ({ pendingSince }) => pendingSince !== undefined,
+      );
+      for (const judge of this.#judges) {
+        const own = pending.filter(({ ruleId }) => ruleId === judge.rule.id).map(({ thingId }) => thingId);
+        await inGroups(sweeps ? this.#subjectsOf(judge) : own, (thingId) => this.#review(judge, thingId));
+      }
+    } finally {
+      // A rule that changed meanwhile has set this back to zero, which must stand.
+      const rest = (Date.now() - startedAt) * SWEEP_REST_FACTOR;
+      if (sweeps) this.#nextSweepAt = Math.min(this.#nextSweepAt, Date.now() + rest);
+    }
+  }
+
+  /** Things that the rule no longer covers are among them while they have a record, so that they resolve. */
+  #subjectsOf({ rule }: Judge): (string | null)[] {
+    const { data } = this.#parts;
+    if (rule.thingId === undefined) return [null, ...data.all(things).keys()];
+    const known = [...data.all(alertRecords).values()].filter(({ ruleId }) => ruleId === rule.id);
+    return [...new Set([rule.thingId, ...known.map(({ thingId }) => thingId)])];
+  }
+
+  #review(judge: Judge, thingId: string | null): Promise<void> | undefined {
+    const { data } = this.#parts;
+    const now = Date.now();
+    const verdict = this.#verdict(judge, thingId, this.#twin(thingId), now);
+    const alert = data.get(alertRecords, alertId(judge.rule.id, thingId));
+    if (alert ? judged(alert, verdict, now) === alert && !isSpent(alert, now) : verdict.zone !== 'breach')
+      return undefined;
+    return data.transact((transaction) => this.#apply(transaction, judge, thingId, verdict, now));
+  }
+
+  /** Always through a transaction, since the one for the previous reading may not have committed yet. */
+  #react(judge: Judge, thingId: string | null, record: ThingRecord | undefined, at: number): void {
+    const verdict = this.#verdict(judge, thingId, record, at);
+    this.#parts.data
+      .transact((transaction) => this.#apply(transaction, judge, thingId, verdict, at))
+      .catch((error: unknown) =>
+        this.#parts.log.warn(`An alert waits for the next sweep: ${messageOf(error)}`),
+      );
+  }
+
+  #apply(
+    transaction: Transaction,
+    { rule }: Judge,
+    thingId: string | null,
+    verdict: Verdict,
+    at: number,
+  ): void {
+    if (transaction.get(ruleRecords, rule.id) !== rule) return;
+    const id = alertId(rule.id, thingId);
+    const stored = transaction.get(alertRecords, id);
+    const before = stored ?? { ruleId: rule.id, thingId, timesFired: 0 };
+    const after = judged(before, verdict, at);
+    if (isSpent(after, at)) {
+      if (stored) transaction.write(alertRecords, id, null);
+      return;
+    }
+    if (after !== before) transaction.write(alertRecords, id, after);
+    if (!after.episode || isFiring(after) === isFiring(before)) return;
+    if (rule.webhookId === undefined || !this.#parts.vault.get(webhookRecords, rule.webhookId)) return;
+    const alert = describeAlert(rule, after, after.episode);
+    const body = JSON.stringify({ version: 1, type: `alert.${alert.state}`, alert });
+    enqueue(transaction, rule.webhookId, { id: randomUUID(), body });
+  }
+
+  #verdict(judge: Judge, thingId: string | null, record: ThingRecord | undefined, now: number): Verdict {
+    try {
+      return judge.verdict(thingId, record, now, this.#listeningSince);
+    } catch (error) {
+      // A filter can be too costly for one twin, which must not stop the rule for the others.
+      this.#parts.log.debug({ thingId }, `An alert rule could not be judged: ${messageOf(error)}`);
+      return { zone: 'hold' };
+    }
+  }
+
+  #twin(thingId: string | null): ThingRecord | undefined {
+    return thingId === null ? undefined : this.#parts.data.get(things, thingId);
+  }
+
+  #prepareJudges(): void {
+    const { data, users } = this.#parts;
+    this.#judges = [...data.all(ruleRecords).values()].map((rule) => {
+      const author = users.principal(rule.author);
+      const known = this.#judges.find((judge) => judge.rule === rule && judge.author === author);
+      return known ?? new Judge(this.#parts, rule, author);
+    });
+  }
+}
+
+/** Nothing is under way, and there is no recent episode to show. */
+function isSpent({ pendingSince, episode }: AlertRecord, now: number): boolean {
+  if (pendingSince !== undefined) return false;
+  return !episode || (episode.resolvedAt !== null && now - episode.resolvedAt > KEEP_RESOLVED_MS);
+}

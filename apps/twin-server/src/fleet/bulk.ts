@@ -1,0 +1,79 @@
+import type { Principal } from '../access/principal.ts';
+import type { Commands } from '../commands/commands.ts';
+import type { Custody } from '../devices/custody.ts';
+import { inGroups } from '../devices/pacing.ts';
+import { ApiError } from '../errors.ts';
+import type { Json } from '../json/json.ts';
+import { checkKey } from '../json/keys.ts';
+import { splitPath } from '../json/pointer.ts';
+import type { Twins } from '../server/twins.ts';
+import { thingNotFound } from '../things/errors.ts';
+import type { Fleet } from './fleet.ts';
+import type { BulkAction, BulkRequest, BulkResult, Selection } from './schemas.ts';
+
+const FAILURES_SHOWN = 100;
+
+export interface BulkParts extends Pick<Twins, 'things'> {
+  readonly fleet: Fleet;
+  readonly commands: Commands;
+  readonly custody: Custody;
+}
+
+/** Each thing goes through the same checks and audit as a single request, and fails by itself. */
+export async function actOnMany(
+  parts: BulkParts,
+  principal: Principal,
+  request: BulkRequest,
+): Promise<BulkResult> {
+  const { select, all, action } = request;
+  if (!all && !narrows(select)) {
+    throw new ApiError(
+      400,
+      'fleet:selection.empty',
+      'The selection names nothing. To act on the whole fleet, send "all": true.',
+    );
+  }
+  const act = actionOn(parts, principal, action);
+  const thingIds = await parts.fleet.selectIds(principal, select);
+  const failures = [...new Set(select.thingIds)]
+    .filter((thingId) => !parts.fleet.member(principal, thingId))
+    .map((thingId) => ({ thingId, message: thingNotFound(thingId).message }));
+  let succeeded = 0;
+  await inGroups(thingIds, async (thingId) => {
+    try {
+      await act(thingId);
+      succeeded++;
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      failures.push({ thingId, message: error.message });
+    }
+  });
+  return { succeeded, failed: failures.length, failures: failures.slice(0, FAILURES_SHOWN) };
+}
+
+function narrows({ thingIds, q, filter, status }: Selection): boolean {
+  return Boolean(thingIds || q?.trim() || filter?.trim() || status);
+}
+
+function actionOn(
+  { commands, custody, things }: BulkParts,
+  actor: Principal,
+  action: BulkAction,
+): (thingId: string) => Promise<unknown> {
+  switch (action.type) {
+    case 'command':
+      return (thingId) => commands.send(actor, thingId, action);
+    case 'rotate':
+      return (thingId) => custody.rotate(actor, thingId);
+    case 'revoke':
+      return (thingId) => custody.revoke(actor, thingId);
+    case 'desired': {
+      const keys = splitPath(action.property);
+      for (const key of [action.feature, keys[0] ?? '', ...keys]) checkKey(key);
+      const path = ['features', action.feature, 'desiredProperties', ...keys];
+      // A merge, unlike a put, also makes the feature for a device that has yet to report it.
+      return (id) =>
+        things.execute({ actor, method: 'PATCH', id, path, value: action.value as Json, headers: {} });
+    }
+  }
+}

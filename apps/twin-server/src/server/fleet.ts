@@ -1,0 +1,54 @@
+import { AlertEngine } from '../alerts/engine.ts';
+import { addAlertRoutes, addWebhookRoutes } from '../alerts/routes.ts';
+import { Rules } from '../alerts/rules.ts';
+import { AlertViews } from '../alerts/views.ts';
+import { Webhooks } from '../alerts/webhooks.ts';
+import { addActionRoutes } from '../fleet/action-routes.ts';
+import { Feeds } from '../fleet/feeds.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { RATE_PERIOD_MS, RateMeter } from '../fleet/rate.ts';
+import { Rollouts } from '../fleet/rollouts.ts';
+import { addFleetRoutes } from '../fleet/routes.ts';
+import { Rows } from '../fleet/rows.ts';
+import { things } from '../things/record.ts';
+import type { Access } from './access.ts';
+import type { Core } from './core.ts';
+import type { Devices } from './devices.ts';
+import type { Link } from './link.ts';
+import type { Streams } from './streams.ts';
+import type { Twins } from './twins.ts';
+
+const STEP_MS = 500;
+
+type Parts = Core & Access & Twins & Devices & Link & Streams;
+
+/** What the dashboard shows and does across many devices. */
+export function addFleet(parts: Parts): void {
+  const { app, data, guard, custody, lifecycle, cluster } = parts;
+  const alertViews = addAlerts(parts);
+  const fleet = new Fleet({ ...parts, alertViews });
+  const rows = new Rows({ data, guard, fleet, keyStatus: (record) => custody.statusOf(record) });
+  const rollouts = new Rollouts({ ...parts, fleet });
+  const rate = new RateMeter();
+
+  data.watch(things, ({ change }) => {
+    if (change.op === 'reading') rate.count();
+  });
+  lifecycle.every(RATE_PERIOD_MS, () => rate.sample(Date.now()));
+  lifecycle.every(STEP_MS, () => cluster.leads && rollouts.advance(Date.now()));
+  addFleetRoutes(app, { ...parts, alertViews, fleet, rows, rate, feeds: new Feeds(parts) });
+  addActionRoutes(app, { ...parts, fleet }, rollouts);
+}
+
+function addAlerts(parts: Parts): AlertViews {
+  const { app, secrets, lifecycle } = parts;
+  const alertViews = new AlertViews(parts);
+  const webhooks = lifecycle.add(new Webhooks(parts, secrets));
+  const engine = new AlertEngine(parts);
+
+  lifecycle.every(STEP_MS, () => engine.tick());
+  lifecycle.every(STEP_MS, () => webhooks.sendDue());
+  addAlertRoutes(app, new Rules({ ...parts, alertViews, webhooks }));
+  addWebhookRoutes(app, webhooks);
+  return alertViews;
+}
