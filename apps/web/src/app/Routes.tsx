@@ -1,0 +1,26 @@
+import { type ComponentType, lazy, type ReactNode } from 'react';
+import { Route, Switch } from 'wouter';
+import { NotFoundPage } from '../pages/NotFoundPage.tsx';
+
+const PAGES: Record<string, ComponentType> = {
+  '/': lazy(() => import('../pages/OverviewPage.tsx')),
+  '/fleet': lazy(() => import('../pages/FleetPage.tsx')),
+  '/register/:tab?': lazy(() => import('../pages/RegisterPage.tsx')),
+  '/devices/:thingId/connect': lazy(() => import('../pages/ConnectPage.tsx')),
+  '/devices/:thingId/:tab?': lazy(() => import('../pages/DevicePage.tsx')),
+  '/security/:tab?': lazy(() => import('../pages/SecurityPage.tsx')),
+  '/account': lazy(() => import('../pages/AccountPage.tsx')),
+};
+
+export function Routes(): ReactNode {
+  return (
+    <Switch>
+      {Object.entries(PAGES).map(([path, Content]) => (
+        <Route key={path} path={path}>
+          <Content />
+        </Route>
+      ))}
+      <Route component={NotFoundPage} />
+    </Switch>
+  );
+}

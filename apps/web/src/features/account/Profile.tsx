@@ -1,0 +1,53 @@
+import { Anchor, PasswordInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { send } from '../../lib/api.ts';
+import { humanize } from '../../lib/format.ts';
+import { useMe } from '../../lib/session.ts';
+import { Facts } from '../../ui/Facts.tsx';
+import { FormButton } from '../../ui/FormDialog.tsx';
+import { Note } from '../../ui/Note.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+
+function ChangePassword(): ReactNode {
+  return (
+    <FormButton
+      label="Change password"
+      title="Change your password"
+      submitLabel="Change"
+      button={{ size: 'xs' }}
+      onSubmit={(fields) =>
+        send('PUT', '/api/fleet/me/password', {
+          current: fields.raw('current'),
+          password: fields.raw('password'),
+        })
+      }
+      result={() => <Note tone="good" title="Your password is changed." />}
+    >
+      <PasswordInput
+        name="current"
+        label="Current password"
+        autoComplete="current-password"
+        required
+        data-autofocus
+      />
+      <PasswordInput name="password" label="New password" autoComplete="new-password" required />
+    </FormButton>
+  );
+}
+
+export function Profile(): ReactNode {
+  const me = useMe();
+  return (
+    <Panel title="Profile" actions={<ChangePassword />}>
+      <Facts
+        facts={{
+          'User name': me.name,
+          Role: humanize(me.role),
+          'Policy subject': <code>{me.subject}</code>,
+          'Server version': me.server.version,
+          API: <Anchor href="/api/docs">Browse the reference</Anchor>,
+        }}
+      />
+    </Panel>
+  );
+}

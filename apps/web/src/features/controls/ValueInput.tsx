@@ -1,0 +1,30 @@
+import { NativeSelect, TextInput } from '@mantine/core';
+import type { DeclaredProperty } from '@twinseal/server/api/link';
+import type { ReactNode } from 'react';
+import type { Fields } from '../../lib/form.ts';
+
+type ValueType = DeclaredProperty['type'];
+
+const ON_OFF = [
+  { value: 'true', label: 'On' },
+  { value: 'false', label: 'Off' },
+];
+
+interface ValueInputProps extends Pick<DeclaredProperty, 'type' | 'min' | 'max'> {
+  name: string;
+  label: string;
+  initial?: unknown;
+}
+
+/** The input that suits a declared type. */
+export function ValueInput({ name, label, type, min, max, initial }: ValueInputProps): ReactNode {
+  const shared = { name, 'aria-label': label, size: 'xs', w: '6.5rem', defaultValue: String(initial ?? '') };
+  if (type === 'boolean') return <NativeSelect {...shared} data={ON_OFF} />;
+  if (type === 'string') return <TextInput {...shared} placeholder={label} />;
+  return <TextInput {...shared} placeholder={label} type="number" step="any" min={min} max={max} required />;
+}
+
+export function readValue(fields: Fields, name: string, type: ValueType): string | number | boolean {
+  if (type === 'boolean') return fields.text(name) === 'true';
+  return type === 'number' ? fields.number(name) : fields.raw(name);
+}

@@ -1,0 +1,49 @@
+import {
+  IconCheck,
+  IconClock,
+  IconHourglassOff,
+  IconQuestionMark,
+  IconSend,
+  IconX,
+} from '@tabler/icons-react';
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { CommandLog, CommandState, CommandView, NewCommand } from '@twinseal/server/api/commands';
+import type { DeviceDetail } from '@twinseal/server/api/fleet';
+import { send } from '../../lib/api.ts';
+import { deviceUrl } from '../../lib/device.ts';
+import { DAY, MINUTE } from '../../lib/format.ts';
+import { useLive } from '../../lib/live.ts';
+import { useGet, useRefresher } from '../../lib/query.ts';
+import type { Look } from '../../ui/Tag.tsx';
+
+export const COMMAND_LOOKS: Record<CommandState, Look> = {
+  queued: { label: 'Queued', tone: 'quiet', icon: IconClock },
+  sent: { label: 'Sent', tone: 'calm', icon: IconSend },
+  acknowledged: { label: 'Acknowledged', tone: 'good', icon: IconCheck },
+  failed: { label: 'Failed', tone: 'bad', icon: IconX },
+  expired: { label: 'Expired', tone: 'warn', icon: IconHourglassOff },
+  unknown: { label: 'Unknown', tone: 'warn', icon: IconQuestionMark },
+};
+
+export function useCommandLog(thingId: string): UseQueryResult<CommandLog> {
+  const url = deviceUrl(thingId, '/commands');
+  const reload = useRefresher(url);
+  useLive({ device: thingId }, { command: reload, ready: reload });
+  return useGet<CommandLog>(url, { every: 10_000 });
+}
+
+export function sendCommand({ thingId, link }: DeviceDetail, command: NewCommand): Promise<CommandView> {
+  // A sleeper hears nothing until it wakes, so the command has to outlast one sleep.
+  const timeoutMs = link.sleeps ? Math.min(DAY, (link.heartbeat ?? 0) + MINUTE) : undefined;
+  return send('POST', deviceUrl(thingId, '/commands'), { timeoutMs, ...command });
+}
+
+/** What became of a command, in a few words. */
+export function outcomeOf({ state, reason, status, reply, sentAt, finishedAt }: CommandView): string {
+  if (state === 'queued') return 'Waiting for the device';
+  if (state === 'sent') return 'Waiting for its reply';
+  if (state === 'acknowledged' && sentAt && finishedAt)
+    return `by the device in ${Math.round(finishedAt - sentAt)} ms`;
+  if (reason) return reason;
+  return `The device answered ${status}${reply === null || reply === undefined ? '' : `: ${JSON.stringify(reply)}`}`;
+}

@@ -1,0 +1,63 @@
+import { Button } from '@mantine/core';
+import { IconFlask } from '@tabler/icons-react';
+import type { DemoStatus } from '@twinseal/server/api/simulate';
+import type { ReactNode } from 'react';
+import { send } from '../../lib/api.ts';
+import { count } from '../../lib/format.ts';
+import { useAction, useGet } from '../../lib/query.ts';
+import { useRole } from '../../lib/session.ts';
+import { FormButton } from '../../ui/FormDialog.tsx';
+import { ErrorNote, Note } from '../../ui/Note.tsx';
+
+const DEMO = '/api/fleet/demo';
+
+export function StartDemo(): ReactNode {
+  const start = useAction(() => send('POST', DEMO, {}));
+  if (!useRole('admin')) return null;
+  return (
+    <>
+      <Button
+        variant="default"
+        leftSection={<IconFlask size={16} />}
+        loading={start.isPending}
+        onClick={() => start.mutate()}
+      >
+        Start a demo fleet
+      </Button>
+      <ErrorNote error={start.error} />
+    </>
+  );
+}
+
+export function DemoNote(): ReactNode {
+  const demo = useGet<DemoStatus>(DEMO).data;
+  const mayManage = useRole('admin');
+  if (!demo) return null;
+  if (!demo.running)
+    return (
+      <div>
+        <StartDemo />
+      </div>
+    );
+  const remove = mayManage && (
+    <FormButton
+      label="Remove the demo fleet"
+      title="Remove the demo fleet"
+      submitLabel="Remove"
+      danger
+      button={{ size: 'xs' }}
+      onSubmit={() => send('DELETE', DEMO)}
+    >
+      Its simulated devices and their history are deleted. Your own devices stay.
+    </FormButton>
+  );
+  return (
+    <Note
+      tone="quiet"
+      title={`A demo fleet of ${count(demo.count, 'simulated device')} is running.`}
+      action={remove}
+    >
+      Their readings are made up, but they are sealed and sent through the broker like any others.
+    </Note>
+  );
+}

@@ -1,0 +1,141 @@
+import { Button, SimpleGrid, Text } from '@mantine/core';
+import { IconInfoCircle, IconShieldCheck, IconShieldX } from '@tabler/icons-react';
+import type { EventPage, EventQuery, SecurityEvent } from '@twinseal/server/api/events';
+import { type ReactNode, useState } from 'react';
+import { send, withQuery } from '../../lib/api.ts';
+import { count } from '../../lib/format.ts';
+import { useLive } from '../../lib/live.ts';
+import { useAction, useGet, useRefresher } from '../../lib/query.ts';
+import { useSteadyOrder } from '../../lib/steady-order.ts';
+import { Ago } from '../../ui/Ago.tsx';
+import { DeviceLink } from '../../ui/DeviceLink.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { Feed, FeedItem } from '../../ui/Feed.tsx';
+import { Loaded } from '../../ui/Loaded.tsx';
+import { ErrorNote } from '../../ui/Note.tsx';
+import { Pager } from '../../ui/Pager.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+
+const PAGE_SIZE = 25;
+
+function Explanation({ event }: { event: SecurityEvent }): ReactNode {
+  const parts = {
+    'What happened': event.detail,
+    'Likely cause': event.likelyCause,
+    'Next step': event.nextStep,
+  };
+  return (
+    <SimpleGrid type="container" cols={{ base: 1, '40rem': 3 }} verticalSpacing={6} mt={2}>
+      {Object.entries(parts).map(([heading, words]) => (
+        <div key={heading}>
+          <Text size="xs" c="dimmed" fw={600}>
+            {heading}
+          </Text>
+          {words}
+        </div>
+      ))}
+    </SimpleGrid>
+  );
+}
+
+function EventItem({
+  event,
+  explained,
+  named,
+}: {
+  event: SecurityEvent;
+  explained?: boolean;
+  named: boolean;
+}): ReactNode {
+  const acknowledge = useAction(() => send('POST', '/api/fleet/events/acknowledge', { ids: [event.id] }));
+  const tone = event.open ? 'bad' : 'quiet';
+  const device = event.thingId ? (
+    <DeviceLink thingId={event.thingId} tab="security" />
+  ) : (
+    'No registered device'
+  );
+  return (
+    <FeedItem
+      icon={event.loud ? IconShieldX : IconInfoCircle}
+      tone={tone}
+      title={
+        <>
+          {event.title} <Tag tone={tone} label={count(event.count, 'time')} />
+        </>
+      }
+      meta={
+        <>
+          {named && <>{device} · </>}
+          {event.kind} · <Ago time={event.lastAt} />
+          {!event.open && event.acknowledged && ` · acknowledged by ${event.acknowledged.by}`}
+        </>
+      }
+      action={
+        explained &&
+        event.open &&
+        event.mayAcknowledge && (
+          <Button
+            size="xs"
+            variant="default"
+            loading={acknowledge.isPending}
+            onClick={() => acknowledge.mutate()}
+          >
+            Acknowledge
+          </Button>
+        )
+      }
+    >
+      {explained && (
+        <>
+          <Explanation event={event} />
+          <ErrorNote error={acknowledge.error} />
+        </>
+      )}
+    </FeedItem>
+  );
+}
+
+interface EventListProps {
+  /** With a `limit`, only that many show and there are no pages. */
+  query: EventQuery;
+  /** Show the cause, the next step and the button to acknowledge. */
+  explained?: boolean;
+}
+
+function Events({ items, query, explained }: EventListProps & { items: SecurityEvent[] }): ReactNode {
+  const events = useSteadyOrder(items);
+  if (events.length === 0) {
+    return (
+      <Empty
+        icon={IconShieldCheck}
+        title={query.kind || query.open ? 'No such events' : 'Nothing has been refused'}
+      >
+        A replayed, altered or forged frame shows here at once, with its likely cause.
+      </Empty>
+    );
+  }
+  return (
+    <Feed label="Security events">
+      {events.map((event) => (
+        <EventItem key={event.id} event={event} explained={explained} named={!query.thingId} />
+      ))}
+    </Feed>
+  );
+}
+
+export function EventList({ query, explained }: EventListProps): ReactNode {
+  const [offset, setOffset] = useState(0);
+  const page = useGet<EventPage>(withQuery('/api/fleet/events', { limit: PAGE_SIZE, offset, ...query }));
+  const reload = useRefresher('/api/fleet/events');
+  useLive({ events: true }, { event: reload, refetch: reload, ready: reload });
+  return (
+    <Loaded query={page}>
+      {({ items, total }) => (
+        <>
+          <Events items={items} query={query} explained={explained} />
+          {!query.limit && <Pager offset={offset} size={PAGE_SIZE} total={total} onChange={setOffset} />}
+        </>
+      )}
+    </Loaded>
+  );
+}

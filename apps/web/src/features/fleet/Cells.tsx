@@ -1,0 +1,42 @@
+import type { DeviceRow } from '@twinseal/server/api/fleet';
+import { memo, type ReactNode } from 'react';
+import { isStale } from '../../lib/device.ts';
+import { formatValue, humanize } from '../../lib/format.ts';
+import { Ago } from '../../ui/Ago.tsx';
+import { DeviceLink } from '../../ui/DeviceLink.tsx';
+import { StatusTags } from '../../ui/Status.tsx';
+import classes from './Fleet.module.css';
+
+const SHOWN_VALUES = 3;
+
+export const Cells = memo(function Cells({ row }: { row: DeviceRow }): ReactNode {
+  const remarks = [row.name && row.thingId, row.simulated && 'simulated'].filter(Boolean);
+  return (
+    <>
+      <td>
+        <DeviceLink thingId={row.thingId} name={row.name} />
+        <small>{remarks.join(' · ')}</small>
+      </td>
+      <td className={classes.status}>
+        <StatusTags device={row} />
+      </td>
+      <td className={classes.values}>
+        <div data-stale={isStale(row) || undefined}>
+          {row.values.slice(0, SHOWN_VALUES).map(({ feature, property, label, unit, value }) => (
+            <div key={`${feature}/${property}`}>
+              {formatValue(value, unit ?? undefined)}
+              <small>{label ?? humanize(property)}</small>
+            </div>
+          ))}
+        </div>
+      </td>
+      <td className={classes.seen}>
+        <Ago time={row.lastSeen} />
+      </td>
+      <td className={classes.key}>
+        {row.keyVersion === null ? '—' : `v${row.keyVersion}`}
+        {row.rotating && <small>rotating</small>}
+      </td>
+    </>
+  );
+});

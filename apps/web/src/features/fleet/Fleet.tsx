@@ -1,0 +1,92 @@
+import { Button } from '@mantine/core';
+import { IconFilterOff, IconRefresh } from '@tabler/icons-react';
+import type { DevicePage, DeviceQuery } from '@twinseal/server/api/fleet';
+import { type ReactNode, useState } from 'react';
+import { withQuery } from '../../lib/api.ts';
+import { type FleetFilter, useFleetFilter } from '../../lib/fleet-filter.ts';
+import { count, formatNumber } from '../../lib/format.ts';
+import { useGet } from '../../lib/query.ts';
+import { useRole } from '../../lib/session.ts';
+import { useUrlState } from '../../lib/url-state.ts';
+import { Empty } from '../../ui/Empty.tsx';
+import { FleetFilters } from '../../ui/FleetFilters.tsx';
+import { Loaded } from '../../ui/Loaded.tsx';
+import { Sheet } from '../../ui/Panel.tsx';
+import { BulkActions } from './BulkActions.tsx';
+import classes from './Fleet.module.css';
+import { FleetTable, type Picked } from './FleetTable.tsx';
+import { pageUrl, reloadList } from './rows.ts';
+
+function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNode }): ReactNode {
+  const [sort] = useUrlState('sort');
+  const query: DeviceQuery = { ...filter, sort };
+  const [picked, setPicked] = useState<Picked>([]);
+  const mayAct = useRole('operator');
+  const firstPage = useGet<DevicePage>(pageUrl(query, 0), { keepLast: true });
+  const total = firstPage.data?.total ?? 0;
+  const current = useGet<DevicePage>(withQuery('/api/fleet/devices', { ...filter, limit: 1 }), {
+    every: 5000,
+    enabled: firstPage.isSuccess,
+  });
+  const totalNow = current.data?.total ?? total;
+  // "All" is resolved by the server when the action runs, so say how many that is by now.
+  const amount = picked === 'all' ? totalNow : picked.length;
+  const anyPicked = picked === 'all' || amount > 0;
+  const filtered = Object.values(filter).some(Boolean);
+
+  return (
+    <Loaded query={firstPage}>
+      {() => (
+        <>
+          <div className={classes.toolbar}>
+            <span role="status">
+              {anyPicked ? `${formatNumber(amount)} selected` : count(total, 'device')}
+            </span>
+            {totalNow !== total && (
+              <Button
+                size="xs"
+                variant="default"
+                leftSection={<IconRefresh size={14} />}
+                onClick={reloadList}
+              >
+                Now {formatNumber(totalNow)}: update the list
+              </Button>
+            )}
+            {anyPicked && (
+              <BulkActions select={picked === 'all' ? filter : { thingIds: picked }} amount={amount} />
+            )}
+          </div>
+          {total > 0 && (
+            <FleetTable
+              key={sort}
+              query={query}
+              total={total}
+              picked={picked}
+              onPick={mayAct ? setPicked : undefined}
+            />
+          )}
+          {total === 0 && !filtered && firstRun}
+          {total === 0 && filtered && (
+            <Empty icon={IconFilterOff} title="No device matches">
+              Try fewer words, another status or a wider filter.
+            </Empty>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+/** `firstRun` shows while there are no devices at all. */
+export function Fleet({ firstRun }: { firstRun: ReactNode }): ReactNode {
+  const filter = useFleetFilter();
+  return (
+    <>
+      <FleetFilters />
+      <Sheet>
+        {/* A new filter drops the selection, so that no action reaches a device that is out of sight. */}
+        <Matches key={JSON.stringify(filter)} filter={filter} firstRun={firstRun} />
+      </Sheet>
+    </>
+  );
+}

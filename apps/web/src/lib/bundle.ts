@@ -1,0 +1,16 @@
+import { send } from './api.ts';
+import { deviceUrl } from './device.ts';
+import { safeFileName, saveFile } from './download.ts';
+
+export function bundleFileName(thingId: string): string {
+  return `${safeFileName(thingId)}.json`;
+}
+
+export function saveBundle(thingId: string, bundle: unknown): void {
+  const text = `${JSON.stringify(bundle, null, 2)}\n`;
+  saveFile(bundleFileName(thingId), new Blob([text], { type: 'application/json' }));
+}
+
+export async function downloadBundle(thingId: string, passphrase?: string): Promise<void> {
+  saveBundle(thingId, await send('POST', deviceUrl(thingId, '/bundle'), { passphrase }));
+}

@@ -1,0 +1,118 @@
+// One stream serves the whole tab, since a browser allows six connections to a server. Components say
+// what they show, and the stream is reopened for the sum of it, so that nothing else is ever sent.
+import type { LiveEvents, LiveQuery } from '@twinseal/server/api/fleet';
+import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
+import { jsonBody, request } from './api.ts';
+import { readEvents } from './event-stream.ts';
+import { noteEndedLogin, refresh } from './query.ts';
+
+const SETTLE_MS = 40;
+const SILENCE_LIMIT_MS = 15_000;
+const MAX_RETRY_MS = 5000;
+const MAX_ROWS = 500;
+
+type Handlers = { [Name in keyof LiveEvents]?: (data: LiveEvents[Name]) => void };
+
+interface Subscriber {
+  wants: LiveQuery;
+  receive: (name: string, data: unknown) => void;
+}
+
+const subscribers = new Set<Subscriber>();
+const lostListeners = new Set<() => void>();
+let connection: AbortController | undefined;
+let timer: number | undefined;
+let failures = 0;
+
+function wanted(): LiveQuery {
+  const all = [...subscribers].map(({ wants }) => wants);
+  return {
+    row: all.flatMap(({ row }) => row ?? []).slice(0, MAX_ROWS),
+    device: all.find(({ device }) => device)?.device,
+    events: all.some(({ events }) => events),
+    alerts: all.some(({ alerts }) => alerts),
+  };
+}
+
+function setFailures(count: number): void {
+  failures = count;
+  for (const listener of lostListeners) listener();
+}
+
+function deliver(name: string, text: string): void {
+  if (name === 'ready' && failures > 0) {
+    setFailures(0);
+    void refresh();
+  }
+  const data: unknown = JSON.parse(text);
+  for (const subscriber of subscribers) subscriber.receive(name, data);
+}
+
+async function listen(own: AbortController): Promise<void> {
+  // A pulled cable closes nothing, so silence has to count as a loss too.
+  let watchdog: number | undefined;
+  function heard(): void {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => own.abort(), SILENCE_LIMIT_MS);
+  }
+  heard();
+  try {
+    const response = await request('/api/fleet/live', { ...jsonBody('POST', wanted()), signal: own.signal });
+    await readEvents(response, deliver, heard);
+  } finally {
+    clearTimeout(watchdog);
+  }
+}
+
+function reconnect(): void {
+  connection?.abort();
+  connection = undefined;
+  if (subscribers.size === 0 || document.hidden) return;
+  const own = new AbortController();
+  connection = own;
+  function ended(error?: unknown): void {
+    if (connection !== own) return;
+    noteEndedLogin(error);
+    setFailures(failures + 1);
+    reconnectIn(Math.min(MAX_RETRY_MS, 250 * 2 ** failures) * (0.5 + Math.random() / 2));
+  }
+  listen(own).then(ended, ended);
+}
+
+function reconnectIn(delay: number): void {
+  clearTimeout(timer);
+  timer = setTimeout(reconnect, delay);
+}
+
+document.addEventListener('visibilitychange', () => reconnectIn(SETTLE_MS));
+
+/** Receives live changes to what `wants` names, for as long as the component is on screen. */
+export function useLive(wants: LiveQuery, handlers: Handlers): void {
+  const receive = useEffectEvent((name: string, data: unknown) => {
+    (handlers as Record<string, ((data: unknown) => void) | undefined>)[name]?.(data);
+  });
+  const wantsText = JSON.stringify(wants);
+  useEffect(() => {
+    const subscriber: Subscriber = {
+      wants: JSON.parse(wantsText),
+      receive: (name, data) => receive(name, data),
+    };
+    subscribers.add(subscriber);
+    reconnectIn(SETTLE_MS);
+    return () => {
+      subscribers.delete(subscriber);
+      reconnectIn(SETTLE_MS);
+    };
+  }, [wantsText]);
+}
+
+function watchLoss(listener: () => void): () => void {
+  lostListeners.add(listener);
+  return () => lostListeners.delete(listener);
+}
+
+/** True from a second failure in a row until the stream is back. One failure mends itself unseen. */
+export function useStreamLost(): boolean {
+  useLive({}, {});
+  return useSyncExternalStore(watchLoss, () => failures > 1);
+}

@@ -1,0 +1,47 @@
+import type { DeviceDetail } from '@twinseal/server/api/fleet';
+import type { DeclaredProperty } from '@twinseal/server/api/link';
+import { humanize } from './format.ts';
+
+/** What a device declares about a property, beside what its twin holds. */
+export interface Property extends DeclaredProperty {
+  /** `feature/property` */
+  id: string;
+  label: string;
+  /** Null is a sensor fault; undefined is no reading. */
+  reported: unknown;
+  desired: unknown;
+}
+
+/** Every value that is not an object, by its path. */
+export function leaves(tree: object | undefined, prefix = ''): [path: string, value: unknown][] {
+  return Object.entries(tree ?? {}).flatMap(([key, value]: [string, unknown]) =>
+    typeof value === 'object' && value !== null && !Array.isArray(value)
+      ? leaves(value, `${prefix}${key}/`)
+      : [[prefix + key, value]],
+  );
+}
+
+function undeclared(id: string, value: unknown, writable: boolean): DeclaredProperty {
+  const [feature = '', ...rest] = id.split('/');
+  const kind = typeof value;
+  const type = kind === 'boolean' || kind === 'string' ? kind : 'number';
+  return { feature, property: rest.join('/'), type, writable };
+}
+
+/** The declared properties in the device's order, then any others that the twin holds. */
+export function propertiesOf({ thing, link }: DeviceDetail): Property[] {
+  const features = Object.entries(thing.features ?? {});
+  const reported = new Map(features.flatMap(([name, part]) => leaves(part.properties, `${name}/`)));
+  const desired = new Map(features.flatMap(([name, part]) => leaves(part.desiredProperties, `${name}/`)));
+  const known = new Map(link.properties.map((item) => [`${item.feature}/${item.property}`, item]));
+  for (const [id, value] of [...reported, ...desired]) {
+    if (!known.has(id)) known.set(id, undeclared(id, value, desired.has(id)));
+  }
+  return [...known].map(([id, item]) => ({
+    ...item,
+    id,
+    label: item.label ?? humanize(item.property.replaceAll('/', ' ')),
+    reported: reported.get(id),
+    desired: desired.get(id),
+  }));
+}

@@ -1,0 +1,38 @@
+import type { DeviceDetail } from '@twinseal/server/api/fleet';
+import type { ReactNode } from 'react';
+import { EventList } from '../features/events/EventList.tsx';
+import { FirstMessage } from '../features/register/FirstMessage.tsx';
+import { Instructions } from '../features/register/Instructions.tsx';
+import { DownloadBundle } from '../ui/DownloadBundle.tsx';
+import { Page } from '../ui/Page.tsx';
+import { Panel } from '../ui/Panel.tsx';
+import { WithDevice } from './WithDevice.tsx';
+
+function Connect({ device }: { device: DeviceDetail }): ReactNode {
+  const { thingId, name, key, may } = device;
+  return (
+    <Page
+      title={`Connect ${name ?? thingId}`}
+      lead={
+        key && (
+          <>
+            Its bundle points to <code>{key.brokerUrl}</code>. To change that, download it again.
+          </>
+        )
+      }
+      actions={key && may.downloadBundle && <DownloadBundle thingId={thingId} status={key} />}
+    >
+      <FirstMessage device={device} />
+      {device.openEvents > 0 && (
+        <Panel title="Something arrived, and was refused" flush>
+          <EventList query={{ thingId, open: true }} explained />
+        </Panel>
+      )}
+      <Instructions thingId={thingId} />
+    </Page>
+  );
+}
+
+export default function ConnectPage(): ReactNode {
+  return <WithDevice>{(device) => <Connect device={device} />}</WithDevice>;
+}

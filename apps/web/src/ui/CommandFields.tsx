@@ -1,0 +1,40 @@
+import { NativeSelect, Textarea, TextInput } from '@mantine/core';
+import type { NewCommand } from '@twinseal/server/api/commands';
+import type { ReactNode } from 'react';
+import type { Fields } from '../lib/form.ts';
+import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../lib/format.ts';
+import { jsonProblem } from '../lib/json-text.ts';
+
+const TIMEOUTS = [30 * SECOND, 10 * MINUTE, HOUR, DAY];
+
+export function CommandFields(): ReactNode {
+  return (
+    <>
+      <TextInput name="subject" label="Command" placeholder="led" maxLength={128} required data-autofocus />
+      <Textarea
+        name="payload"
+        label="Payload"
+        description="JSON, or empty."
+        placeholder='{"on": true}'
+        spellCheck={false}
+      />
+      <NativeSelect
+        name="timeout"
+        label="Expires after"
+        description="It never runs later than this. Allow for a sleeping device."
+        data={TIMEOUTS.map((timeout) => ({ value: String(timeout), label: formatDuration(timeout) }))}
+      />
+    </>
+  );
+}
+
+export function commandOf(fields: Fields): NewCommand {
+  const payload = fields.optional('payload') ?? 'null';
+  const problem = jsonProblem(payload);
+  if (problem) throw new Error(problem);
+  return {
+    subject: fields.text('subject'),
+    payload: JSON.parse(payload),
+    timeoutMs: fields.number('timeout'),
+  };
+}

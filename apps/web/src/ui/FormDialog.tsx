@@ -1,0 +1,77 @@
+import { Button, type ButtonProps, Group, Modal, Stack } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import { type Fields, onFields } from '../lib/form.ts';
+import { useAction } from '../lib/query.ts';
+import { ErrorNote } from './Note.tsx';
+
+export interface FormProps<Answer> {
+  title: string;
+  submitLabel: string;
+  /** The action cannot be undone. */
+  danger?: boolean;
+  onSubmit: (fields: Fields) => Promise<Answer>;
+  /** What to show after success. Without it, the dialog closes. */
+  result?: (answer: Answer) => ReactNode;
+  children: ReactNode;
+}
+
+type OpenFormProps<Answer> = FormProps<Answer> & { onClose: () => void };
+
+function Form<Answer>(props: OpenFormProps<Answer>): ReactNode {
+  const { submitLabel, danger, onSubmit, result, onClose, children } = props;
+  const action = useAction(onSubmit);
+  if (action.isSuccess && result) {
+    return (
+      <Stack fz="sm">
+        {result(action.data)}
+        <Button onClick={onClose} ml="auto" autoFocus>
+          Done
+        </Button>
+      </Stack>
+    );
+  }
+  return (
+    <form onSubmit={onFields((fields) => action.mutate(fields, { onSuccess: result ? undefined : onClose }))}>
+      <Stack fz="sm">
+        {children}
+        <ErrorNote error={action.error} />
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button type="submit" color={danger ? 'red' : undefined} loading={action.isPending}>
+            {submitLabel}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}
+
+/** A form in a dialog. A refusal shows inside it, and what was typed stays. */
+export function FormDialog<Answer>(props: OpenFormProps<Answer> & { opened: boolean }): ReactNode {
+  return (
+    <Modal opened={props.opened} onClose={props.onClose} title={props.title} size="32rem">
+      <Form {...props} />
+    </Modal>
+  );
+}
+
+interface FormButtonProps<Answer> extends FormProps<Answer> {
+  label: string;
+  button?: ButtonProps & { 'aria-label'?: string };
+}
+
+/** A button that opens a `FormDialog`. */
+export function FormButton<Answer>({ label, button, ...form }: FormButtonProps<Answer>): ReactNode {
+  const [opened, { open, close }] = useDisclosure();
+  return (
+    <>
+      <Button variant="default" c={form.danger ? 'var(--bad)' : undefined} {...button} onClick={open}>
+        {label}
+      </Button>
+      <FormDialog {...form} opened={opened} onClose={close} />
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { useDocumentTitle } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import classes from './Page.module.css';
+
+interface PageProps {
+  title: string;
+  /** A line under the title. */
+  lead?: ReactNode;
+  /** A line above the title, such as the way back. */
+  above?: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+export function Page({ title, lead, above, actions, children }: PageProps): ReactNode {
+  useDocumentTitle(`${title} · Twinseal`);
+  return (
+    <div className={classes.page}>
+      <div className={classes.head}>
+        <div className={classes.heading}>
+          {above && <div className={classes.above}>{above}</div>}
+          <h1>{title}</h1>
+          {lead && <div className={classes.lead}>{lead}</div>}
+        </div>
+        {actions && <div className={classes.actions}>{actions}</div>}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+/** A wide column and a narrow one, stacked on small screens. */
+export function Columns({ children, aside }: { children: ReactNode; aside: ReactNode }): ReactNode {
+  return (
+    <div className={classes.columns}>
+      <div>{children}</div>
+      <div>{aside}</div>
+    </div>
+  );
+}

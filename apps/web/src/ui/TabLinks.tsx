@@ -1,0 +1,42 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import classes from './TabLinks.module.css';
+
+export interface Tab {
+  /** The last part of the address; empty for the first tab. */
+  slug: string;
+  label: string;
+  content: ReactNode;
+}
+
+interface TabLinksProps {
+  label: string;
+  base: string;
+  current: string | undefined;
+  /** False leaves a tab out, for users who may not open it. */
+  tabs: (Tab | false)[];
+}
+
+/** Tabs that are links, so each has an address and the back button works. */
+export function TabLinks({ label, base, current, tabs }: TabLinksProps): ReactNode {
+  const shown = tabs.filter((tab) => tab !== false);
+  const open = shown.find((tab) => tab.slug === current) ?? shown[0];
+  return (
+    <>
+      {shown.length > 1 && (
+        <nav className={classes.tabs} aria-label={label}>
+          {shown.map((tab) => (
+            <Link
+              key={tab.slug}
+              href={tab.slug ? `${base}/${tab.slug}` : base}
+              aria-current={tab === open ? 'page' : undefined}
+            >
+              {tab.label}
+            </Link>
+          ))}
+        </nav>
+      )}
+      {open?.content}
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type Plugin } from 'vite';
+
+/** Writes `FILE.gz` beside each script and style sheet, so that the server never compresses them. */
+function precompress(): Plugin {
+  return {
+    name: 'precompress',
+    async writeBundle({ dir = '.' }) {
+      const assets = join(dir, 'assets');
+      for (const name of await readdir(assets)) {
+        if (!/\.(js|css)$/.test(name)) continue;
+        await writeFile(join(assets, `${name}.gz`), gzipSync(await readFile(join(assets, name))));
+      }
+    },
+  };
+}
+
+export default defineConfig({
+  root: fileURLToPath(new URL('.', import.meta.url)),
+  plugins: [react(), precompress()],
+  build: {
+    outDir: '../../dist/web',
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    // The content security policy allows no font from a data: address.
+    assetsInlineLimit: 0,
+  },
+  server: { proxy: { '/api': `http://127.0.0.1:${process.env.TWINSEAL_HTTP_PORT ?? 8080}` } },
+});
