@@ -5,7 +5,7 @@ import { connectAsync } from 'mqtt';
 import { describe, expect, test } from 'vitest';
 import { needsBrowser } from '../support/browser.ts';
 import { ROOT, run, until } from '../support/processes.ts';
-import { ADMIN_PASSWORD } from '../support/server.ts';
+import { ADMIN_PASSWORD, twinseal } from '../support/server.ts';
 import { needs } from '../support/tools.ts';
 import {
   button,
@@ -98,5 +98,56 @@ describe.runIf(needsBrowser() && needs('cc'))('the first device', () => {
     await sees(panel(page, 'Security'), /^auth-failure · /);
     await client.endAsync();
     expect((await twin()).body).toEqual(before);
+  });
+
+  test('a wrong password, a bad id and a taken id each say why, and keep what was typed', async () => {
+    dashboard.allowError(/status of (400|401|409)/);
+    await dashboard.server.register('yard:taken');
+    const page = await dashboard.open('/register', null);
+    await fillIn(page, { 'User name': 'admin', Password: 'not the password' });
+    await button(page, 'Log in').click();
+    await sees(page.getByRole('alert'), /password/);
+    await fillIn(page, { Password: ADMIN_PASSWORD });
+    await button(page, 'Log in').click();
+
+    for (const [thingId, cause] of [
+      ['no colon', /namespace/],
+      ['yard:taken', /already/],
+    ] as const) {
+      await fillIn(page, { 'Thing ID': thingId });
+      await button(page, 'Register and download bundle').click();
+      await sees(page.getByRole('alert'), cause);
+      expect(await page.getByLabel('Thing ID').inputValue()).toBe(thingId);
+    }
+  });
+
+  test('a lost stream shows a banner, and the page catches up after the restart', async () => {
+    dashboard.allowError(/net::ERR_|status of 503/);
+    const { server } = dashboard;
+    const device = twinseal(['device', 'run', (await server.register('yard:pump')).path]);
+    device.child.stdin.write('{"pump":{"pressure":1.25}}\n');
+    const page = await dashboard.open('/devices/yard:pump');
+    await sees(panel(page, 'Readings'), '1.25');
+
+    await server.stop();
+    await sees(page, 'Live updates are paused.');
+    device.child.stdin.end('{"pump":{"pressure":2.75}}\n');
+    await server.start();
+    await sees(panel(page, 'Readings'), '2.75');
+    expect(await page.getByText('Live updates are paused.').count()).toBe(0);
+  });
+
+  test('one click starts a demo fleet, labelled as simulated, and another removes it', async () => {
+    const page = await dashboard.open('/');
+    await button(page, 'Start a demo fleet').click();
+    await sees(page, /A demo fleet of \d+ simulated devices is running/);
+    await page.goto('/fleet?status=simulated');
+    await sees(page.getByRole('table'), 'Online');
+    await sees(page.getByRole('table'), 'simulated');
+
+    await page.goto('/');
+    await submitDialog(button(page, 'Remove the demo fleet'));
+    await button(page, 'Start a demo fleet').waitFor();
+    expect((await dashboard.server.admin.get('/api/fleet/devices?status=simulated')).body.total).toBe(0);
   });
 });

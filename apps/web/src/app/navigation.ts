@@ -1,15 +1,4 @@
-import {
-  type Icon,
-  IconBell,
-  IconCpu,
-  IconFlask2,
-  IconKey,
-  IconLayoutDashboard,
-  IconMap2,
-  IconShieldLock,
-  IconTopologyStar3,
-  IconUsers,
-} from '@tabler/icons-react';
+import { type Icon, IconCpu, IconLayoutDashboard, IconShieldLock } from '@tabler/icons-react';
 
 export interface Destination {
   href: string;
