@@ -1,0 +1,30 @@
+import { type Static, Type } from 'typebox';
+
+export const DrillAttack = Type.Object({
+  attack: Type.Enum(['replayed', 'altered', 'forged', 'reflected', 'held-back']),
+  description: Type.String({ description: 'What the attacker did.' }),
+  topic: Type.String(),
+  hex: Type.String({ description: 'The frame as the broker saw it.' }),
+  refused: Type.Boolean({ description: 'The refusal was observed, and nothing changed.' }),
+  refusedBy: Type.Enum(['server', 'device']),
+  verdict: Type.String({
+    description: 'The kind of event, or the state of the command; `none` if there was none.',
+  }),
+  explanation: Type.String(),
+});
+export type DrillAttack = Static<typeof DrillAttack>;
+
+/** `POST /api/fleet/drill` takes about 11 s, needs the role operator, and answers 409 while one runs. */
+export const DrillReport = Type.Object({
+  thingId: Type.String({ description: 'The throwaway device, which is deleted afterwards.' }),
+  startedAt: Type.Number(),
+  finishedAt: Type.Number(),
+  honest: Type.Object(
+    { topic: Type.String(), hex: Type.String(), plaintext: Type.Unknown() },
+    { description: 'The genuine reading that the attacks start from.' },
+  ),
+  attacks: Type.Array(DrillAttack),
+  stillWorks: Type.Boolean({ description: 'The device delivered a reading after the attacks.' }),
+  passed: Type.Boolean(),
+});
+export type DrillReport = Static<typeof DrillReport>;
