@@ -16,3 +16,12 @@ export function setOwn<Value>(object: Record<string, Value>, key: string, value:
     object[key] = value;
   }
 }
+
+/** Refusals for every desired property, all for one reason. */
+export function refuseAll(properties: JsonObject, reason: string): JsonObject {
+  const refusals: JsonObject = {};
+  for (const [feature, values] of Object.entries(properties)) {
+    setOwn(refusals, feature, Object.fromEntries(Object.keys(values ?? {}).map((name) => [name, reason])));
+  }
+  return refusals;
+}

@@ -1,5 +1,4 @@
-import type { Json, JsonObject } from '../values.ts';
-import { setOwn } from '../values.ts';
+import { type Json, refuseAll } from '../values.ts';
 import { readDeclaration } from '../wire/declarations.ts';
 import type { ReadingMessage, Uplink } from '../wire/uplinks.ts';
 import { Commands } from './commands.ts';
@@ -166,12 +165,4 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     const delay = Math.max(0, now - session.clock.serverTime(deviceTime));
     return Math.max(0, Math.round(this.#host.now() - delay));
   }
-}
-
-function refuseAll(properties: JsonObject, reason: string): JsonObject {
-  const refusals: JsonObject = {};
-  for (const [feature, values] of Object.entries(properties)) {
-    setOwn(refusals, feature, Object.fromEntries(Object.keys(values ?? {}).map((name) => [name, reason])));
-  }
-  return refusals;
 }

@@ -76,6 +76,8 @@ export interface ServerHost<Device extends KnownDevice, Outgoing extends Outgoin
   refused(kind: RefusalKind, device: Device | undefined, detail: string): void;
   /** A durable step was rejected. The server end tries again, or the device does. */
   failed(error: unknown): void;
+  /** Sees each confirm and data frame with its plaintext, once accepted or just before it is published. */
+  traced?(handle: string, direction: 'up' | 'down', frame: Uint8Array, plaintext: Uint8Array): void;
 
   opened(device: Device, profile: Profile): void;
   status(device: Device, status: DeviceStatus): void;

@@ -84,7 +84,9 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
 
   #send(session: Session<Outgoing>, plaintext: Uint8Array): void {
     if (session.state !== 'live' || session.channel.exhausted) return;
-    this.#host.publish(session.handle, session.channel.seal(plaintext));
+    const frame = session.channel.seal(plaintext);
+    this.#host.traced?.(session.handle, 'down', frame, plaintext);
+    this.#host.publish(session.handle, frame);
     // A sleeper that is told there is no more may sleep at once.
     if (session.questions === undefined) session.listensUntil = 0;
   }

@@ -1,0 +1,110 @@
+import { randomBytes } from 'node:crypto';
+import { type Bundle, downTopic, groupTopic, upTopic } from '@twinseal/envelope';
+import { connect, type MqttClient } from 'mqtt';
+
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 8000;
+/** MQTT 3.1.1's return codes for a login that is wrong or not allowed. */
+const LOGIN_REFUSED: unknown[] = [4, 5];
+
+export interface BrokerListener {
+  connected(): void;
+  disconnected(): void;
+  frame(frame: Uint8Array): void;
+  groupFrame(groupId: string, frame: Uint8Array): void;
+  problem(message: string): void;
+}
+
+/** A device's MQTT connection. It reconnects for ever, and drops what is published meanwhile. */
+export class BrokerConnection {
+  readonly #client: MqttClient;
+  readonly #prefix: string;
+  readonly #up: string;
+  readonly #listener: BrokerListener;
+  #groupTopics: string[] = [];
+  #failures = 0;
+
+  constructor({ broker, handle }: Bundle, listener: BrokerListener) {
+    const { url, topicPrefix, username, password, ca } = broker;
+    const down = downTopic(topicPrefix, handle);
+    const where = new URL(url).host;
+    this.#prefix = topicPrefix;
+    this.#up = upTopic(topicPrefix, handle);
+    this.#listener = listener;
+    this.#client = connect(url, {
+      ...(username === undefined ? {} : { username, password }),
+      ca,
+      clientId: `${handle}-${randomBytes(3).toString('hex')}`,
+      protocolVersion: 4,
+      queueQoSZero: false,
+      resubscribe: false,
+      reconnectOnConnackError: true,
+      connectTimeout: 15_000,
+      // MQTT.js would otherwise keep 65,536 buffers for packet ids, which QoS 0 never uses.
+      writeCache: false,
+    });
+    this.#client.on('connect', () => {
+      this.#failures = 0;
+      this.#subscribe([down], () => listener.connected());
+      this.#subscribe(this.#groupTopics);
+    });
+    this.#client.prependListener('close', () => {
+      // Jitter keeps a fleet from returning all at once.
+      const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+      this.#client.options.reconnectPeriod = wait * (0.5 + Math.random() / 2);
+      listener.disconnected();
+    });
+    this.#client.on('message', (topic, frame) => {
+      if (topic === down) listener.frame(frame);
+      else listener.groupFrame(topic.slice(-16), frame);
+    });
+    this.#client.on('error', (error) => {
+      const code = 'code' in error ? error.code : undefined;
+      listener.problem(
+        LOGIN_REFUSED.includes(code)
+          ? `The broker at ${where} refused the bundle's login. Was the device revoked or re-issued?`
+          : `Cannot reach the broker at ${where}: ${error.message || code}`,
+      );
+    });
+  }
+
+  publish(frame: Uint8Array): void {
+    this.#publish(this.#up, frame);
+  }
+
+  /** False while there is no connection. */
+  publishToGroup(groupId: string, frame: Uint8Array): boolean {
+    return this.#publish(groupTopic(this.#prefix, groupId), frame);
+  }
+
+  followGroups(groupIds: string[]): void {
+    const before = this.#groupTopics;
+    this.#groupTopics = groupIds.map((groupId) => groupTopic(this.#prefix, groupId));
+    const left = before.filter((topic) => !this.#groupTopics.includes(topic));
+    if (left.length > 0 && this.#client.connected) this.#client.unsubscribe(left);
+    this.#subscribe(this.#groupTopics.filter((topic) => !before.includes(topic)));
+  }
+
+  async close(): Promise<void> {
+    // A polite goodbye flushes what was published, but a stuck broker would keep it waiting.
+    const impatience = setTimeout(() => this.#client.stream.destroy(), 1000);
+    await this.#client.endAsync(!this.#client.connected);
+    clearTimeout(impatience);
+  }
+
+  #publish(topic: string, frame: Uint8Array): boolean {
+    if (!this.#client.connected || this.#client.disconnecting) return false;
+    this.#client.publish(topic, Buffer.from(frame.buffer, frame.byteOffset, frame.length));
+    return true;
+  }
+
+  #subscribe(topics: string[], granted?: () => void): void {
+    if (topics.length === 0 || !this.#client.connected) return;
+    this.#client.subscribe(topics, (error) => {
+      if (!error) granted?.();
+      else if (this.#client.connected && !this.#client.disconnecting) {
+        this.#listener.problem(`The broker refused a subscription to ${topics.join(', ')}.`);
+      }
+    });
+  }
+}

@@ -1,0 +1,209 @@
+import { EventEmitter } from 'node:events';
+import {
+  type Bundle,
+  type Command,
+  DeviceEnd,
+  type DeviceHost,
+  type DeviceOptions,
+  type GroupState,
+  identityOf,
+  type Json,
+  type JsonObject,
+  parseBundle,
+  refuseAll,
+  type VersionedKey,
+} from '@twinseal/envelope';
+import { BrokerConnection } from './broker.ts';
+import { type Passphrase, readBundle } from './bundle-file.ts';
+import { ClockWatch, nodeEnvironment } from './environment.ts';
+import { type KeyStore, keysInFile } from './key-store.ts';
+import { Waiters } from './waiters.ts';
+
+export type CommandResult = { status?: number; payload?: Json } | undefined;
+
+export interface ConnectOptions extends Omit<DeviceOptions, 'sleeps'> {
+  /** Returning nothing answers 200, and a throw answers 500. Without it, every command gets 404. */
+  onCommand?(command: Command): CommandResult | Promise<CommandResult>;
+  /** Gets all desired properties, perhaps more than once. Returns a reason for each value that it refuses. */
+  onDesired?(properties: JsonObject): JsonObject | undefined;
+  /** Where rotated keys go. The default for a bundle file is `BUNDLE.state`; with no store, no rotation. */
+  readonly keyStore?: KeyStore;
+  readonly passphrase?: Passphrase;
+}
+
+interface DeviceEvents {
+  /** A session with the server stands, or no longer does. */
+  online: [];
+  offline: [];
+  /** Something that the device will keep retrying, in a sentence for people. */
+  problem: [message: string];
+  /** Another member published to one of the device's groups. */
+  group: [state: GroupState];
+}
+
+/** Starts a device from a bundle or its file. It connects in the background, and reconnects for ever. */
+export async function connectDevice(source: string | Bundle, options: ConnectOptions = {}): Promise<Device> {
+  if (typeof source !== 'string') return new Device(parseBundle(source), options);
+  const bundle = await readBundle(source, options.passphrase);
+  return new Device(bundle, {
+    ...options,
+    keyStore: options.keyStore ?? keysInFile(`${source}.state`, bundle),
+  });
+}
+
+export class Device extends EventEmitter<DeviceEvents> {
+  readonly thingId: string;
+  readonly #end: DeviceEnd;
+  readonly #broker: BrokerConnection;
+  readonly #clock = new ClockWatch();
+  readonly #reporters = new Waiters(() => !this.#end.full);
+  readonly #flushers = new Waiters(() => this.#end.online && this.#end.held === 0 && this.#reporters.isEmpty);
+  #timer: NodeJS.Timeout | undefined;
+  #timerDueAt = Number.POSITIVE_INFINITY;
+  #wasOnline = false;
+  #isClosed = false;
+
+  constructor(bundle: Bundle, options: ConnectOptions = {}) {
+    super();
+    this.thingId = bundle.thingId;
+    const identity = identityOf(bundle);
+    const [newest, ...older] = options.keyStore?.load() ?? [];
+    this.#end = new DeviceEnd(
+      newest ? { ...identity, keys: [newest, ...older] } : identity,
+      this.#host(options),
+      options,
+    );
+    this.#broker = new BrokerConnection(bundle, {
+      connected: () => this.#drive(() => this.#end.connected()),
+      disconnected: () => this.#drive(() => this.#end.disconnected()),
+      frame: (frame) => this.#drive(() => this.#end.receive(frame)),
+      groupFrame: (groupId, frame) => {
+        const state = this.#end.groups.open(groupId, frame);
+        if (state) this.emit('group', state);
+      },
+      problem: (message) => this.emit('problem', message),
+    });
+  }
+
+  get online(): boolean {
+    return this.#wasOnline;
+  }
+
+  /** Readings that the server has not acknowledged yet. */
+  get held(): number {
+    return this.#end.held;
+  }
+
+  get keyVersion(): number {
+    return this.#end.keyVersion;
+  }
+
+  /** The names of the groups whose seeds the device holds. */
+  get groups(): string[] {
+    return this.#end.groups.memberships.map(({ name }) => name);
+  }
+
+  /** Queues a reading, after waiting for room if the queue is full. Rejects if it is too large or not JSON. */
+  async report(patch: JsonObject): Promise<void> {
+    if (this.#end.full && !this.#isClosed) await this.#reporters.add(() => this.#end.report(patch));
+    else this.sample(patch);
+  }
+
+  /** Queues a reading at once. In a full queue it replaces the oldest, which the server counts as lost. */
+  sample(patch: JsonObject): void {
+    if (this.#isClosed) throw new Error('The device is closed.');
+    this.#drive(() => this.#end.report(patch));
+  }
+
+  /** Resolves once the device is online and the server has every reading on disk. */
+  flush(): Promise<void> {
+    if (this.#isClosed) return Promise.reject(new Error('The device is closed.'));
+    const flushed = this.#flushers.add();
+    this.#drive(() => this.#end.held > 0 && this.#end.flush());
+    return flushed;
+  }
+
+  /** Publishes state straight to a group's members. False without a live seed for it, or a connection. */
+  publishToGroup(name: string, state: JsonObject): boolean {
+    const sealed = this.#end.groups.seal(name, state);
+    return sealed !== undefined && this.#broker.publishToGroup(sealed.groupId, sealed.frame);
+  }
+
+  /** Stops at once; `flush` first to lose nothing. */
+  async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    this.#wasOnline = false;
+    clearTimeout(this.#timer);
+    const error = new Error(`The device was closed with ${this.held} readings unacknowledged.`);
+    this.#reporters.abandon(error);
+    this.#flushers.abandon(error);
+    await this.#broker.close();
+  }
+
+  /** Every call into the device end goes through here, since any may change what is due and who may go on. */
+  #drive(act: () => unknown): void {
+    if (this.#isClosed) return;
+    if (this.#clock.hasJumped()) this.#end.clockJumped();
+    const held = this.#end.held;
+    act();
+    this.#reporters.wake();
+    this.#flushers.wake();
+    // Someone waits for the last readings, so there is no point in waiting to ask about them.
+    if (!this.#flushers.isEmpty && this.#end.held > 0 && this.#end.held < held) this.#end.flush();
+    this.#schedule();
+    if (this.#end.online === this.#wasOnline) return;
+    this.#wasOnline = this.#end.online;
+    this.emit(this.#wasOnline ? 'online' : 'offline');
+  }
+
+  #schedule(): void {
+    const { dueAt } = this.#end;
+    if (dueAt >= this.#timerDueAt) return;
+    clearTimeout(this.#timer);
+    this.#timerDueAt = dueAt;
+    const wake = (): void => {
+      this.#timerDueAt = Number.POSITIVE_INFINITY;
+      this.#drive(() => this.#end.tick());
+    };
+    this.#timer = setTimeout(wake, Math.max(1, Math.ceil(dueAt - nodeEnvironment.monotonic())));
+  }
+
+  #host({ onCommand, onDesired, keyStore }: ConnectOptions): DeviceHost {
+    const storeKeys = (keys: readonly VersionedKey[]): boolean => {
+      try {
+        keyStore?.save(keys);
+        return true;
+      } catch (error) {
+        this.emit('problem', `Cannot store the rotated key: ${messageOf(error)}`);
+        return false;
+      }
+    };
+    return {
+      ...nodeEnvironment,
+      publish: (frame) => this.#broker.publish(frame),
+      groupsChanged: () =>
+        this.#broker.followGroups(this.#end.groups.memberships.map(({ groupId }) => groupId)),
+      storeKeys: keyStore && storeKeys,
+      command:
+        onCommand &&
+        (async (command) => {
+          const result = await onCommand(command);
+          return { status: result?.status ?? 200, payload: result?.payload ?? null };
+        }),
+      desired:
+        onDesired &&
+        ((properties) => {
+          try {
+            return onDesired(properties) ?? {};
+          } catch (error) {
+            return refuseAll(properties, messageOf(error).slice(0, 200));
+          }
+        }),
+    };
+  }
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,229 @@
+import type { Profile } from '../model.ts';
+import type { JsonObject } from '../values.ts';
+import { counterOf } from '../wire/channel.ts';
+import { type Downlink, decodeDownlink } from '../wire/downlinks.ts';
+import { type Address, DATA, frameType, HINT, WELCOME } from '../wire/frames.ts';
+import { openHint } from '../wire/handshake.ts';
+import { encodeNotice, encodePatch, type Notice } from '../wire/uplinks.ts';
+import { answerCommand, answerDesired, answerOffer } from './answers.ts';
+import { Delivery, LISTEN_MS } from './delivery.ts';
+import { Dialler } from './dialler.ts';
+import { Groups } from './groups.ts';
+import type { DeviceHost, DeviceIdentity, DeviceOptions } from './host.ts';
+import { Keyring } from './keyring.ts';
+import { Outbox } from './outbox.ts';
+import { completeOptions, profileOf } from './profile.ts';
+import type { Session } from './session.ts';
+
+const HINT_JITTER_MS = 1000;
+
+/** A device's end of the link, from one cold start to the next. It sets no timers: call `tick` by `dueAt`. */
+export class DeviceEnd {
+  readonly groups: Groups;
+  /** Frames that were not authentic or made no sense. */
+  refused = 0;
+  readonly #address: Address;
+  readonly #options: Required<DeviceOptions>;
+  readonly #profile: Profile;
+  readonly #host: DeviceHost;
+  readonly #keyring: Keyring;
+  readonly #dialler: Dialler;
+  readonly #outbox: Outbox;
+  #isConnected = false;
+  #session: Session | undefined;
+  /** Defined while a session stands and no handshake is under way. */
+  #delivery: Delivery | undefined;
+
+  constructor({ handle, suite, keys }: DeviceIdentity, host: DeviceHost, options: DeviceOptions = {}) {
+    this.#address = { handle, suite };
+    this.#options = completeOptions(options);
+    this.#profile = profileOf(this.#options, host);
+    this.#host = host;
+    this.#keyring = new Keyring(keys, host);
+    this.#dialler = new Dialler(this.#address, this.#keyring, host);
+    this.#outbox = new Outbox(this.#options.queueLimit);
+    this.groups = new Groups(handle, this.#options.drift, host);
+  }
+
+  get online(): boolean {
+    return this.#isConnected && this.#delivery !== undefined;
+  }
+
+  /** Readings that are not yet acknowledged. */
+  get held(): number {
+    return this.#outbox.size;
+  }
+
+  /** Whether `report` would push out the oldest reading. */
+  get full(): boolean {
+    return this.#outbox.full;
+  }
+
+  get keyVersion(): number {
+    return this.#keyring.newest.version;
+  }
+
+  /** The monotonic time by which to call `tick`. Any other call may change it. */
+  get dueAt(): number {
+    const dueAt = this.#isConnected ? (this.#delivery?.dueAt ?? this.#dialler.dueAt) : undefined;
+    return dueAt ?? Number.POSITIVE_INFINITY;
+  }
+
+  /** Call once the broker has granted the subscription, each time. */
+  connected(): void {
+    this.#isConnected = true;
+    if (this.#delivery) this.#delivery.askNow();
+    else this.#dial();
+    this.tick();
+  }
+
+  disconnected(): void {
+    this.#isConnected = false;
+  }
+
+  /** Deadlines mean nothing once the clock has stood still or leapt, so the session ends. */
+  clockJumped(): void {
+    this.#session = undefined;
+    this.#dial();
+  }
+
+  /** Queues a merge patch of features. Throws, naming the cause, if it is too large or not JSON. */
+  report(patch: JsonObject): void {
+    if (this.#outbox.exhausted)
+      throw new RangeError('No more readings fit until those held are acknowledged.');
+    this.#outbox.add(encodePatch(patch), this.#now());
+    this.tick();
+  }
+
+  /** Asks for an acknowledgement now. */
+  flush(): void {
+    this.#delivery?.askNow();
+    this.tick();
+  }
+
+  tick(): void {
+    if (!this.#isConnected) return;
+    const now = this.#now();
+    if (this.#delivery?.run(now, this.refused) === false) this.#dial();
+    if (this.#host.monotonic() < (this.#dialler.dueAt ?? Number.POSITIVE_INFINITY)) return;
+    if (this.#dialler.step(now) && this.#session) {
+      const profile = encodeNotice(now, { type: 'profile', listen: LISTEN_MS, profile: this.#profile });
+      this.#host.publish(this.#session.channel.seal(profile, this.#session.terms));
+    }
+  }
+
+  /** Takes whatever arrived on the device's down topic. */
+  receive(frame: Uint8Array): void {
+    const type = frameType(frame);
+    const isGood =
+      (type === DATA && this.#data(frame)) ||
+      (type === WELCOME && this.#welcome(frame)) ||
+      (type === HINT && this.#hint(frame));
+    if (isGood) this.tick();
+    else this.refused++;
+  }
+
+  #welcome(frame: Uint8Array): boolean {
+    const welcome = this.#dialler.welcome(frame);
+    if (welcome === undefined) return false;
+    this.#session = welcome.session;
+    this.groups.setTime(welcome.serverTime);
+    return true;
+  }
+
+  #hint(frame: Uint8Array): boolean {
+    const hint = openHint(this.#address, this.#keyring.all, frame);
+    if (hint === undefined) return false;
+    const session = this.#session;
+    const isForUs = session?.channel.isNamedIn(hint.session, 0) && session.sealedLately(hint.refusedTag);
+    if (isForUs && this.#delivery) this.#dial(HINT_JITTER_MS);
+    return true;
+  }
+
+  #data(frame: Uint8Array): boolean {
+    const session = this.#session;
+    const plaintext = session?.channel.isNamedIn(frame) ? session.channel.open(frame) : undefined;
+    if (session === undefined || plaintext === undefined) return false;
+    if (!session.channel.accept(counterOf(frame))) return false;
+    if (!session.established) this.#establish(session);
+    let message: Downlink | undefined;
+    try {
+      message = decodeDownlink(plaintext);
+    } catch {
+      return false;
+    }
+    if (message) this.#obey(session, message);
+    return true;
+  }
+
+  #establish(session: Session): void {
+    session.established = true;
+    this.#keyring.prove(session.key);
+    this.#dialler.stop();
+    const send = (plaintext: Uint8Array): void => this.#send(session, plaintext);
+    this.#delivery = new Delivery(session, this.#outbox, this.#options, this.#now(), send);
+  }
+
+  #obey(session: Session, message: Downlink): void {
+    const say = (notice: Notice): void => this.#send(session, encodeNotice(this.#now(), notice));
+    switch (message.type) {
+      case 'ack':
+        this.#acknowledged(message.counter, message.next);
+        break;
+      case 'command':
+        answerCommand(session, message, this.#host, say);
+        break;
+      case 'desired':
+        answerDesired(session, message, this.#host, say);
+        break;
+      case 'describe':
+        for (const [index, item] of this.#options.declarations.entries())
+          say({ type: 'declaration', index, item });
+        break;
+      case 'rotation-offer':
+        answerOffer(session, message, this.#address.handle, this.#host, say);
+        break;
+      case 'rotation-commit': {
+        const key = session.exchange?.key;
+        const isDue = key?.version === message.keyVersion && key !== this.#keyring.newest;
+        if (isDue && this.#keyring.add(key, session.key)) this.#dial();
+        break;
+      }
+      case 'groups':
+        if (message.version < session.groupsVersion) break;
+        session.groupsVersion = message.version;
+        this.groups.replace(message.memberships);
+        this.#host.groupsChanged?.();
+        say({ type: 'groups-result', version: message.version });
+    }
+  }
+
+  #acknowledged(counter: number, next: number): void {
+    if (this.#delivery) this.#delivery.acknowledged(counter, next, this.#now());
+    else this.#outbox.release(next);
+    if (!this.#outbox.exhausted || this.#outbox.size > 0) return;
+    // Sequences never repeat within a boot, so it takes a new one to go on.
+    this.#dialler.boot = this.#host.random(8);
+    this.#outbox.nextSequence = 0;
+    this.#session = undefined;
+    this.#dial();
+  }
+
+  #send(session: Session, plaintext: Uint8Array): void {
+    if (session !== this.#session) return;
+    this.#host.publish(session.sealData(plaintext));
+    if (!session.channel.exhausted) return;
+    this.#session = undefined;
+    this.#dial();
+  }
+
+  /** Starts a handshake. The session that stands is still heard until a welcome replaces it. */
+  #dial(jitter = 0): void {
+    this.#delivery = undefined;
+    this.#dialler.restart(jitter);
+  }
+
+  #now(): number {
+    return Math.floor(this.#host.monotonic());
+  }
+}
