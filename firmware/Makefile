@@ -1,0 +1,62 @@
+# Builds for this computer. PlatformIO builds for boards; see platformio.ini.
+#   make host   the application on the POSIX port     make lint   warnings as errors, and the format
+#   make unit   the unit tests, under sanitizers      make format
+# MBEDTLS=no leaves mbedTLS out even where it is installed.
+
+BUILD ?= build
+CFLAGS ?= -O1 -g
+
+LIBRARY := $(wildcard lib/twinseal/src/*.c lib/twinseal/src/ascon/*.c lib/twinseal/src/mbedtls/*.c)
+HOST := $(LIBRARY) app/app.c $(wildcard posix/*.c)
+UNIT := $(wildcard test/*.c)
+HEADERS := $(shell find lib app posix $(wildcard test) -name '*.h')
+FORMATTED := $(shell find . \( -name '*.[ch]' -o -name '*.cpp' \) -not -path './build/*' -not -path '*/.pio/*')
+
+BASE := -std=c99 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Ilib/twinseal/include
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+BREW := $(firstword $(wildcard $(foreach root,/opt/homebrew /usr/local,$(root)/opt/mbedtls@3 $(root)/opt/mbedtls)))
+MBEDTLS_FLAGS := -DTS_WITH_MBEDTLS $(if $(BREW),-isystem $(BREW)/include)
+MBEDTLS_LIBS := $(if $(BREW),-L$(BREW)/lib) -lmbedtls -lmbedx509 -lmbedcrypto
+ifndef MBEDTLS
+MBEDTLS := $(shell $(CC) $(BASE) $(MBEDTLS_FLAGS) -fsyntax-only lib/twinseal/src/mbedtls/primitives.c posix/tls.c \
+	2>/dev/null && echo yes || echo no)
+endif
+ifeq ($(MBEDTLS),yes)
+FLAGS := $(BASE) $(MBEDTLS_FLAGS)
+LIBS := $(MBEDTLS_LIBS) -lm
+OUT := $(BUILD)/mbedtls
+else
+FLAGS := $(BASE)
+LIBS := -lm
+OUT := $(BUILD)/plain
+endif
+
+# Links under a name of its own and then renames, so that several devices can start at once.
+link = mkdir -p $(@D) && $(CC) $(FLAGS) $(CFLAGS) $(1) $(filter %.c,$^) $(LIBS) -o $@.$$$$ && mv $@.$$$$ $@
+
+.PHONY: host unit lint format clean
+
+# These goals print the path of what they built.
+host unit: %: $(OUT)/%
+	@echo $<
+
+$(OUT)/host: $(HOST) $(HEADERS) Makefile
+	@$(call link)
+
+$(OUT)/unit: $(LIBRARY) $(UNIT) $(HEADERS) Makefile
+	@$(call link,$(SANITIZERS))
+
+lint:
+	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) $(wildcard test/*.c test/*/*.c)
+	$(CC) $(BASE) $(WARNINGS) -Werror -fsyntax-only posix/port.c posix/tls.c
+	@if command -v clang-format >/dev/null; then clang-format --dry-run -Werror $(FORMATTED); \
+	elif [ -n "$$CI" ]; then echo 'clang-format is missing.' >&2; exit 1; \
+	else echo 'Skipping the C format check. Install it with: sudo apt install clang-format' >&2; fi
+
+format:
+	clang-format -i $(FORMATTED)
+
+clean:
+	rm -rf $(BUILD)

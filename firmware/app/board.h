@@ -1,0 +1,24 @@
+/* What the application needs from the hardware. esp32_board.c and posix/board.c provide it. */
+#ifndef BOARD_H
+#define BOARD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  float temperature, humidity; /* NaN when the sensor does not answer */
+} board_climate;
+
+typedef struct {
+  int32_t signal_dbm; /* 0 while there is no radio link */
+  uint32_t free_heap; /* 0 if unknown */
+  const char *reset_reason;
+} board_health;
+
+extern const uint32_t BOARD_DEFAULT_INTERVAL_S;
+
+board_climate board_read_climate(void);
+board_health board_read_health(void);
+void board_set_led(bool on);
+
+#endif

@@ -1,0 +1,101 @@
+/* The library's private state. It is in a header only so that callers can allocate it. */
+#ifndef TWINSEAL_STATE_H
+#define TWINSEAL_STATE_H
+
+#include "port.h"
+
+#define TS_SESSION_ID_SIZE 7
+#define TS_BOOT_SIZE 8
+#define TS_TICKET_SIZE 8
+#define TS_CHALLENGE_SIZE 16
+#define TS_SALT_SIZE 16
+#define TS_DIGEST_SIZE 8
+#define TS_RECENT_TAGS 4
+#define TS_MAX_REPLY_SIZE 64
+#define TS_MAX_GROUPS 4
+#define TS_MAX_GROUP_NAME 32
+#define TS_MAX_SENDERS 8
+
+/* Fields that end in _at hold the low 32 bits of `now`, and are only ever subtracted from it. */
+
+typedef struct {
+  uint8_t step; /* a ts_handshake_step */
+  uint8_t hellos, confirms;
+  uint32_t sent_at, wait, backoff;
+  uint32_t key_version; /* of the latest hello; 0 while no welcome is awaited */
+  uint8_t challenge[TS_CHALLENGE_SIZE];
+  uint8_t ticket[TS_TICKET_SIZE];
+} ts_handshake;
+
+typedef struct {
+  uint32_t version; /* 0 when no exchange is under way */
+  uint8_t server_public[TS_X25519_SIZE], device_public[TS_X25519_SIZE];
+  uint8_t key[TS_KEY_SIZE];
+} ts_exchange;
+
+typedef struct {
+  bool is_awaited, is_due, server_has_more;
+  uint8_t misses;
+  uint32_t asked_at, asked_counter;
+  uint32_t asked_below; /* the readings below this sequence were sent before asking */
+} ts_ack_request;
+
+typedef struct {
+  uint32_t key_version; /* of the key that opened it; 0 when there is no session */
+  bool is_confirmed;
+  uint8_t items_to_declare, tag_count;
+  uint32_t up_counter, down_counter; /* the next to use, and the lowest still acceptable */
+  uint32_t sent_at, heard_at;
+  uint32_t told_heartbeat, told_refused; /* as last sent to the server */
+  uint32_t command_number, desired_version, groups_version;
+  ts_ack_request ack;
+  uint16_t reply_status;
+  uint8_t reply_size;
+  uint8_t id[TS_SESSION_ID_SIZE];
+  uint8_t up_key[TS_KEY_SIZE], down_key[TS_KEY_SIZE];
+  uint8_t recent_tags[TS_RECENT_TAGS][TS_TAG_SIZE];
+  uint8_t reply[TS_MAX_REPLY_SIZE];
+  ts_exchange exchange;
+} ts_session;
+
+/* Sequences: floor <= unsent <= next. */
+typedef struct {
+  uint32_t floor, unsent, next;
+  size_t used;
+} ts_queue;
+
+typedef struct {
+  uint64_t expires;
+  uint32_t epoch, counter; /* a salt is drawn whenever `counter` is 0 */
+  uint8_t id[TS_GROUP_ID_SIZE], seed[TS_KEY_SIZE], salt[TS_SALT_SIZE];
+  uint8_t suite;
+  char name[TS_MAX_GROUP_NAME + 1];
+} ts_group;
+
+typedef struct {
+  uint64_t sent_at; /* Unix time; 0 in a free slot */
+  uint32_t counter;
+  uint8_t fingerprint[12];
+} ts_sender;
+
+typedef struct {
+  uint64_t forgotten_until;
+  size_t count;
+  ts_group joined[TS_MAX_GROUPS];
+  ts_sender senders[TS_MAX_SENDERS];
+} ts_groups;
+
+/* All that outlives a deep sleep. It holds no pointer. */
+typedef struct {
+  uint64_t now; /* the port's clock, widened */
+  uint64_t welcomed, welcomed_unix;
+  uint32_t heartbeat, refused;
+  bool has_boot, has_delivered;
+  uint8_t boot[TS_BOOT_SIZE];
+  ts_queue queue;
+  ts_handshake handshake;
+  ts_session session;
+  ts_groups groups;
+} ts_state;
+
+#endif

@@ -1,0 +1,74 @@
+#include "serial.h"
+#include "system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <termios.h>
+#include <unistd.h>
+
+static const char *storage_folder;
+static int terminal;
+static uint8_t staged[TS_NETWORK_RECORD_SIZE];
+static ts_console console = {.record = staged};
+
+static const char *path_of(const char *name) {
+  static char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/%s", storage_folder, name);
+  return path;
+}
+
+static size_t read_record(void *context, const char *name, uint8_t *bytes, size_t capacity) {
+  long size = system_read_file(path_of(name), bytes, capacity);
+  (void)context;
+  return size < 0 ? 0 : (size_t)size;
+}
+
+static bool write_record(void *context, const char *name, const uint8_t *bytes, size_t size) {
+  (void)context;
+  return system_replace_file(path_of(name), bytes, size);
+}
+
+const ts_storage *storage_open(const char *folder) {
+  static const ts_storage storage = {NULL, read_record, write_record};
+  if (mkdir(folder, 0700) != 0 && errno != EEXIST) fail("Cannot create %s: %s.", folder, strerror(errno));
+  storage_folder = folder;
+  return &storage;
+}
+
+/* As on a real line, what nobody reads is lost. */
+static void print_line(void *context, const char *line) {
+  (void)context;
+  dprintf(terminal, "%s\r\n", line);
+}
+
+int serial_open(const ts_storage *storage) {
+  struct termios modes;
+  terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
+    fail("Cannot open a pseudo-terminal: %s.", strerror(errno));
+  /* The other end stays open here too, or ours would hang up between visitors. */
+  int other_end = open(ptsname(terminal), O_RDWR | O_NOCTTY);
+  if (other_end < 0 || tcgetattr(other_end, &modes) != 0)
+    fail("Cannot set up the pseudo-terminal: %s.", strerror(errno));
+  cfmakeraw(&modes);
+  tcsetattr(other_end, TCSANOW, &modes);
+  fcntl(terminal, F_SETFL, O_NONBLOCK);
+
+  console.storage = storage;
+  console.print = print_line;
+  say("Serial port: %s", ptsname(terminal));
+  return terminal;
+}
+
+bool serial_poll(const char *state) {
+  uint8_t byte;
+  console.state = state;
+  for (unsigned count = 0; count < 1024 && read(terminal, &byte, 1) == 1; count++)
+    if (ts_console_feed(&console, byte)) return true;
+  return false;
+}
