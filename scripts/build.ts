@@ -1,7 +1,7 @@
 // Builds the server and the dashboard, skipping what is up to date. TWINSEAL_SKIP_WEB=1 leaves the dashboard out.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildServer } from './build-server.ts';
@@ -77,6 +77,8 @@ async function refresh(name: keyof typeof targets): Promise<void> {
   writeFileSync(stamp, current);
 }
 
+// Chunks of earlier builds stay otherwise, since a running server may yet import one.
+if (process.argv.includes('--clean')) rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'), { recursive: true });
 await refresh('server');
 if (!process.env.TWINSEAL_SKIP_WEB) await refresh('dashboard');

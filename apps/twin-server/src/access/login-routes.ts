@@ -2,7 +2,7 @@ import { ApiError } from '../errors.ts';
 import type { App } from '../http/app.ts';
 import type { Core } from '../server/core.ts';
 import { VERSION } from '../settings/version.ts';
-import { Login, Me, PasswordChange } from './schemas.ts';
+import { Login, LoginState, Me, PasswordChange } from './schemas.ts';
 import { describeUser, type UserRecord } from './users.ts';
 import type { AccessParts } from './visitor.ts';
 
@@ -10,8 +10,26 @@ const tags = ['Login'];
 
 export function addLoginRoutes(app: App, { settings, vault }: Core, parts: AccessParts): void {
   const { users, credentials, passwords, cookie } = parts;
-  const server = { version: VERSION, mapTileUrl: settings.mapTileUrl };
+  const server = {
+    version: VERSION,
+    mapTileUrl: settings.mapTileUrl,
+    mapAttribution: settings.mapAttribution,
+  };
   const me = (user: UserRecord): Me => ({ ...describeUser(user), server });
+
+  app.get(
+    '/api/fleet/login',
+    {
+      config: { public: true },
+      schema: { tags, summary: 'Whom my cookie stands for, if anyone', response: { 200: LoginState } },
+    },
+    async (request) => {
+      await vault.catchUp?.();
+      const login = credentials.bySecret('login', cookie.read(request) ?? '');
+      const user = login && credentials.holder(login.id);
+      return { me: user ? me(user) : null };
+    },
+  );
 
   app.post(
     '/api/fleet/login',

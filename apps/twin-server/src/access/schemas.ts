@@ -44,9 +44,16 @@ export type PasswordChange = Static<typeof PasswordChange>;
 
 export const Me = Type.Object({
   ...User.properties,
-  server: Type.Object({ version: Type.String(), mapTileUrl: Type.Optional(Type.String()) }),
+  server: Type.Object({
+    version: Type.String(),
+    mapTileUrl: Type.Optional(Type.String()),
+    mapAttribution: Type.Optional(Type.String()),
+  }),
 });
 export type Me = Static<typeof Me>;
+
+export const LoginState = Type.Object({ me: Type.Union([Me, Type.Null()]) });
+export type LoginState = Static<typeof LoginState>;
 
 const TokenLabel = Type.String({ minLength: 1, maxLength: 100 });
 

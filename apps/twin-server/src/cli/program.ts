@@ -2,6 +2,10 @@ import { Command } from 'commander';
 import { addTokenCommands } from '../access/token-cli.ts';
 import { addUserCommands } from '../access/user-cli.ts';
 import { addAuditCommands } from '../audit/cli.ts';
+import { addBackupCommands } from '../backup/cli.ts';
+import { addDeviceRegistryCommands } from '../devices/cli.ts';
+import { addEventCommands } from '../events/cli.ts';
+import { addKeyCommands } from '../keys/cli.ts';
 import { VERSION } from '../settings/version.ts';
 import { settingsFrom, withSettings } from './setting-options.ts';
 
@@ -21,6 +25,10 @@ export function createProgram(): Command {
       await serve(settings);
     });
 
+  addBackupCommands(program);
+  addDeviceRegistryCommands(program);
+  addEventCommands(program);
+  addKeyCommands(program);
   addUserCommands(program);
   addTokenCommands(program);
   addAuditCommands(program);

@@ -110,6 +110,7 @@ export const schema = {
     kind: url('http', 'https'),
     about: 'Map tiles for the dashboard, such as https://tile.openstreetmap.org/{z}/{x}/{y}.png.',
   },
+  mapAttribution: { kind: text, about: 'Credit for those tiles, shown on the map as plain text.' },
   logLevel: {
     kind: oneOf('level', ['trace', 'debug', 'info', 'warn', 'error', 'silent']),
     fallback: 'info',

@@ -31,7 +31,9 @@ test('a login survives a restart, and ends at logout', async () => {
   const browser = await logIn();
   await server.restart();
   expect((await browser.get('/api/fleet/me')).status).toBe(200);
+  expect((await browser.get('/api/fleet/login')).body).toMatchObject({ me: { name: 'admin' } });
   expect((await browser.post('/api/fleet/logout')).status).toBe(204);
+  expect((await browser.get('/api/fleet/login')).body).toEqual({ me: null });
   expect((await browser.get('/api/fleet/me')).status).toBe(401);
 });
 

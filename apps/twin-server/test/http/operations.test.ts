@@ -56,11 +56,11 @@ test('the OpenAPI document is made from the routes', async () => {
   expect(all.filter(({ summary, tags }) => !summary || !tags).map(({ path }) => path)).toEqual([]);
 });
 
-test('every operation but two refuses a stranger', async () => {
+test('all but health and login refuse a stranger', async () => {
   const open = [];
   for (const { method, path } of await operations()) {
     const { status } = await server.anonymous.call(method, path.replace(/\{[^}]+\}/g, 'a:b'));
     if (status !== 401) open.push(`${method} ${path}`);
   }
-  expect(open.sort()).toEqual(['GET /health', 'POST /api/fleet/login']);
+  expect(open.sort()).toEqual(['GET /api/fleet/login', 'GET /health', 'POST /api/fleet/login']);
 });

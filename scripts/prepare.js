@@ -1,0 +1,12 @@
+// npm runs this in its own clone when it installs from a git URL. It cannot install a pnpm workspace,
+// so pnpm is fetched to do that and to build. In a checkout that pnpm installed there is nothing to do.
+import { execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+
+if (!existsSync('apps/twin-server/node_modules')) {
+  // The settings of a global install would send the build's tools to the global folder too.
+  const env = { ...process.env, CI: 'true', npm_config_global: 'false', npm_config_location: 'project' };
+  const run = (command) => execSync(command, { env, stdio: ['ignore', 2, 2] });
+  run('npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false');
+  run('node --import tsx scripts/build.ts');
+}
