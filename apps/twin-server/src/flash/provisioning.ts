@@ -1,0 +1,167 @@
+// Provisioning a board over any serial line: node-serialport for the command, Web Serial for the dashboard.
+import type { Bundle } from '@twinseal/envelope';
+import { LEAD, ProvisioningError, requestsFor, type Wifi } from './requests.ts';
+
+export { ProvisioningError, requestsFor, type Wifi };
+
+export const BAUD_RATE = 115_200;
+
+export interface Patience {
+  /** For one answer. A commit writes to flash, which can take a second. */
+  readonly answerMs: number;
+  /** For a board to boot and answer at all. */
+  readonly bootMs: number;
+  /** For its first reading. */
+  readonly readingMs: number;
+  /** How long a refusal must last to be believed, since a first attempt to join often fails. */
+  readonly refusalMs: number;
+}
+
+const PATIENCE: Patience = { answerMs: 3000, bootMs: 15_000, readingMs: 60_000, refusalMs: 15_000 };
+const POLL_MS = 250;
+const TRIES = 3;
+const MAX_LINE_LENGTH = 1024;
+
+const PROGRESS = new Map([
+  ['wifi-connecting', 'Joining the Wi-Fi network'],
+  ['broker-connecting', 'Connecting to the broker'],
+  ['handshake', 'Opening a sealed session'],
+  ['online', 'Waiting for the first reading'],
+]);
+
+function refusalOf(state: string, { broker }: Bundle, { ssid }: Wifi): string | undefined {
+  switch (state) {
+    case 'wifi-not-found':
+      return `The board cannot find the Wi-Fi network "${ssid}". Check the name, and that it is on 2.4 GHz.`;
+    case 'wifi-refused':
+      return `The Wi-Fi network "${ssid}" turned the board away. The password is probably wrong.`;
+    case 'broker-unreachable':
+      return `The board cannot reach the broker at ${new URL(broker.url).host}. Check that the server is running, that its network reaches this address, that no firewall blocks the port and, with TLS, that the bundle holds the right certificate.`;
+    case 'broker-refused':
+      return "The broker refused the board's login. The device may be revoked, or this bundle replaced by a newer one.";
+    case 'unprovisioned':
+    case 'failed':
+      return 'The board cannot run with these settings. Its serial log says why.';
+    default:
+      return undefined;
+  }
+}
+
+/** Give it everything that the port receives, and a way to write. */
+export class Provisioner {
+  readonly #write: (text: string) => Promise<void>;
+  readonly #patience: Patience;
+  #unfinished = '';
+  #onAnswer: ((answer: string) => void) | undefined;
+
+  constructor(write: (text: string) => Promise<void>, patience: Partial<Patience> = {}) {
+    this.#write = write;
+    this.#patience = { ...PATIENCE, ...patience };
+  }
+
+  receive(text: string): void {
+    const lines = (this.#unfinished + text).split(/[\r\n]/);
+    this.#unfinished = (lines.pop() ?? '').slice(-MAX_LINE_LENGTH);
+    for (const line of lines) {
+      // A log line from another task may have begun just before the answer.
+      const answer = /twinseal\/\d+ ((?:ok|error) [a-z -]{1,48})$/.exec(line)?.[1];
+      if (answer !== undefined) this.#onAnswer?.(answer);
+    }
+  }
+
+  /** Resolves once the server has the board's first reading; else rejects with a ProvisioningError. */
+  async provision(bundle: Bundle, wifi: Wifi, onProgress: (step: string) => void): Promise<void> {
+    const requests = requestsFor(bundle, wifi);
+    onProgress('Looking for the board');
+    await this.#awaitState();
+    onProgress('Sending the key and the Wi-Fi settings');
+    await this.#store(requests);
+    await this.#awaitReading((state) => refusalOf(state, bundle, wifi), onProgress);
+  }
+
+  /** The answer, or undefined after `waitMs`. Late answers to other requests are passed over. */
+  async #ask(request: string, waitMs: number): Promise<string | undefined> {
+    const verb = request.split(' ')[1];
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const answered = new Promise<string | undefined>((resolve) => {
+      timer = setTimeout(() => resolve(undefined), waitMs);
+      this.#onAnswer = (answer) => {
+        if (answer.startsWith('error') || answer.split(' ')[1] === verb) resolve(answer);
+      };
+    });
+    try {
+      // The first line end finishes whatever noise the board has gathered.
+      await this.#write(`\n${request}\n`);
+      return await answered;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async #awaitState(): Promise<string> {
+    for (const deadline = Date.now() + this.#patience.bootMs; Date.now() < deadline; ) {
+      const answer = await this.#ask(`${LEAD}status`, 2 * POLL_MS);
+      if (answer?.startsWith('ok status ')) return answer.slice('ok status '.length);
+      if (answer === 'error version') {
+        throw new ProvisioningError(
+          "The board's firmware is newer than this Twinseal. Upgrade, or flash it again.",
+        );
+      }
+    }
+    throw new ProvisioningError(
+      'The board does not answer. Check that it runs the Twinseal firmware and that this is its port, then press its reset button and try again.',
+    );
+  }
+
+  async #store(requests: readonly string[]): Promise<void> {
+    let fault: string | undefined;
+    for (let tries = 0; tries < TRIES; tries++) {
+      fault = await this.#send(requests);
+      if (fault === undefined) return;
+    }
+    throw new ProvisioningError(
+      fault === 'error storage'
+        ? 'The board could not write to its flash. Erase it with `pio run -t erase` and flash it again.'
+        : `The board did not take the settings (${fault}). Try another cable or USB port.`,
+    );
+  }
+
+  async #send(requests: readonly string[]): Promise<string | undefined> {
+    for (const request of requests) {
+      const answer = (await this.#ask(request, this.#patience.answerMs)) ?? 'no answer';
+      if (!answer.startsWith('ok')) return answer;
+    }
+    return undefined;
+  }
+
+  async #awaitReading(
+    explain: (state: string) => string | undefined,
+    onProgress: (step: string) => void,
+  ): Promise<void> {
+    const deadline = Date.now() + this.#patience.readingMs;
+    let [state, since] = ['', 0];
+    for (;;) {
+      const current = await this.#awaitState();
+      if (current === 'delivered') return;
+      if (current !== state) {
+        [state, since] = [current, Date.now()];
+        const step = PROGRESS.get(state);
+        if (step !== undefined) onProgress(step);
+      }
+      const refusal = explain(state);
+      const isOver = Date.now() >= deadline;
+      if (refusal !== undefined && (isOver || Date.now() - since >= this.#patience.refusalMs)) {
+        throw new ProvisioningError(refusal);
+      }
+      if (isOver) throw new ProvisioningError(stalledAt(state));
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  }
+}
+
+function stalledAt(state: string): string {
+  if (state === 'handshake') {
+    return "The board reaches the broker, but the server does not answer it. Check that the server is running and that this is the device's current bundle.";
+  }
+  return `The board has its settings but got no further than: ${PROGRESS.get(state) ?? state}. It keeps trying.`;
+}
