@@ -42,9 +42,6 @@ importers:
 
   apps/twin-server:
     dependencies:
-      '@fastify/cookie':
-        specifier: ^11.1.6
-        version: 11.1.6
       '@fastify/static':
         specifier: ^11.0.0
         version: 11.0.0
@@ -84,9 +81,6 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
-      fastify-plugin:
-        specifier: ^6.0.1
-        version: 6.0.1
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -227,13 +221,16 @@ importers:
 
   packages/device:
     dependencies:
-      '@twinseal/envelope':
-        specifier: workspace:^
-        version: link:../envelope
+      cborg:
+        specifier: ^6.2.1
+        version: 6.2.1
       mqtt:
         specifier: ^5.17.0
         version: 5.17.0
     devDependencies:
+      '@twinseal/envelope':
+        specifier: workspace:^
+        version: link:../envelope
       aedes:
         specifier: ^1.2.0
         version: 1.2.0
@@ -487,9 +484,6 @@ packages:
 
   '@fastify/ajv-compiler@4.0.9':
     resolution: {integrity: sha512-r7l+tGli5qCwRda9RUxpm97PweKFAQQtSNjqSPaArN6Jhz0iEm1K1Gd+e07WeccEqZtR3UpYS3sQ4kA4U0UBrQ==}
-
-  '@fastify/cookie@11.1.6':
-    resolution: {integrity: sha512-qrbeQYm1FFLKdyEz810EceVcm5SpAZIWKLFfJJlhYvsUZTlbPbBiSXSWyt5aF/tBo9yy63SojZ3dU/vJ14BSWw==}
 
   '@fastify/deepmerge@3.2.4':
     resolution: {integrity: sha512-kc8GQq5gX9RRhw0rov3DMrN8wS8yRlxJRdDzsYwwdBV/wazuVgc/1K7CKL90tlvu3RlHan6Y0R0aE3nJtBz2eQ==}
@@ -2227,11 +2221,6 @@ snapshots:
       ajv: 8.20.0
       ajv-formats: 3.0.1(ajv@8.20.0)
       fast-uri: 4.2.4
-
-  '@fastify/cookie@11.1.6':
-    dependencies:
-      cookie: 2.0.2
-      fastify-plugin: 6.0.1
 
   '@fastify/deepmerge@3.2.4': {}
 

@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['e2e/ship/*.install.ts'],
-    setupFiles: 'e2e/support/setup.ts',
+    setupFiles: 'e2e/support/clean-up.ts',
     testTimeout: 900_000,
     hookTimeout: 900_000,
   },
