@@ -9,6 +9,7 @@ import { ApiError, messageOf, SetupError } from '../errors.ts';
 import { isObject } from '../json/json.ts';
 import { parseJson, stringifyJson } from '../json/text.ts';
 import { schema } from '../settings/schema.ts';
+import { readSecret } from './prompt.ts';
 
 export interface ClientOptions {
   readonly url?: string;
@@ -38,7 +39,8 @@ export function withClientOptions(command: Command): Command {
 /** The API of a running server. A refusal is thrown as an ApiError. */
 export class Client {
   readonly url: string;
-  readonly #authorization: string;
+  readonly #login: ClientOptions;
+  #authorization: Promise<string> | undefined;
   readonly #authority: string | undefined;
 
   constructor(options: ClientOptions, environment = process.env) {
@@ -47,17 +49,12 @@ export class Client {
     if (!/^https?:\/\//.test(this.url) || !URL.canParse(this.url)) {
       throw new SetupError('--url must be a URL that starts with http:// or https://.');
     }
-    const {
-      token,
-      user = 'admin',
-      password = user === 'admin' ? TWINSEAL_ADMIN_PASSWORD : undefined,
-    } = options;
-    if (!token && !password) {
-      throw new SetupError('Say who you are: set TWINSEAL_TOKEN, or TWINSEAL_PASSWORD and TWINSEAL_USER.');
-    }
-    this.#authorization = token
-      ? `Bearer ${token}`
-      : `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+    const { user = 'admin' } = options;
+    this.#login = {
+      ...options,
+      user,
+      password: options.password || (user === 'admin' ? TWINSEAL_ADMIN_PASSWORD : undefined),
+    };
     const localAuthority = join(TWINSEAL_DATA_DIR || schema.dataDir.fallback, 'tls', 'ca.pem');
     const caFile = options.caFile ?? (existsSync(localAuthority) ? localAuthority : undefined);
     this.#authority = caFile && readFileSync(caFile, 'utf8');
@@ -78,10 +75,12 @@ export class Client {
     body?: string | Uint8Array,
     headers: Record<string, string> = {},
   ): Promise<IncomingMessage> {
+    this.#authorization ??= authorizationFor(this.#login);
+    const authorization = await this.#authorization;
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const send = this.url.startsWith('https:') ? tlsRequest : plainRequest;
       const mediaType = body === undefined ? {} : { 'content-type': 'application/json' };
-      const allHeaders = { authorization: this.#authorization, ...mediaType, ...headers };
+      const allHeaders = { authorization, ...mediaType, ...headers };
       send(this.url.replace(/\/+$/, '') + path, { method, headers: allHeaders, ca: this.#authority }, resolve)
         .on('error', (error) => reject(this.#unreachable(error)))
         .end(body);
@@ -97,6 +96,16 @@ export class Client {
         'Start it with `twinseal serve`, or give its address with --url (and its CA with --ca-file).',
     );
   }
+}
+
+async function authorizationFor({ token, user, password }: ClientOptions): Promise<string> {
+  if (token) return `Bearer ${token}`;
+  if (!password && !process.stdin.isTTY) {
+    const remedy = 'Set TWINSEAL_TOKEN, or TWINSEAL_PASSWORD (and TWINSEAL_USER unless you are admin).';
+    throw new ApiError(401, 'gateway:authentication.failed', 'This needs a login.', remedy);
+  }
+  const secret = password || (await readSecret(`Password for ${user}: `));
+  return `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`;
 }
 
 function refusalFrom(status: number, text: string): ApiError {
