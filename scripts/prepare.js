@@ -9,4 +9,5 @@ if (!existsSync('apps/twin-server/node_modules')) {
   const run = (command) => execSync(command, { env, stdio: ['ignore', 2, 2] });
   run('npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false');
   run('node --import tsx scripts/build.ts');
+  run('node --import tsx scripts/notices.ts');
 }

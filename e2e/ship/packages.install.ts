@@ -1,4 +1,5 @@
 // Installs what is committed, as a user would, in empty folders. Run it with `pnpm test:install`.
+// biome-ignore-all lint/style/noNonNullAssertion: a missing match should fail the test.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
