@@ -89,6 +89,10 @@ export class Device extends EventEmitter<DeviceEvents> {
     return this.#wasOnline;
   }
 
+  get closed(): boolean {
+    return this.#isClosed;
+  }
+
   /** Readings that the server has not acknowledged yet. */
   get held(): number {
     return this.#end.held;

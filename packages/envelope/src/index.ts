@@ -17,7 +17,6 @@ export { ServerEnd } from './server/server-end.ts';
 export * from './topics.ts';
 export type { Json, JsonObject } from './values.ts';
 export { refuseAll } from './values.ts';
-export { describeMessage } from './wire/describe.ts';
 export { type Downlink, MAX_GROUPS, MAX_PLAINTEXT_BYTES } from './wire/downlinks.ts';
 export { frameName, MAX_FRAME_BYTES } from './wire/frames.ts';
 export { MAX_PATCH_BYTES, type Uplink } from './wire/uplinks.ts';

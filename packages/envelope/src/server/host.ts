@@ -10,6 +10,7 @@ import type {
   VersionedKey,
 } from '../model.ts';
 import type { JsonObject } from '../values.ts';
+import type { Downlink } from '../wire/downlinks.ts';
 
 /** What the server end needs of a device. Extend it: callbacks get the same object back. */
 export interface KnownDevice {
@@ -70,14 +71,12 @@ export interface ServerHost<Device extends KnownDevice, Outgoing extends Outgoin
   now(): number;
   /** Called for every frame, so it must be quick. */
   device(handle: string): Device | undefined;
-  /** Puts a frame on the device's down topic. It may be dropped. */
-  publish(handle: string, frame: Uint8Array): void;
+  /** Puts a frame on the device's down topic. It may be dropped. `message` is what a data frame holds. */
+  publish(handle: string, frame: Uint8Array, message?: Downlink): void;
   /** `detail` is a sentence for people. */
   refused(kind: RefusalKind, device: Device | undefined, detail: string): void;
   /** A durable step was rejected. The server end tries again, or the device does. */
   failed(error: unknown): void;
-  /** Sees each confirm and data frame with its plaintext, once accepted or just before it is published. */
-  traced?(handle: string, direction: 'up' | 'down', frame: Uint8Array, plaintext: Uint8Array): void;
 
   opened(device: Device, profile: Profile): void;
   status(device: Device, status: DeviceStatus): void;

@@ -18,12 +18,11 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
 
   /** Replaces the open question on `subject`. False, with none left open, if the device cannot take it. */
   ask(session: Session<Outgoing>, subject: Subject, message: Downlink): boolean {
-    const plaintext = encodeIfItFits(message, session.profile.inbox);
-    if (plaintext === undefined) {
+    if (!fits(message, session.profile.inbox)) {
       this.close(session, subject);
       return false;
     }
-    this.#open(session, subject, plaintext);
+    this.#open(session, subject, message);
     this.repeat(session, this.#host.monotonic());
     return true;
   }
@@ -55,11 +54,11 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
     if (!session.canHear(now)) return false;
     let waiting = false;
     for (const question of session.questions?.values() ?? []) {
-      if (question.plaintext === undefined || question.tries >= MAX_TRIES) continue;
+      if (question.message === undefined || question.tries >= MAX_TRIES) continue;
       waiting = true;
       if (now < question.dueAt) continue;
       question.dueAt = now + Math.min(FIRST_RETRY_MS * 2 ** question.tries++, LONGEST_RETRY_MS);
-      this.#send(session, question.plaintext);
+      this.#send(session, question.message);
     }
     return waiting;
   }
@@ -67,7 +66,7 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
   acknowledge(session: Session<Outgoing>, counter: number, next: number): void {
     const more = session.questions !== undefined;
     session.keptAwake = more && session.profile.sleeps ? { counter, next } : undefined;
-    this.#send(session, encodeDownlink({ type: 'ack', counter, next, more }));
+    this.#send(session, { type: 'ack', counter, next, more });
   }
 
   /** Lets a sleeper go back to sleep as soon as it has answered everything. */
@@ -76,27 +75,24 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
     if (keptAwake && questions === undefined) this.acknowledge(session, keptAwake.counter, keptAwake.next);
   }
 
-  #open(session: Session<Outgoing>, subject: Subject, plaintext: Uint8Array | undefined): void {
+  #open(session: Session<Outgoing>, subject: Subject, message: Downlink | undefined): void {
     session.questions ??= new Map();
-    session.questions.set(subject, { plaintext, dueAt: Number.NEGATIVE_INFINITY, tries: 0 });
+    session.questions.set(subject, { message, dueAt: Number.NEGATIVE_INFINITY, tries: 0 });
     this.busy.add(session);
   }
 
-  #send(session: Session<Outgoing>, plaintext: Uint8Array): void {
+  #send(session: Session<Outgoing>, message: Downlink): void {
     if (session.state !== 'live' || session.channel.exhausted) return;
-    const frame = session.channel.seal(plaintext);
-    this.#host.traced?.(session.handle, 'down', frame, plaintext);
-    this.#host.publish(session.handle, frame);
+    this.#host.publish(session.handle, session.channel.seal(encodeDownlink(message)), message);
     // A sleeper that is told there is no more may sleep at once.
     if (session.questions === undefined) session.listensUntil = 0;
   }
 }
 
-function encodeIfItFits(message: Downlink, inbox: number): Uint8Array | undefined {
+function fits(message: Downlink, inbox: number): boolean {
   try {
-    const plaintext = encodeDownlink(message);
-    return plaintext.length <= Math.min(inbox, MAX_PLAINTEXT_BYTES) ? plaintext : undefined;
+    return encodeDownlink(message).length <= Math.min(inbox, MAX_PLAINTEXT_BYTES);
   } catch {
-    return undefined;
+    return false;
   }
 }

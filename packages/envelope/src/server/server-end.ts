@@ -32,16 +32,17 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
     this.#conversation = new Conversation(host);
   }
 
-  /** Takes whatever arrived on a device's up topic. */
-  receive(handle: string, frame: Uint8Array): void {
+  /** Takes whatever arrived on a device's up topic. Returns the message, if it carried an acceptable one. */
+  receive(handle: string, frame: Uint8Array): Uplink | undefined {
     const device = this.#host.device(handle);
     const type = frameType(frame);
     if (device === undefined) this.#refuse.unknownDevice(handle);
     else if (device.revoked) this.#refuse.revoked(device);
-    else if (type === DATA) this.#data(device, frame);
-    else if (type === CONFIRM) this.#confirm(device, frame);
+    else if (type === DATA) return this.#data(device, frame);
+    else if (type === CONFIRM) return this.#confirm(device, frame);
     else if (type === HELLO) this.#hello(device, frame);
     else this.#refuse.notAnUplink(device, frame);
+    return undefined;
   }
 
   /** Repeats what is unanswered. Call it a few times a second. */
@@ -115,12 +116,10 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
     }
   }
 
-  #confirm(device: Device, frame: Uint8Array): void {
+  #confirm(device: Device, frame: Uint8Array): Uplink | undefined {
     const latest = this.#current(device);
-    if (latest?.state !== 'ended' && latest?.channel.isNamedIn(frame)) {
-      this.#inSession(latest, device, frame);
-      return;
-    }
+    if (latest?.state !== 'ended' && latest?.channel.isNamedIn(frame))
+      return this.#inSession(latest, device, frame);
 
     const terms = readTerms(frame);
     const ticket = readBigEndian(terms.ticket);
@@ -135,12 +134,12 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
       !this.#tickets.isFresh(terms.ticket, now)
     ) {
       this.#refuse.outOfSession(device, frame, latest);
-      return;
+      return undefined;
     }
     const plaintext = channel.open(frame);
     if (plaintext === undefined) this.#refuse.badTag(device, frame);
     const message = plaintext && this.#decode(device, frame, plaintext);
-    if (message?.type !== 'profile') return;
+    if (message?.type !== 'profile') return undefined;
 
     const { handle } = device;
     const { profile } = message;
@@ -159,6 +158,7 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
     };
     if (keyVersion === device.key.version) begin(device);
     else this.#promote(session, device, begin).catch((error) => this.#host.failed(error));
+    return message;
   }
 
   #displace(old: Session<Outgoing>, session: Session<Outgoing>, device: Device): void {
@@ -182,36 +182,35 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
     }
   }
 
-  #data(device: Device, frame: Uint8Array): void {
+  #data(device: Device, frame: Uint8Array): Uplink | undefined {
     const latest = this.#current(device);
-    if (latest?.state === 'live' && latest.channel.isNamedIn(frame)) {
-      this.#inSession(latest, device, frame);
-      return;
-    }
+    if (latest?.state === 'live' && latest.channel.isNamedIn(frame))
+      return this.#inSession(latest, device, frame);
     if (this.#refuse.outOfSession(device, frame, latest) !== 'auth-failure') {
       this.#host.publish(device.handle, sealHint(device, device.key, this.#host.random(16), frame));
     }
+    return undefined;
   }
 
-  #inSession(session: Session<Outgoing>, device: Device, frame: Uint8Array): void {
+  #inSession(session: Session<Outgoing>, device: Device, frame: Uint8Array): Uplink | undefined {
     const plaintext = session.channel.open(frame);
     if (plaintext === undefined) {
       this.#refuse.badTag(device, frame);
-      return;
+      return undefined;
     }
     const counter = counterOf(frame);
     const now = this.#host.monotonic();
     if (!session.channel.accept(counter)) {
       this.#refuse.copy(device, session.recent.includes(counter, now));
-      return;
+      return undefined;
     }
     session.recent.note(counter, now);
     const message = this.#decode(device, frame, plaintext);
     if (message && session.state === 'live') this.#conversation.hear(session, device, message, counter, now);
+    return message;
   }
 
   #decode(device: Device, frame: Uint8Array, plaintext: Uint8Array): Uplink | undefined {
-    this.#host.traced?.(device.handle, 'up', frame, plaintext);
     try {
       const message = decodeUplink(plaintext);
       if ((frame[0] === CONFIRM) === (message?.type === 'profile')) return message;

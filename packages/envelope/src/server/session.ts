@@ -1,6 +1,7 @@
 import type { KeyPair } from '../cipher/rotation.ts';
 import type { Declaration, Profile } from '../model.ts';
 import type { Channel } from '../wire/channel.ts';
+import type { Downlink } from '../wire/downlinks.ts';
 import type { DeviceClock } from './device-clock.ts';
 import type { KnownDevice } from './host.ts';
 import { RecentCounters } from './recent.ts';
@@ -10,7 +11,7 @@ export type Subject = 'desired' | 'describe' | 'groups' | 'rotation' | 'command'
 
 export interface Question {
   /** Undefined while a durable step must finish first. */
-  plaintext: Uint8Array | undefined;
+  readonly message: Downlink | undefined;
   dueAt: number;
   tries: number;
 }
@@ -84,7 +85,7 @@ export class Session<Outgoing> {
 
   /** False once the device is revoked or its key replaced. */
   isOpenTo(device: KnownDevice): boolean {
-    const { key, pendingKey, revoked } = device;
-    return !revoked && (key.version === this.keyVersion || pendingKey?.version === this.keyVersion);
+    if (device.revoked) return false;
+    return device.key.version === this.keyVersion || device.pendingKey?.version === this.keyVersion;
   }
 }
