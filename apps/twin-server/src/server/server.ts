@@ -2,10 +2,13 @@ import type { Logger } from 'pino';
 import type { Settings } from '../settings/settings.ts';
 import { type Access, addAccess } from './access.ts';
 import { type Core, openCore } from './core.ts';
+import { addDemo } from './demo.ts';
 import { addDevices, type Devices } from './devices.ts';
+import { addFleet } from './fleet.ts';
 import { Lifecycle } from './lifecycle.ts';
+import { addLink, type Link } from './link.ts';
 
-type Parts = Core & Access & Devices;
+type Parts = Core & Access & Devices & Link;
 
 export type Server = Parts & { stop(): Promise<void> };
 
@@ -13,7 +16,10 @@ export type Server = Parts & { stop(): Promise<void> };
 async function assemble(core: Core): Promise<Parts> {
   const withAccess = { ...core, ...(await addAccess(core)) };
   const withDevices = { ...withAccess, ...(await addDevices(withAccess)) };
-  return withDevices;
+  const withLink = { ...withDevices, ...(await addLink(withDevices)) };
+  addFleet(withLink);
+  addDemo(withLink);
+  return withLink;
 }
 
 export async function startServer(settings: Settings, log: Logger): Promise<Server> {

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { commandRecords } from '../commands/record.ts';
+import { legacyNonces } from '../legacy/nonces.ts';
 import { linkStatuses } from '../link/status.ts';
 import { policies } from '../policies/record.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -9,7 +10,7 @@ import { JournalStore } from '../store/store.ts';
 import { things } from '../things/record.ts';
 
 /** The collections with an `apply` of their own, without which the journal cannot be replayed. */
-const collections = [commandRecords, linkStatuses, policies, things];
+const collections = [commandRecords, legacyNonces, linkStatuses, policies, things];
 
 export interface Stores {
   readonly data: JournalStore;
