@@ -1,6 +1,8 @@
+import { type LockedBundle, lockBundle } from '@twinseal/device/locked-bundle';
 import type { Bundle } from '@twinseal/envelope';
 import { hasRole, type Principal } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
+import { ApiError } from '../errors.ts';
 import type { Secrets } from '../keys/wrapping.ts';
 import type { Guard } from '../policies/guard.ts';
 import type { Store, Transaction } from '../store/collection.ts';
@@ -20,6 +22,8 @@ import { requireKeyHolder, requireKeyManager } from './permissions.ts';
 import { type DeviceRecord, deviceRecords } from './record.ts';
 import type { DeviceChanges, KeyStatus } from './schemas.ts';
 
+const MAX_LOCKING = 2;
+
 interface Parts {
   readonly vault: Store;
   readonly guard: Guard;
@@ -31,18 +35,23 @@ interface Parts {
 /** What users do with a registered device's key. Each act commits together with its audit entry. */
 export class Custody {
   readonly #parts: Parts;
+  #locking = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  async download(principal: Principal, thingId: string, { locked }: { locked: boolean }): Promise<Bundle> {
+  async download(principal: Principal, thingId: string, passphrase?: string): Promise<Bundle | LockedBundle> {
     const record = await this.#asManager(principal, thingId, (transaction, record) => {
       requireKeyHolder(principal, record);
-      const detail = { keyVersion: active(transaction, thingId).key.version, locked };
+      const detail = {
+        keyVersion: active(transaction, thingId).key.version,
+        locked: passphrase !== undefined,
+      };
       audit(transaction, { actor: principal.subject, action: 'bundle.download', thingId, detail });
     });
-    return this.#bundleOf(record);
+    const bundle = this.#bundleOf(record);
+    return passphrase === undefined ? bundle : this.#lock(bundle, passphrase);
   }
 
   async reissue(principal: Principal, thingId: string): Promise<Bundle> {
@@ -98,6 +107,18 @@ export class Custody {
       act(transaction, registered(transaction, thingId));
       return registered(transaction, thingId);
     });
+  }
+
+  /** Stretching a passphrase takes 32 MiB and a thread that logins need too. */
+  async #lock(bundle: Bundle, passphrase: string): Promise<LockedBundle> {
+    if (this.#locking >= MAX_LOCKING) {
+      throw new ApiError(429, 'too.many.requests', 'Other bundles are being locked. Try again.').withHeader(
+        'retry-after',
+        '1',
+      );
+    }
+    this.#locking++;
+    return lockBundle(bundle, passphrase).finally(() => this.#locking--);
   }
 
   #bundleOf(record: DeviceRecord): Bundle {

@@ -7,6 +7,7 @@ import type { Custody } from './custody.ts';
 import type { Enrolment } from './enrolment.ts';
 import {
   BrokerAddress,
+  BundleRequest,
   DeviceChanges,
   ImportQuery,
   KeyStatus,
@@ -104,7 +105,14 @@ export function addKeyRoutes(app: App, custody: Custody): void {
     `${path}/bundle`,
     { config, schema: about('Download the current bundle') },
     async ({ principal, params }, reply) =>
-      sendBundle(reply, params.thingId, await custody.download(principal, params.thingId, { locked: false })),
+      sendBundle(reply, params.thingId, await custody.download(principal, params.thingId)),
+  );
+
+  app.post(
+    `${path}/bundle`,
+    { config, schema: { ...about('Download the current bundle, under a passphrase'), body: BundleRequest } },
+    async ({ principal, params: { thingId }, body }, reply) =>
+      sendBundle(reply, thingId, await custody.download(principal, thingId, body.passphrase)),
   );
 
   app.post(

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { Client, type ClientOptions, withClientOptions } from '../cli/client.ts';
 import { print, printable, timeOf } from '../cli/output.ts';
 import { withProgress } from '../cli/progress.ts';
+import { readSecret } from '../cli/prompt.ts';
 import { BUNDLE_DESTINATION, deliverBundle } from '../devices/cli-bundles.ts';
 import {
   devicePath,
@@ -30,12 +31,17 @@ export function addKeyCommands(program: Command): void {
   const forMany = (usage: string, description: string): Command =>
     withSelectionOptions(command(usage, description)).option('--all', 'every device');
 
-  withOutputOptions(command('bundle <thingId>', "save a device's current bundle"), BUNDLE_DESTINATION).action(
-    (thingId: string, options: ClientOptions & OutputOptions) =>
-      deliverBundle(thingId, options, () =>
-        new Client(options).call<object>('GET', `${devicePath(thingId)}/bundle`),
-      ),
-  );
+  withOutputOptions(command('bundle <thingId>', "save a device's current bundle"), BUNDLE_DESTINATION)
+    .option('--lock', 'protect it with a passphrase, from TWINSEAL_BUNDLE_PASSPHRASE or standard input')
+    .action(async (thingId: string, options: ClientOptions & OutputOptions & { lock?: boolean }) => {
+      const client = new Client(options);
+      const passphrase = options.lock
+        ? process.env.TWINSEAL_BUNDLE_PASSPHRASE || (await readSecret('Passphrase: '))
+        : undefined;
+      await deliverBundle(thingId, options, () =>
+        client.call<object>('POST', `${devicePath(thingId)}/bundle`, { passphrase }),
+      );
+    });
 
   withOutputOptions(
     command('reissue <thingId>', 'end the current bundle at once, and save a new one'),
