@@ -1,5 +1,5 @@
 import { ApiError } from '../errors.ts';
-import { isObject, type Json, type JsonObject, own, setOwn } from './json.ts';
+import { isObject, type Json, type JsonObject, setOwn } from './json.ts';
 import { type Path, parsePointer } from './pointer.ts';
 
 const MAX_LENGTH = 8192;
@@ -58,23 +58,26 @@ export function selectFields(
 }
 
 function select(value: JsonObject, selectors: Fields[], wildcardAt: Path | null): JsonObject | undefined {
-  const expands = wildcardAt?.length === 0 && selectors.some((fields) => fields.has('*'));
-  const keys = expands ? Object.keys(value) : selectors.flatMap((fields) => [...fields.keys()]);
+  const expands = wildcardAt?.length === 0;
   let selected: JsonObject | undefined;
-  for (const key of keys) {
-    const child = own(value, key);
-    if (child === undefined) continue;
+  for (const [key, child] of Object.entries(value)) {
     const below = selectors.flatMap((fields) => [fields.get(key), expands ? fields.get('*') : undefined]);
-    let part: Json | undefined;
-    if (below.includes(true)) {
-      part = child;
-    } else if (isObject(child)) {
-      const nested = below.filter((fields) => typeof fields === 'object');
-      part = select(child, nested, wildcardAt?.[0] === key ? wildcardAt.slice(1) : null);
-    }
+    if (below.every((fields) => fields === undefined)) continue;
+    const nested = below.filter((fields) => typeof fields === 'object');
+    const part = below.includes(true)
+      ? child
+      : selectBelow(child, nested, wildcardAt?.[0] === key ? wildcardAt.slice(1) : null);
     if (part === undefined) continue;
     selected ??= {};
     setOwn(selected, key, part);
   }
   return selected;
+}
+
+/** A selector reaches into the objects of an array, and if it finds anything keeps the other items too. */
+function selectBelow(value: Json, selectors: Fields[], wildcardAt: Path | null): Json | undefined {
+  if (!Array.isArray(value)) return isObject(value) ? select(value, selectors, wildcardAt) : undefined;
+  const parts = value.map((item) => (isObject(item) ? select(item, selectors, null) : undefined));
+  if (parts.every((part) => part === undefined)) return undefined;
+  return value.map((item, index) => (isObject(item) ? (parts[index] ?? {}) : item));
 }

@@ -2,7 +2,7 @@ import { own } from '../json/json.ts';
 import type { Reader } from '../store/collection.ts';
 import { namespaceOf } from '../things/ids.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
-import { appliesIn, resolveEntries } from './resolve.ts';
+import { appliesTo, resolveEntries } from './resolve.ts';
 import { Rights } from './rights.ts';
 
 /** Whoever acts: a user's `Principal`, or a device. */
@@ -27,7 +27,8 @@ function isSame(left: Actor, right: Actor): boolean {
 export class Enforcer {
   readonly #entries: PolicyEntry[];
   readonly #imported: [id: string, policy: Policy | undefined][] = [];
-  readonly #byNamespace: boolean;
+  /** The things that entries single out. Undefined if every entry holds for every thing. */
+  readonly #singledOut: ReadonlySet<string> | undefined;
   readonly #compiledAt = Date.now();
   readonly #nextExpiry: number = Number.POSITIVE_INFINITY;
   readonly #known = new Map<string, { actor: Actor; rights: Rights }>();
@@ -39,7 +40,9 @@ export class Enforcer {
       return imported;
     });
     this.#entries = [...entries.values()];
-    this.#byNamespace = this.#entries.some((entry) => entry.namespaces?.length);
+    if (this.#entries.some((entry) => entry.namespaces?.length || entry.things)) {
+      this.#singledOut = new Set(this.#entries.flatMap((entry) => entry.things ?? []));
+    }
     for (const { expiry } of this.#entries.flatMap((entry) => Object.values(entry.subjects))) {
       const at = expiry === undefined ? 0 : Date.parse(expiry);
       if (at > this.#compiledAt) this.#nextExpiry = Math.min(this.#nextExpiry, at);
@@ -52,15 +55,15 @@ export class Enforcer {
     return true;
   }
 
-  /** `entityId` names the thing or policy at stake, since an entry may be limited to some namespaces. */
+  /** `entityId` names the thing or policy at stake, since an entry may be limited to some of them. */
   rights(actor: Actor, entityId: string): Rights {
-    const key = this.#byNamespace ? `${namespaceOf(entityId)}:${actor.subject}` : actor.subject;
+    const key = this.#singledOut
+      ? `${this.#singledOut.has(entityId) ? entityId : namespaceOf(entityId)}/${actor.subject}`
+      : actor.subject;
     const known = this.#known.get(key);
     if (known !== undefined && isSame(known.actor, actor)) return known.rights;
     const grants = this.#entries
-      .filter(
-        (entry) => appliesIn(entry, namespaceOf(entityId)) && this.#endIn(entry, actor) > this.#compiledAt,
-      )
+      .filter((entry) => appliesTo(entry, entityId) && this.#endIn(entry, actor) > this.#compiledAt)
       .map((entry) => entry.resources);
     const rights = Rights.of(grants, actor.role === 'viewer');
     this.#known.set(key, { actor, rights });
@@ -68,9 +71,15 @@ export class Enforcer {
   }
 
   /** When the first of the actor's time-limited entries ends, if it has any. */
-  expiryOf(actor: Actor): number | undefined {
-    const ends = this.#entries.map((entry) => this.#endIn(entry, actor));
-    const first = Math.min(...ends.filter((end) => end > this.#compiledAt));
+  expiryOf(actor: Actor, entityId: string): number | undefined {
+    if (this.#nextExpiry === Number.POSITIVE_INFINITY) return undefined;
+    const ends = this.#entries
+      .filter((entry) => appliesTo(entry, entityId))
+      .map((entry) => this.#endIn(entry, actor));
+    const first = ends.reduce(
+      (a, b) => (b > this.#compiledAt ? Math.min(a, b) : a),
+      Number.POSITIVE_INFINITY,
+    );
     return Number.isFinite(first) ? first : undefined;
   }
 

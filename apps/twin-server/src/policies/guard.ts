@@ -55,7 +55,7 @@ export class Guard {
   /** When the actor's time-limited access to the thing ends, if it has any. */
   expiryOf(actor: Actor, record: LiveThing): number | undefined {
     const policy = findPolicy(this.#reader, record.thing.policyId);
-    return policy && enforcerOf(policy, this.#reader).expiryOf(actor);
+    return policy && enforcerOf(policy, this.#reader).expiryOf(actor, record.thing.thingId);
   }
 
   /** The thing, if `can` allows. Else it throws 404, or 403 to someone who can see the thing. */

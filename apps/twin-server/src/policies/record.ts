@@ -14,6 +14,8 @@ export type PolicyEntry = {
   resources: Record<string, Effects>;
   importable: 'implicit' | 'explicit' | 'never';
   namespaces?: string[];
+  /** Ours, not Ditto's: the entry holds for these things only, whatever else shares the policy. */
+  things?: string[];
   allowedAdditions?: string[];
   references?: Reference[];
 };

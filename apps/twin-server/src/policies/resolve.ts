@@ -1,4 +1,5 @@
 import { own, setOwn } from '../json/json.ts';
+import { namespaceOf } from '../things/ids.ts';
 import type { Effects, Policy, PolicyEntry, PolicyImport } from './record.ts';
 
 const MAX_IMPORT_DEPTH = 10;
@@ -8,7 +9,7 @@ export const MAX_POLICIES_LOADED = 100;
 export type PolicyLoader = (policyId: string) => Policy | undefined;
 export type Entries = Map<string, PolicyEntry>;
 
-export function importedLabel(policyId: string, label: string): string {
+function importedLabel(policyId: string, label: string): string {
   return `imported-${policyId}-${label}`;
 }
 
@@ -54,8 +55,7 @@ export function resolveEntries(policy: Policy, load: PolicyLoader): Entries {
 
 /** An entry with the content of those that it references, and what they all let it add. */
 function inherit(entry: PolicyEntry, targets: PolicyEntry[]): PolicyEntry {
-  const limits = targets.flatMap(({ allowedAdditions }) => (allowedAdditions ? [allowedAdditions] : []));
-  const allowed = limits[0]?.filter((kind) => limits.every((limit) => limit.includes(kind)));
+  const allowed = intersect(targets.map((target) => target.allowedAdditions));
   const sources = (kind: string): PolicyEntry[] =>
     allowed?.includes(kind) === false ? targets : [...targets, entry];
 
@@ -68,9 +68,17 @@ function inherit(entry: PolicyEntry, targets: PolicyEntry[]): PolicyEntry {
   }
   const namespaces = new Set(sources('namespaces').flatMap((source) => source.namespaces ?? []));
   if (namespaces.size > 0) merged.namespaces = [...namespaces];
+  const things = intersect([...targets, entry].map((source) => source.things));
+  if (things) merged.things = things;
   if (allowed) merged.allowedAdditions = allowed;
   if (entry.references) merged.references = entry.references;
   return merged;
+}
+
+/** What every limit allows. An absent limit allows everything. */
+function intersect(limits: (string[] | undefined)[]): string[] | undefined {
+  const sets = limits.filter((limit) => limit !== undefined).map((limit) => new Set(limit));
+  return sets[0] && [...sets[0]].filter((item) => sets.every((set) => set.has(item)));
 }
 
 function unite(first: Effects | undefined, second: Effects): Effects {
@@ -82,7 +90,9 @@ function unite(first: Effects | undefined, second: Effects): Effects {
 }
 
 /** `com.acme` matches that namespace alone, and `com.acme.*` those below it. No patterns match all. */
-export function appliesIn({ namespaces }: PolicyEntry, namespace: string): boolean {
+export function appliesTo({ namespaces, things }: PolicyEntry, entityId: string): boolean {
+  if (things !== undefined && !things.includes(entityId)) return false;
+  const namespace = namespaceOf(entityId);
   return (
     !namespaces?.length ||
     namespaces.some((pattern) =>

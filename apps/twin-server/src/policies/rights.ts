@@ -1,4 +1,4 @@
-import { splitPath } from '../json/pointer.ts';
+import { parsePointer, splitPath } from '../json/pointer.ts';
 import type { Effects, Permission, ResourceType } from './record.ts';
 import { type Rule, Scope } from './scope.ts';
 
@@ -56,7 +56,7 @@ export class Rights {
     const rules: Rule[] = [];
     for (const [key, { grant, revoke }] of this.#grants.flatMap((resources) => Object.entries(resources))) {
       if (!key.startsWith(`${type}:`)) continue;
-      const path = splitPath(key.slice(type.length + 1));
+      const path = parsePointer(key.slice(type.length + 1));
       if (revoke.includes(permission)) rules.push({ path, grants: false });
       else if (grant.includes(permission)) rules.push({ path, grants: true });
     }

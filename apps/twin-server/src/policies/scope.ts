@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, setOwn } from '../json/json.ts';
-import { type Path, splitPath } from '../json/pointer.ts';
+import { getAt, type Path, splitPath } from '../json/pointer.ts';
 
 /** A grant or a revoke of one permission. */
 export interface Rule {
@@ -58,15 +58,19 @@ export class Scope {
     return scope;
   }
 
-  /** The leaves of `value` for which the permission holds, or undefined if there are none. */
+  /** The parts of `value` for which the permission holds, or undefined if there are none. */
   view(value: Json): Json | undefined {
     if (this.all) return value;
     if (!this.any) return undefined;
-    const entries = isObject(value) ? Object.entries(value) : [];
-    if (entries.length === 0) return this.here ? value : undefined;
-    let visible: JsonObject | undefined;
-    for (const [key, child] of entries) {
-      // Only a policy has keys with slashes: its resource keys, and some subject ids.
+    if (Array.isArray(value)) {
+      // As in Ditto, the rules below an array apply to each of its items.
+      const items = value.map((item) => this.view(item)).filter((item) => item !== undefined);
+      return this.here || items.length > 0 ? items : undefined;
+    }
+    if (!isObject(value)) return this.here ? value : undefined;
+    let visible: JsonObject | undefined = this.here ? {} : undefined;
+    for (const [key, child] of Object.entries(value)) {
+      // A policy's resource keys hold slashes, and so may its subject ids.
       const part = (key.includes('/') ? this.at(splitPath(key)) : this.child(key)).view(child);
       if (part === undefined) continue;
       visible ??= {};
@@ -79,14 +83,11 @@ export class Scope {
   coversPatch(patch: Json, current: Json | undefined): boolean {
     if (this.all || !isObject(patch)) return this.all;
     const entries = Object.entries(patch);
-    // An object that takes the place of another kind of value changes this resource itself.
-    const replaces = current !== undefined && current !== null && !isObject(current);
-    if ((replaces || entries.length === 0) && !this.here) return false;
-    return entries.every(([key, value]) =>
-      this.child(key).coversPatch(
-        value,
-        isObject(current) && Object.hasOwn(current, key) ? current[key] : undefined,
-      ),
-    );
+    if (!isObject(current)) {
+      // The patch puts an object in place of what is here.
+      const overwrites = (current ?? null) !== null || entries.length === 0;
+      if (Array.isArray(current) || (overwrites && !this.here)) return false;
+    }
+    return entries.every(([key, value]) => this.child(key).coversPatch(value, getAt(current, [key])));
   }
 }

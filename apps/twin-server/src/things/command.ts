@@ -1,6 +1,10 @@
+import { ApiError } from '../errors.ts';
 import type { Json } from '../json/json.ts';
 import type { Path } from '../json/pointer.ts';
 import type { Actor } from '../policies/enforcer.ts';
+import type { Cause } from './record.ts';
+
+const MAX_CORRELATION_ID_LENGTH = 256;
 
 /** Ditto's headers, by their lower-case names. */
 export type Headers = Readonly<Record<string, string | undefined>>;
@@ -27,4 +31,13 @@ export interface Outcome {
   readonly revision: number;
   /** Further headers of the answer, such as `ditto-metadata`. */
   readonly headers?: Readonly<Record<string, string>>;
+}
+
+export function causeOf({ actor, headers, origin }: Command): Cause {
+  const correlationId = headers['correlation-id']?.slice(0, MAX_CORRELATION_ID_LENGTH);
+  return { subject: actor.subject, ...(correlationId && { correlationId }), ...(origin && { origin }) };
+}
+
+export function missingBody(): ApiError {
+  return new ApiError(400, 'json.format.invalid', 'The request needs a JSON body.');
 }

@@ -5,15 +5,18 @@ import { stringifyJson } from '../json/text.ts';
 /** Ditto's default, for a thing with its metadata and for a policy. */
 export const MAX_ENTITY_BYTES = 100 * 1024;
 
-export function checkSize(kind: 'thing' | 'policy', ...parts: Json[]): void {
-  const bytes = parts.reduce<number>(
-    (sum, part) => sum + (part === null ? 0 : Buffer.byteLength(stringifyJson(part))),
-    0,
-  );
+type Kind = 'thing' | 'policy';
+
+export function checkSize(kind: Kind, value: Json, metadata: Json = null): void {
+  const text = stringifyJson(value) + (metadata === null ? '' : stringifyJson(metadata));
+  checkBytes(kind, Buffer.byteLength(text));
+}
+
+export function checkBytes(kind: Kind, bytes: number): void {
   if (bytes <= MAX_ENTITY_BYTES) return;
   throw new ApiError(
     413,
     kind === 'thing' ? 'things:thing.toolarge' : 'policies:policy.toolarge',
-    `The ${kind} would take ${bytes} bytes, and the limit is ${MAX_ENTITY_BYTES}.`,
+    `The ${kind} would take ${bytes} bytes or more, and the limit is ${MAX_ENTITY_BYTES}.`,
   );
 }
