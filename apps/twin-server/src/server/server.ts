@@ -7,15 +7,17 @@ import { addDevices, type Devices } from './devices.ts';
 import { addFleet } from './fleet.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { addLink, type Link } from './link.ts';
+import { addTwins, type Twins } from './twins.ts';
 
-type Parts = Core & Access & Devices & Link;
+type Parts = Core & Access & Twins & Devices & Link;
 
 export type Server = Parts & { stop(): Promise<void> };
 
 /** Each layer is built on those before it, and adds its own routes. */
 async function assemble(core: Core): Promise<Parts> {
   const withAccess = { ...core, ...(await addAccess(core)) };
-  const withDevices = { ...withAccess, ...(await addDevices(withAccess)) };
+  const withTwins = { ...withAccess, ...addTwins(withAccess) };
+  const withDevices = { ...withTwins, ...(await addDevices(withTwins)) };
   const withLink = { ...withDevices, ...(await addLink(withDevices)) };
   addFleet(withLink);
   addDemo(withLink);
