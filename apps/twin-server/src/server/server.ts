@@ -5,6 +5,7 @@ import { type Core, openCore } from './core.ts';
 import { addDemo } from './demo.ts';
 import { addDevices, type Devices } from './devices.ts';
 import { addFleet } from './fleet.ts';
+import { addHistory } from './history.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { addLink, type Link } from './link.ts';
 import { addTwins, type Twins } from './twins.ts';
@@ -20,6 +21,7 @@ async function assemble(core: Core): Promise<Parts> {
   const withDevices = { ...withTwins, ...(await addDevices(withTwins)) };
   const withLink = { ...withDevices, ...(await addLink(withDevices)) };
   addFleet(withLink);
+  addHistory(withLink);
   addDemo(withLink);
   return withLink;
 }
