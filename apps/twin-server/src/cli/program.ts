@@ -7,6 +7,7 @@ import { addDeviceRegistryCommands } from '../devices/cli.ts';
 import { addEventCommands } from '../events/cli.ts';
 import { addKeyCommands } from '../keys/cli.ts';
 import { VERSION } from '../settings/version.ts';
+import { addSimulateCommands } from '../simulate/cli.ts';
 import { settingsFrom, withSettings } from './setting-options.ts';
 
 /** Every command is declared at each start, so each one imports its work only when it runs. */
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   addDeviceRegistryCommands(program);
   addEventCommands(program);
   addKeyCommands(program);
+  addSimulateCommands(program);
   addUserCommands(program);
   addTokenCommands(program);
   addAuditCommands(program);
