@@ -4,7 +4,6 @@ import type {
   CommandOutcome,
   Declaration,
   DeviceStatus,
-  Downlink,
   Membership,
   Profile,
   Reading,
@@ -61,9 +60,13 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
     return this.#parts.registry.byHandle(handle);
   }
 
-  publish(handle: string, frame: Uint8Array, message?: Downlink): void {
-    this.#parts.tap.sent(handle, frame, message);
+  publish(handle: string, frame: Uint8Array): void {
+    this.#parts.tap.passed(handle, 'down', frame);
     this.#parts.send(handle, frame);
+  }
+
+  traced(handle: string, _direction: string, frame: Uint8Array, plaintext: Uint8Array): void {
+    this.#parts.tap.holds(handle, frame, plaintext);
   }
 
   refused(kind: RefusalKind, device: Device | undefined, detail: string): void {

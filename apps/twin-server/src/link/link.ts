@@ -52,7 +52,8 @@ export class SealedLink implements Receiver {
     if (handle === undefined) {
       events.report('unknown-device', undefined, 'A payload arrived on a topic that names no device.');
     } else if (cluster.partitions.has(partitionOf(handle))) {
-      tap.received(handle, payload, this.end.receive(handle, payload));
+      this.end.receive(handle, payload);
+      tap.passed(handle, 'up', payload);
     }
   }
 
