@@ -31,8 +31,11 @@ export function invalidFilter(message: string): ApiError {
   );
 }
 
-/** Parses Ditto's RQL, as strictly as Ditto does. Field names are checked later, by `compileFilter`. */
-export function parseFilter(text: string): Filter {
+/**
+ * Parses Ditto's RQL, as strictly as Ditto does. Field names are checked later, by `compileFilter`.
+ * A search takes a `list` of filters, separated by commas, and means all of them.
+ */
+export function parseFilter(text: string, { list = false } = {}): Filter {
   if (text.length > MAX_FILTER_LENGTH) {
     throw invalidFilter(`A filter may be at most ${MAX_FILTER_LENGTH} characters long.`);
   }
@@ -68,7 +71,7 @@ export function parseFilter(text: string): Filter {
   }
 
   scanner.skipWhitespace();
-  const parsed = filter(1);
+  const parsed = list ? argumentsOf('and', 0) : filter(1);
   scanner.expectEnd();
   return parsed;
 }

@@ -29,7 +29,7 @@ const HIDDEN_FIELDS: Record<string, (record: LiveThing) => Json | undefined> = {
  * nothing else can sway them.
  */
 export function createMatcher(guard: Guard, actor: Actor, criteria: Criteria): Matcher {
-  const filter = criteria.filter === undefined ? undefined : parseFilter(criteria.filter);
+  const filter = criteria.filter === undefined ? undefined : parseFilter(criteria.filter, { list: true });
   const matches = filter && compileFilter(filter, 'search');
   const namespaces = criteria.namespaces && new Set(criteria.namespaces);
   const paths = [...(filter ? fieldsOf(filter) : []), ...(criteria.sort ?? []).map(({ path }) => path)];

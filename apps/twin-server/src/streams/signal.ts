@@ -12,6 +12,8 @@ export interface Signal {
   readonly action: string;
   readonly path: Path;
   readonly value?: Json | undefined;
+  /** A field selector, for `retrieve`. */
+  readonly fields?: string | undefined;
   readonly headers: JsonObject;
 }
 

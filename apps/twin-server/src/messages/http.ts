@@ -1,0 +1,38 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { JsonObject } from '../json/json.ts';
+import type { Signal } from '../streams/signal.ts';
+import { parametersOf } from '../streams/target.ts';
+import { COMMAND_ID_HEADER } from './devices.ts';
+import { passedOn, readHeaders, textOf } from './headers.ts';
+import type { LiveChannel } from './live.ts';
+import { bytesOf } from './payload.ts';
+
+const ALSO_IN_THE_QUERY = ['timeout', 'response-required', 'requested-acks', 'correlation-id', 'condition'];
+/** The answer comes from another client, who must not set cookies or steer a proxy. */
+const REPLY_HEADERS = ['content-type', 'correlation-id', 'etag', COMMAND_ID_HEADER];
+
+export function headersOf(request: FastifyRequest): JsonObject {
+  const headers = Object.entries(passedOn(request.headers)).map(([name, value]) => [name, String(value)]);
+  const parameters = [...parametersOf(request)].filter(([name]) => ALSO_IN_THE_QUERY.includes(name));
+  return readHeaders(Object.fromEntries([...headers, ...parameters]));
+}
+
+/** Sends a signal on the live channel, and makes its answer the HTTP response. */
+export async function relay(live: LiveChannel, reply: FastifyReply, signal: Signal): Promise<FastifyReply> {
+  const { principal } = reply.request;
+  const gone = new AbortController();
+  const stopListening = reply.request.onAccessEnd(() => gone.abort());
+  reply.raw.once('close', () => gone.abort());
+  const { status, headers, value } = await live
+    .send({ principal, gone: gone.signal }, signal)
+    .finally(stopListening);
+
+  for (const name of REPLY_HEADERS) {
+    const text = textOf(headers[name] ?? (name === 'correlation-id' ? signal.headers[name] : undefined));
+    if (text !== undefined && /^[\x20-\x7e]+$/.test(text)) reply.header(name, text);
+  }
+  reply.code(status);
+  if (value === undefined || status === 204) return reply.removeHeader('content-type').send();
+  if (!reply.hasHeader('content-type')) reply.type('application/json');
+  return reply.send(bytesOf(value, headers['content-type']));
+}

@@ -1,0 +1,47 @@
+import type { Principal } from '../access/principal.ts';
+import { ApiError } from '../errors.ts';
+import { quote } from '../json/keys.ts';
+import { getAt } from '../json/pointer.ts';
+import type { Rights } from '../policies/rights.ts';
+import type { Signal } from '../streams/signal.ts';
+import { viewSignal } from '../streams/view.ts';
+import { thingNotFound, thingNotModifiable } from '../things/errors.ts';
+import type { LiveThing } from '../things/record.ts';
+import { CLAIM } from './address.ts';
+
+export function isClaim({ criterion, action, path }: Signal): boolean {
+  return criterion === 'messages' && action === CLAIM && path[0] === 'inbox';
+}
+
+export function isQuery({ criterion, action }: Signal): boolean {
+  return criterion === 'commands' && action === 'retrieve';
+}
+
+/** A live command or event needs what the same change to the twin would need. */
+export function checkMaySend(sender: Principal, rights: Rights, record: LiveThing, signal: Signal): void {
+  const { thingId, criterion, action, path, value = null } = signal;
+  if (criterion === 'messages') {
+    if (isClaim(signal) ? sender.role !== 'viewer' : rights.scope('WRITE', 'message').at(path).all) return;
+    throw new ApiError(
+      403,
+      'messages:send.notallowed',
+      `You may not send this message to or from the thing ${quote(thingId)}.`,
+      `Its policy must grant you WRITE on ${quote(`message:/${path.join('/')}`)}.`,
+    );
+  }
+  if (isQuery(signal)) {
+    if (rights.readThing.at(path).any) return;
+    throw thingNotFound(thingId);
+  }
+  const scope = rights.writeThing.at(path);
+  const isPatch = action === 'merge' || action === 'merged';
+  if (isPatch ? scope.coversPatch(value, getAt(record.thing, path)) : scope.all) return;
+  if (criterion === 'commands') throw thingNotModifiable(thingId);
+  throw new ApiError(403, 'things:event.notallowed', `You may not send this event about ${quote(thingId)}.`);
+}
+
+/** The signal as a listener may see it, if at all. */
+export function asHeardWith(rights: Rights, signal: Signal): Signal | undefined {
+  if (signal.criterion !== 'messages') return viewSignal(signal, rights.readThing);
+  return rights.scope('READ', 'message').at(signal.path).here ? signal : undefined;
+}

@@ -1,0 +1,95 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Type } from 'typebox';
+import { ApiError } from '../errors.ts';
+import type { App } from '../http/app.ts';
+import { type Fields, parseFields } from '../json/fields.ts';
+import type { JsonObject } from '../json/json.ts';
+import { stringifyJson } from '../json/text.ts';
+import type { Actor } from '../policies/enforcer.ts';
+import type { Connections } from '../streams/connections.ts';
+import { EventStream, textFrame, wantsEventStream } from '../streams/sse.ts';
+import { parametersOf } from '../streams/target.ts';
+import type { LiveThing } from '../things/record.ts';
+import type { Criteria } from './matcher.ts';
+import { parseOptions } from './options.ts';
+import { findPage } from './page.ts';
+import { CountQuery, SearchQuery, SearchResult } from './schemas.ts';
+import type { Search } from './search.ts';
+
+interface Parts {
+  readonly search: Search;
+  readonly connections: Connections;
+  readonly things: { project(actor: Actor, record: LiveThing, fields?: Fields): JsonObject };
+}
+
+const SEARCH = '/api/2/search/things';
+const FORM = 'application/x-www-form-urlencoded';
+const tags = ['search'];
+
+export function addSearchRoutes(app: App, { search, connections, things }: Parts): void {
+  async function page(request: FastifyRequest, parameters: URLSearchParams): Promise<SearchResult> {
+    const { principal } = request;
+    const options = parseOptions(joined(parameters, 'option'));
+    const fields = fieldsIn(parameters);
+    const { records, ...paging } = await findPage(search, principal, criteriaIn(parameters), options);
+    return { items: records.map((record) => things.project(principal, record, fields)), ...paging };
+  }
+
+  async function stream(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const { principal } = request;
+    const parameters = parametersOf(request);
+    const { sort } = parseOptions(joined(parameters, 'option'));
+    const fields = fieldsIn(parameters);
+    const lastId = request.headers['last-event-id']?.toString() || undefined;
+    const records = await search.all(principal, { ...criteriaIn(parameters), sort }, lastId);
+    function* frames(): Iterable<string> {
+      for (const record of records) {
+        yield textFrame(stringifyJson(things.project(principal, record, fields)), {
+          id: record.thing.thingId,
+        });
+      }
+    }
+    await new EventStream(connections, reply).play(frames());
+  }
+
+  const found = { summary: 'Search things', tags, response: { 200: SearchResult } };
+  const counted = { summary: 'Count things', tags, response: { 200: Type.Integer() } };
+  const byForm = { description: `Takes the parameters of GET as ${FORM}, for filters too long for a URL.` };
+  const config = { rawBody: true };
+
+  app.get(SEARCH, { schema: { ...found, querystring: SearchQuery } }, async (request, reply) =>
+    wantsEventStream(request)
+      ? stream(request, reply)
+      : reply.send(await page(request, parametersOf(request))),
+  );
+  app.post(SEARCH, { config, schema: { ...found, ...byForm } }, (request) => page(request, formOf(request)));
+  app.get(`${SEARCH}/count`, { schema: { ...counted, querystring: CountQuery } }, (request) =>
+    search.count(request.principal, criteriaIn(parametersOf(request))),
+  );
+  app.post(`${SEARCH}/count`, { config, schema: { ...counted, ...byForm } }, (request) =>
+    search.count(request.principal, criteriaIn(formOf(request))),
+  );
+}
+
+function formOf({ headers, body }: FastifyRequest): URLSearchParams {
+  if (headers['content-type']?.toLowerCase().startsWith(FORM)) return new URLSearchParams(String(body ?? ''));
+  throw new ApiError(415, 'mediatype.unsupported', `A search by POST takes ${FORM}.`);
+}
+
+function joined(parameters: URLSearchParams, name: string): string | undefined {
+  return parameters.has(name) ? parameters.getAll(name).join(',') : undefined;
+}
+
+function criteriaIn(parameters: URLSearchParams): Criteria {
+  return {
+    filter: joined(parameters, 'filter'),
+    namespaces: joined(parameters, 'namespaces')
+      ?.split(',')
+      .filter((name) => name !== ''),
+  };
+}
+
+function fieldsIn(parameters: URLSearchParams): Fields | undefined {
+  const selector = joined(parameters, 'fields');
+  return selector ? parseFields(selector) : undefined;
+}

@@ -1,0 +1,125 @@
+import { ApiError } from '../errors.ts';
+import { parseFields } from '../json/fields.ts';
+import { isObject, type Json, type JsonObject } from '../json/json.ts';
+import { invalidJson, missingField } from '../json/keys.ts';
+import { formatPointer } from '../json/pointer.ts';
+import { expectationOf, textOf } from '../messages/headers.ts';
+import { MERGE_PATCH } from '../streams/signal.ts';
+import type { Command, Outcome } from '../things/command.ts';
+import { checkThingId } from '../things/ids.ts';
+import { findThing } from '../things/record.ts';
+import type { Client, Services } from './client.ts';
+import { answerHeaders, type Envelope, optionalTexts } from './envelope.ts';
+
+const METHODS: Record<string, Command['method']> = {
+  create: 'CREATE',
+  modify: 'PUT',
+  merge: 'PATCH',
+  delete: 'DELETE',
+};
+const MAX_THINGS_AT_ONCE = 200;
+
+/** Checks what HTTP would check before a command reaches the twin. */
+export function checkCommand({ topic, headers, value }: Envelope): void {
+  if (topic.action === 'merge' && !textOf(headers['content-type'])?.startsWith(MERGE_PATCH)) {
+    throw new ApiError(
+      415,
+      'mediatype.unsupported',
+      `A merge needs the header content-type: ${MERGE_PATCH}.`,
+    );
+  }
+  if (value === undefined && topic.action !== 'retrieve' && topic.action !== 'delete') {
+    throw invalidJson(`A ${topic.action} command needs a value.`);
+  }
+}
+
+/** One client's commands on twins and policies. Those on one id run in the order they were sent. */
+export class TwinCommands {
+  readonly #services: Services;
+  readonly #client: Client;
+  readonly #lastById = new Map<string, Promise<unknown>>();
+
+  constructor(services: Services, client: Client) {
+    this.#services = services;
+    this.#client = client;
+  }
+
+  async run(envelope: Envelope): Promise<void> {
+    const { peer, principal } = this.#client;
+    const { topic, headers, path } = envelope;
+    const { responseRequired } = expectationOf(headers);
+    const outcome = await peer.hold(this.#inTurn(topic.id, () => this.#execute(envelope)));
+    if (!responseRequired) return;
+    peer.send({
+      topic: topic.text,
+      headers: {
+        ...answerHeaders(headers, principal.subject),
+        ...(topic.action === 'merge' && { 'content-type': MERGE_PATCH }),
+        ...outcome.headers,
+        'entity-revision': outcome.revision,
+        etag: outcome.etag,
+      },
+      path: formatPointer(path),
+      value: outcome.value,
+      status: outcome.status,
+    });
+  }
+
+  async #inTurn<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
+    const turn = (this.#lastById.get(id) ?? Promise.resolve()).then(work, work);
+    this.#lastById.set(id, turn);
+    try {
+      return await turn;
+    } finally {
+      if (this.#lastById.get(id) === turn) this.#lastById.delete(id);
+    }
+  }
+
+  async #execute(envelope: Envelope): Promise<Partial<Outcome>> {
+    const { topic, headers, path, value, fields } = envelope;
+    const { principal, origin } = this.#client;
+    await this.#services.data.catchUp?.();
+    if (
+      topic.group === 'things' &&
+      topic.action === 'retrieve' &&
+      isObject(value) &&
+      topic.id.endsWith(':_')
+    ) {
+      return { status: 200, value: this.#retrieveSeveral(value, fields) };
+    }
+    const command: Command = {
+      actor: principal,
+      method: METHODS[topic.action] ?? 'GET',
+      id: topic.id,
+      path,
+      value,
+      headers: Object.fromEntries(Object.entries(headers).map(([name, given]) => [name, textOf(given)])),
+      fields,
+      origin,
+    };
+    return this.#services[topic.group].execute(command).catch((error) => {
+      throw asDittoSeesIt(error, command);
+    });
+  }
+
+  #retrieveSeveral(value: JsonObject, selector: string | undefined): Json[] {
+    const { data, guard, things } = this.#services;
+    const { principal } = this.#client;
+    const ids = optionalTexts(value, 'thingIds');
+    if (ids === undefined) throw missingField('thingIds');
+    if (ids.length > MAX_THINGS_AT_ONCE)
+      throw invalidJson(`Ask for at most ${MAX_THINGS_AT_ONCE} things at once.`);
+    const fields = selector ? parseFields(selector) : undefined;
+    return ids
+      .map((id) => findThing(data, checkThingId(id)))
+      .filter((record) => guard.sees(principal, record))
+      .map((record) => things.project(principal, record, fields));
+  }
+}
+
+/** Ditto makes a new thing's policy first, so a second create fails there unless it names a policy. */
+function asDittoSeesIt(error: unknown, { value }: Command): unknown {
+  const isConflict = error instanceof ApiError && error.code === 'things:thing.conflict';
+  if (!isConflict || (isObject(value) && value.policyId !== undefined)) return error;
+  return new ApiError(400, 'things:thing.notcreatable', error.message);
+}
