@@ -8,9 +8,10 @@ import { addFleet } from './fleet.ts';
 import { addHistory } from './history.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { addLink, type Link } from './link.ts';
+import { addStreams, type Streams } from './streams.ts';
 import { addTwins, type Twins } from './twins.ts';
 
-type Parts = Core & Access & Twins & Devices & Link;
+type Parts = Core & Access & Twins & Devices & Link & Streams;
 
 export type Server = Parts & { stop(): Promise<void> };
 
@@ -20,10 +21,11 @@ async function assemble(core: Core): Promise<Parts> {
   const withTwins = { ...withAccess, ...addTwins(withAccess) };
   const withDevices = { ...withTwins, ...(await addDevices(withTwins)) };
   const withLink = { ...withDevices, ...(await addLink(withDevices)) };
-  addFleet(withLink);
-  addHistory(withLink);
-  addDemo(withLink);
-  return withLink;
+  const withStreams = { ...withLink, ...addStreams(withLink) };
+  addFleet(withStreams);
+  addHistory(withStreams);
+  addDemo(withStreams);
+  return withStreams;
 }
 
 export async function startServer(settings: Settings, log: Logger): Promise<Server> {
