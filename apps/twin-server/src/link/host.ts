@@ -4,6 +4,7 @@ import type {
   CommandOutcome,
   Declaration,
   DeviceStatus,
+  Downlink,
   Membership,
   Profile,
   Reading,
@@ -60,13 +61,9 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
     return this.#parts.registry.byHandle(handle);
   }
 
-  publish(handle: string, frame: Uint8Array): void {
-    this.#parts.tap.passed(handle, 'down', frame);
+  publish(handle: string, frame: Uint8Array, message?: Downlink): void {
+    this.#parts.tap.sent(handle, frame, message);
     this.#parts.send(handle, frame);
-  }
-
-  traced(handle: string, _direction: string, frame: Uint8Array, plaintext: Uint8Array): void {
-    this.#parts.tap.holds(handle, frame, plaintext);
   }
 
   refused(kind: RefusalKind, device: Device | undefined, detail: string): void {

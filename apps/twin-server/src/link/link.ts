@@ -52,8 +52,7 @@ export class SealedLink implements Receiver {
     if (handle === undefined) {
       events.report('unknown-device', undefined, 'A payload arrived on a topic that names no device.');
     } else if (cluster.partitions.has(partitionOf(handle))) {
-      this.end.receive(handle, payload);
-      tap.passed(handle, 'up', payload);
+      tap.received(handle, payload, this.end.receive(handle, payload));
     }
   }
 

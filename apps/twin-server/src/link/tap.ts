@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { describeMessage, downTopic, frameName, upTopic } from '@twinseal/envelope';
+import { type Downlink, downTopic, frameName, type Uplink, upTopic } from '@twinseal/envelope';
 import type { Channel, Cluster } from '../cluster/cluster.ts';
 import { stringifyJson } from '../json/text.ts';
 import type { TappedFrame } from './schemas.ts';
@@ -16,8 +16,6 @@ const MAX_SHOWN_TEXT = 1500;
 const looks: Channel<{ handle: string }> = { name: 'tap-looks' };
 const sightings: Channel<{ handle: string; frame: TappedFrame }> = { name: 'tap-frames' };
 
-type Direction = TappedFrame['direction'];
-
 interface Watch {
   until: number;
   allowance: number;
@@ -32,7 +30,6 @@ export class Tap {
   readonly #cluster: Cluster;
   readonly #prefix: string;
   readonly #watches = new Map<string, Watch>();
-  readonly #plaintexts = new WeakMap<Uint8Array, Uint8Array>();
   #refusal: string | undefined;
 
   constructor(cluster: Cluster, topicPrefix: string) {
@@ -57,21 +54,18 @@ export class Tap {
     this.#refusal = kind;
   }
 
-  holds(handle: string, frame: Uint8Array, plaintext: Uint8Array): void {
-    if (this.#watchOf(handle)) this.#plaintexts.set(frame, plaintext);
+  received(handle: string, bytes: Uint8Array, message: Uplink | undefined): void {
+    const refused = this.#refusal;
+    this.#refusal = undefined;
+    if (this.#admits(handle))
+      this.#announce(handle, { ...this.#describe(handle, 'up', bytes, message), refused });
   }
 
-  /** Called last for each frame, when it is known what it held or why it was refused. */
-  passed(handle: string, direction: Direction, bytes: Uint8Array): void {
-    const refused = direction === 'up' ? this.#refusal : undefined;
-    if (direction === 'up') this.#refusal = undefined;
-    const watch = this.#watchOf(handle);
-    if (!watch || watch.allowance-- <= 0) return;
-    const frame = { ...this.#describe(handle, direction, bytes), refused };
-    const announce = (): void => this.#cluster.publish(sightings, { handle, frame });
-    // An answer passes before the frame that caused it does.
-    if (direction === 'up') announce();
-    else queueMicrotask(announce);
+  sent(handle: string, bytes: Uint8Array, message: Downlink | undefined): void {
+    if (!this.#admits(handle)) return;
+    const frame = this.#describe(handle, 'down', bytes, message);
+    // An answer is sent before `received` hears of the frame that caused it.
+    queueMicrotask(() => this.#announce(handle, frame));
   }
 
   /** Called once a second. */
@@ -88,14 +82,22 @@ export class Tap {
     if (this.#watches.size < MAX_WATCHED) this.#watches.set(handle, watch);
   }
 
-  #watchOf(handle: string): Watch | undefined {
-    return this.#watches.size > 0 ? this.#watches.get(handle) : undefined;
+  #admits(handle: string): boolean {
+    const watch = this.#watches.size > 0 ? this.#watches.get(handle) : undefined;
+    return watch !== undefined && watch.allowance-- > 0;
   }
 
-  #describe(handle: string, direction: Direction, bytes: Uint8Array): TappedFrame {
-    const plaintext = this.#plaintexts.get(bytes);
-    const message = plaintext && describeMessage(direction, plaintext);
-    const fits = !message || stringifyJson(message.fields).length <= MAX_SHOWN_TEXT;
+  #announce(handle: string, frame: TappedFrame): void {
+    this.#cluster.publish(sightings, { handle, frame });
+  }
+
+  #describe(
+    handle: string,
+    direction: 'up' | 'down',
+    bytes: Uint8Array,
+    message?: Uplink | Downlink,
+  ): TappedFrame {
+    const plaintext = message && shown(message);
     return {
       id: randomUUID(),
       at: Date.now(),
@@ -103,9 +105,44 @@ export class Tap {
       topic: (direction === 'up' ? upTopic : downTopic)(this.#prefix, handle),
       type: frameName(bytes) ?? 'unknown',
       size: bytes.length,
-      hex: Buffer.from(bytes.subarray(0, MAX_SHOWN_BYTES)).toString('hex'),
-      message: message?.kind,
-      plaintext: fits ? message?.fields : 'Too long to show.',
+      hex: hex(bytes.subarray(0, MAX_SHOWN_BYTES)),
+      message: message?.type,
+      plaintext:
+        plaintext && stringifyJson(plaintext).length > MAX_SHOWN_TEXT ? 'Too long to show.' : plaintext,
     };
   }
+}
+
+/** Lists every type, so that a new message cannot be shown before someone has looked for secrets in it. */
+function shown(message: Uplink | Downlink): object {
+  const { type: _type, ...fields } = message;
+  switch (message.type) {
+    case 'reading':
+      return { sequence: message.sequence, age: message.age, patch: message.patch };
+    case 'command': {
+      const { subject, feature, payload } = message.command;
+      return { number: message.number, deadline: message.deadline, subject, feature, payload };
+    }
+    case 'groups':
+      return { groups: message.memberships.map(({ name, epoch, expires }) => ({ name, epoch, expires })) };
+    case 'rotation-offer':
+      return { keyVersion: message.keyVersion, serverPublic: hex(message.serverPublic) };
+    case 'rotation-answer':
+      return { keyVersion: message.keyVersion, devicePublic: hex(message.devicePublic) };
+    case 'ack':
+    case 'declaration':
+    case 'describe':
+    case 'desired':
+    case 'desired-result':
+    case 'groups-result':
+    case 'profile':
+    case 'reply':
+    case 'rotation-commit':
+    case 'status':
+      return fields;
+  }
+}
+
+function hex(bytes: Uint8Array): string {
+  return Buffer.from(bytes).toString('hex');
 }
