@@ -200,6 +200,9 @@ importers:
       aedes:
         specifier: ^1.2.0
         version: 1.2.0
+      ascon-js:
+        specifier: ^1.0.4
+        version: 1.0.4
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1
