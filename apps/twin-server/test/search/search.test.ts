@@ -1,0 +1,178 @@
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { First } from '../../src/search/first.ts';
+import { Slices } from '../../src/search/slices.ts';
+import { openEvents, policyWith } from '../streams/readers.ts';
+import { startTestServer } from '../support/server.ts';
+
+const SEARCH = '/api/2/search/things';
+let server;
+let alice;
+let bob;
+
+beforeAll(async () => {
+  server = await startTestServer();
+  alice = await server.addUser('alice');
+  bob = await server.addUser('bob');
+  await alice.put(
+    '/api/2/policies/search:shared',
+    policyWith({ 'thing:/': ['READ'], 'thing:/attributes/secret': null }),
+  );
+});
+afterAll(() => server.stop());
+
+async function create(namespace: string, attributes: object[]) {
+  const made = attributes.map((given, index) =>
+    alice.put(`/api/2/things/${namespace}:${String(index).padStart(3, '0')}`, {
+      policyId: 'search:shared',
+      attributes: given,
+    }),
+  );
+  for (const { status } of await Promise.all(made)) expect(status).toBe(201);
+}
+
+const find = async (user, query) => (await user.get(`${SEARCH}?${new URLSearchParams(query)}`)).body;
+const numbers = ({ items }) => items.map(({ thingId }) => Number(thingId.split(':')[1]));
+
+async function allPages(user, query, size: number) {
+  let page = await find(user, { ...query, option: `${query.option},size(${size})` });
+  const found = numbers(page);
+  while (page.cursor) {
+    page = await find(user, { option: `size(${size}),cursor(${page.cursor})` });
+    found.push(...numbers(page));
+  }
+  return found;
+}
+
+test('First agrees with sorting everything', () => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.integer(), { size: 'medium' }),
+      fc.integer({ min: 1, max: 12 }),
+      (items, count) => {
+        const first = new First(count, (left, right) => left - right);
+        for (const item of items) first.offer(item);
+        expect(first.sorted()).toEqual(items.toSorted((left, right) => left - right).slice(0, count));
+      },
+    ),
+    { seed: 3 },
+  );
+});
+
+test('cursors walk values of every type, each thing once', async () => {
+  const ascending = [
+    [],
+    undefined,
+    null,
+    -1,
+    [9, 1],
+    2.5,
+    2n ** 53n + 1n,
+    2n ** 53n + 3n,
+    '',
+    'a',
+    { a: 1 },
+    false,
+    true,
+  ];
+  await create(
+    'mixed',
+    ascending.map((value) => ({ 'odd,key)': value })),
+  );
+  const by = (sign: string) => ({
+    namespaces: 'mixed',
+    option: `sort(${sign}attributes/odd\\u002ckey\\u0029)`,
+  });
+  expect(await allPages(alice, by('+'), 1)).toEqual([...ascending.keys()]);
+  expect(await allPages(alice, by('-'), 2)).toEqual([12, 11, 10, 9, 8, 7, 6, 4, 5, 3, 1, 2, 0]);
+});
+
+test('offsets page as in Ditto', async () => {
+  await create('offsets', [{}, {}, {}, {}, {}]);
+  const page = (option: string) => find(alice, { namespaces: 'offsets', fields: 'thingId', option });
+  expect(await page('limit(1,2)')).toEqual({
+    items: [{ thingId: 'offsets:001' }, { thingId: 'offsets:002' }],
+    nextPageOffset: 3,
+  });
+  expect(await page('limit(4,2)')).toEqual({ items: [{ thingId: 'offsets:004' }], nextPageOffset: -1 });
+});
+
+test('no answer depends on what the user may not read', async () => {
+  await create('hidden', [{ open: 2 }, { open: 1 }, { open: 1 }, { open: 3 }]);
+  const secret = 'attributes/secret';
+  const filters = [
+    `gt(${secret},5)`,
+    `not(gt(${secret},5))`,
+    `ne(${secret},9)`,
+    `empty(${secret})`,
+    `exists(${secret}/deep)`,
+    `in(${secret},null,9)`,
+    `like(${secret},"s*")`,
+  ];
+  const queries = [
+    ...filters.map((filter) => ({ filter })),
+    { option: `sort(-${secret}),size(2)` },
+    { option: `sort(+attributes/open,-${secret}),size(1)` },
+  ].map((query) => new URLSearchParams({ namespaces: 'hidden', ...query }));
+  const answers = (user) =>
+    Promise.all(
+      queries.flatMap((query) =>
+        ['', '/count'].map(async (path) => (await user.get(`${SEARCH}${path}?${query}`)).text),
+      ),
+    );
+
+  const before = { alice: await answers(alice), bob: await answers(bob) };
+  for (const [index, value] of [1, 9, 'sesame', { deep: true }].entries()) {
+    await alice.put(`/api/2/things/hidden:00${index}/${secret}`, value);
+  }
+  expect(await answers(bob)).toEqual(before.bob);
+  expect(await answers(alice)).not.toEqual(before.alice);
+});
+
+test("another user's cursor opens nothing", async () => {
+  await create('borrowed', [{ secret: 1 }, { secret: 2 }]);
+  const { cursor } = await find(alice, {
+    namespaces: 'borrowed',
+    filter: 'gt(attributes/secret,0)',
+    option: 'size(1)',
+  });
+  expect(numbers(await find(alice, { option: `cursor(${cursor})` }))).toEqual([1]);
+  expect(await find(bob, { option: `cursor(${cursor})` })).toEqual({ items: [] });
+});
+
+test.each([
+  ['size(0)', 'thing-search:search.option.invalid'],
+  ['size(201)', 'thing-search:search.option.invalid'],
+  ['size(1),size(2)', 'thing-search:search.option.invalid'],
+  ['limit(-1,5)', 'thing-search:search.option.invalid'],
+  ['limit(0,5),cursor(abc)', 'thing-search:search.option.invalid'],
+  ['cursor(abc)', 'thing-search:search.option.invalid'],
+  ['sort(+features/lamp)', 'thing-search:search.option.invalid'],
+  [`sort(${new Array(16).fill('+attributes/a')})`, 'thing-search:search.option.invalid'],
+  ['sort(thingId)', 'rql.expression.invalid'],
+  ['shuffle()', 'rql.expression.invalid'],
+])('the option %s is refused', async (option, error) => {
+  expect(await find(alice, { option })).toMatchObject({ status: 400, error });
+});
+
+test('a search as events runs past one page, and resumes after the last id', async () => {
+  await create(
+    'streamed',
+    Array.from({ length: 230 }, (_, n) => ({ n })),
+  );
+  const url = `${server.url}${SEARCH}?namespaces=streamed&option=sort(-attributes/n)&fields=attributes`;
+  const all = await (await openEvents(url, alice.headers)).rest();
+  expect(all.map(({ data }) => data.attributes.n)).toEqual([...new Array(230).keys()].reverse());
+  const resumed = await openEvents(url, { ...alice.headers, 'last-event-id': all[227].id });
+  expect(await resumed.rest()).toEqual(all.slice(228));
+});
+
+test('a long scan lets other work run', async () => {
+  const steps: string[] = [];
+  setImmediate(() => steps.push('other'));
+  await new Slices().forEach(['first', 'last'], (step) => {
+    steps.push(step);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
+  });
+  expect(steps).toEqual(['first', 'other', 'last']);
+});
