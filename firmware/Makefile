@@ -8,8 +8,8 @@ CFLAGS ?= -O1 -g
 
 LIBRARY := $(wildcard lib/twinseal/src/*.c lib/twinseal/src/ascon/*.c lib/twinseal/src/mbedtls/*.c)
 HOST := $(LIBRARY) app/app.c $(wildcard posix/*.c)
-UNIT := $(wildcard test/*.c)
-HEADERS := $(shell find lib app posix $(wildcard test) -name '*.h')
+RIG := $(wildcard test/rig/*.c)
+HEADERS := $(shell find lib app posix test -name '*.h')
 FORMATTED := $(shell find . \( -name '*.[ch]' -o -name '*.cpp' \) -not -path './build/*' -not -path '*/.pio/*')
 
 BASE := -std=c99 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Ilib/twinseal/include
@@ -45,11 +45,11 @@ host unit: %: $(OUT)/%
 $(OUT)/host: $(HOST) $(HEADERS) Makefile
 	@$(call link)
 
-$(OUT)/unit: $(LIBRARY) $(UNIT) $(HEADERS) Makefile
+$(OUT)/unit: $(LIBRARY) $(RIG) $(wildcard test/unit/*.c) $(HEADERS) Makefile
 	@$(call link,$(SANITIZERS))
 
 lint:
-	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) $(wildcard test/*.c test/*/*.c)
+	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) $(wildcard test/*/*.c)
 	$(CC) $(BASE) $(WARNINGS) -Werror -fsyntax-only posix/port.c posix/tls.c
 	@if command -v clang-format >/dev/null; then clang-format --dry-run -Werror $(FORMATTED); \
 	elif [ -n "$$CI" ]; then echo 'clang-format is missing.' >&2; exit 1; \

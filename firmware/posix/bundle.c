@@ -24,7 +24,7 @@ static const char *read_document(const char *path, const char *format, const cha
   uint32_t version;
   if (document == NULL) fail("%s is not a %s: it is not valid JSON. Was it cut short?", path, kind);
   json_text(found, sizeof found, json_member(document, "format"));
-  if (strcmp(found, "twinseal-protected-bundle") == 0)
+  if (strcmp(found, "twinseal-locked-bundle") == 0)
     fail("%s is protected by a passphrase. Download the bundle without one.", path);
   if (strcmp(found, format) != 0) fail("%s is not a %s: it lacks \"format\": \"%s\".", path, kind, format);
   if (!json_u32(&version, json_member(document, "version")) || version == 0)
