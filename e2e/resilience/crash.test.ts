@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { startMosquitto } from '../support/brokers.ts';
+import { startServerProcess } from '../support/server.ts';
+import { needs } from '../support/tools.ts';
+import { startWorkload } from './workload.ts';
+
+const kills = Number(process.env.KILLS ?? 3);
+
+test(`${kills} kills under load lose nothing and double nothing`, {
+  timeout: 120_000 + kills * 30_000,
+}, async () => {
+  const server = await startServerProcess();
+  const workload = await startWorkload(() => [server], 8);
+  await workload.progress();
+  for (const delay of fc.sample(fc.noBias(fc.nat(3000)), { seed: 11, numRuns: kills })) {
+    await sleep(delay);
+    await server.restart('SIGKILL');
+    // Some kills are meant to land in the middle of recovery.
+    if (delay % 4 === 0) await workload.progress();
+  }
+  await workload.progress();
+  console.info(`After ${kills} kills:`, await workload.finishAndVerify());
+});
+
+describe.runIf(needs('mosquitto'))('an outside broker', () => {
+  test('can be killed under load', async () => {
+    const broker = await startMosquitto();
+    const server = await startServerProcess({ TWINSEAL_BROKER_URL: broker.url });
+    const workload = await startWorkload(() => [server], 4);
+    for (let round = 0; round < 2; round++) {
+      await workload.progress();
+      await broker.stop('SIGKILL');
+      await broker.start();
+    }
+    await workload.progress();
+    await workload.finishAndVerify();
+  });
+});
+
+describe.runIf(needs('prlimit'))('a disk that takes no more', () => {
+  test('refuses writes, keeps answering reads, and recovers by itself', async () => {
+    const server = await startServerProcess();
+    const limitFiles = (bytes: string) =>
+      execFileSync('prlimit', [`--pid=${server.process.child.pid}`, `--fsize=${bytes}:`]);
+    const workload = await startWorkload(() => [server], 4);
+    await workload.progress();
+
+    limitFiles('1');
+    await expect
+      .poll(async () => (await server.admin.put('/api/2/things/load:late', {})).body?.error)
+      .toMatch(/^storage:/);
+    const confirmed = workload.confirmedWrites.length;
+    await sleep(1500);
+    expect(workload.confirmedWrites.length).toBeLessThanOrEqual(confirmed + 3);
+    expect((await server.admin.get('/api/2/things/load:panel')).status).toBe(200);
+
+    limitFiles('unlimited');
+    await workload.progress();
+    await server.restart('SIGKILL');
+    await workload.finishAndVerify();
+  });
+});
