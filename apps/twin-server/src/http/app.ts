@@ -70,14 +70,19 @@ export function createApp({ settings, log }: Core, certificates: Certificates | 
     bodyLimit: MAX_BODY_BYTES,
     routerOptions: { maxParamLength: 4096 },
     frameworkErrors: sendError,
+    // Given as factories, so that Fastify does not load its own compilers first. Its types know only those.
+    schemaController: {
+      compilersFactory: {
+        buildValidator: () => compileValidator as never,
+        buildSerializer: () => () => stringifyJson,
+      },
+    },
   }).withTypeProvider<TypeBoxTypeProvider>();
 
   app.addHook('onRoute', (route) => {
     if (!route.config?.rawBody) return;
     route.validatorCompiler = (part) => (part.httpPart === 'body' ? () => true : compileValidator(part));
   });
-  app.setValidatorCompiler(compileValidator);
-  app.setSerializerCompiler(() => stringifyJson);
   app.setReplySerializer(stringifyJson);
   app.setErrorHandler(sendError);
   app.setNotFoundHandler(sendNotFound);

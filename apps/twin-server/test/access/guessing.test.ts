@@ -1,5 +1,5 @@
 import { scrypt } from 'node:crypto';
-import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { basic, startTestServer, type TestServer } from '../support/server.ts';
 
 vi.mock('node:crypto', async (original) => {
@@ -13,7 +13,7 @@ beforeAll(async () => {
   // The clock stands still, so that no allowance refills unless a test says so.
   vi.useFakeTimers({ toFake: ['Date'] });
 });
-beforeEach(() => vi.mocked(scrypt).mockClear());
+
 afterAll(() => {
   vi.useRealTimers();
   return server.stop();
