@@ -1,5 +1,6 @@
 import { type Static, Type } from 'typebox';
 import { EventKind } from '../events/schemas.ts';
+import { taggedUnion } from '../fleet/tagged-union.ts';
 
 const strict = { additionalProperties: false } as const;
 const Name = Type.String({ minLength: 1, maxLength: 120 });
@@ -34,7 +35,7 @@ export const SecurityCondition = Type.Object(
   strict,
 );
 
-export const Condition = Type.Union([ThresholdCondition, SilenceCondition, SecurityCondition]);
+export const Condition = taggedUnion([ThresholdCondition, SilenceCondition, SecurityCondition]);
 export type Condition = Static<typeof Condition>;
 
 export const Severity = Type.Enum(['warning', 'critical']);

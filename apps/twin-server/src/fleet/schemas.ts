@@ -4,6 +4,7 @@ import { type CommandView, NewCommand } from '../commands/schemas.ts';
 import { type KeyStatus, type Suite, ThingId } from '../devices/schemas.ts';
 import type { SecurityEvent } from '../events/schemas.ts';
 import type { LinkView } from '../link/schemas.ts';
+import { taggedUnion } from './tagged-union.ts';
 
 const strict = { additionalProperties: false } as const;
 
@@ -168,7 +169,7 @@ export interface LiveEvents {
   refetch: { list: 'events' | 'alerts' };
 }
 
-export const BulkAction = Type.Union([
+export const BulkAction = taggedUnion([
   Type.Object({ type: Type.Literal('command'), ...NewCommand.properties }, strict),
   Type.Object(
     {

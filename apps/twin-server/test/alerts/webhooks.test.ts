@@ -1,0 +1,100 @@
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import {
+  enqueue,
+  MAX_ATTEMPTS,
+  MAX_WAITING,
+  noteAttempt,
+  outboxes,
+  outgoing,
+} from '../../src/alerts/outbox.ts';
+import { useFleet } from '../fleet/support.ts';
+
+const fleet = useFleet();
+
+async function startReceiver(status: number) {
+  const receiver = { status, requests: [] as { url?: string; headers: IncomingHttpHeaders; body: string }[] };
+  const server = createServer(async (request, response) => {
+    receiver.requests.push({ url: request.url, headers: request.headers, body: await text(request) });
+    response.writeHead(receiver.status, { location: '/elsewhere' }).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook/t0ken`;
+  const created = await fleet.admin.post('/api/fleet/webhooks', { name: 'Ops', url });
+  return Object.assign(receiver, { url, webhook: JSON.parse(created.text) });
+}
+
+test('alerts arrive signed and in order, after failures and a restart', async () => {
+  const receiver = await startReceiver(503);
+  await fleet.register('w:1');
+  const condition = { type: 'threshold', feature: 'wind', property: 'speed', direction: 'above', limit: 10 };
+  await fleet.admin.post('/api/fleet/alert-rules', {
+    name: 'No flying',
+    condition,
+    webhookId: receiver.webhook.id,
+  });
+  await fleet.report('w:1', { wind: { speed: 14 } });
+  await fleet.report('w:1', { wind: { speed: 3 } });
+  await expect
+    .poll(async () => (await fleet.read('webhooks')).items)
+    .toMatchObject([{ waiting: 2, lastAttempt: { outcome: 'Status 503' } }]);
+
+  await fleet.server.parts.stop();
+  receiver.status = 204;
+  const [failed] = receiver.requests.splice(0);
+  await fleet.server.restart();
+  await expect
+    .poll(() => receiver.requests.map(({ body }) => JSON.parse(body)))
+    .toMatchObject([
+      { version: 1, type: 'alert.firing', alert: { ruleName: 'No flying', thingId: 'w:1', value: 14 } },
+      { type: 'alert.resolved' },
+    ]);
+  const { headers, body } = receiver.requests[0]!;
+  const key = Buffer.from(receiver.webhook.secret.replace('whsec_', ''), 'base64');
+  const signed = `${headers['webhook-id']}.${headers['webhook-timestamp']}.${body}`;
+  expect(headers['webhook-signature']).toBe(
+    `v1,${createHmac('sha256', key).update(signed).digest('base64')}`,
+  );
+  expect(headers['webhook-id']).toBe(failed!.headers['webhook-id']);
+});
+
+test('a redirect is not followed', async () => {
+  const { webhook, requests } = await startReceiver(307);
+  expect((await fleet.admin.post(`/api/fleet/webhooks/${webhook.id}/test`)).body).toMatchObject({
+    delivered: false,
+  });
+  expect(requests).toMatchObject([{ url: '/hook/t0ken' }]);
+});
+
+test('only admins set addresses, and nobody reads a token or secret back', async () => {
+  const { webhook, url } = await startReceiver(200);
+  const operator = await fleet.server.addUser('olga', 'operator');
+  expect((await operator.post('/api/fleet/webhooks', { name: 'Mine', url })).status).toBe(403);
+  expect((await operator.post(`/api/fleet/webhooks/${webhook.id}/test`)).status).toBe(403);
+  expect((await operator.get('/api/fleet/webhooks')).text).not.toContain('127.0.0.1');
+  expect(JSON.stringify([await fleet.read('webhooks'), await fleet.read('audit')])).not.toMatch(
+    /t0ken|whsec/,
+  );
+  expect(
+    (await fleet.admin.post('/api/fleet/webhooks', { name: 'Bad', url: url.replace('http', 'ftp') })).status,
+  ).toBe(400);
+  expect((await fleet.admin.delete(`/api/fleet/webhooks/${webhook.id}`)).status).toBe(204);
+});
+
+test('an outbox is bounded, and gives a message up in the end', async () => {
+  const { data } = fleet.server.parts;
+  await data.transact((transaction) => {
+    for (let n = 0; n < MAX_WAITING + 5; n++) enqueue(transaction, 'dead', { id: `${n}`, body: '' });
+    for (let n = 0; n < MAX_ATTEMPTS; n++)
+      noteAttempt(transaction, 'dead', 5, { at: 0, delivered: false, outcome: '' });
+  });
+  expect(data.get(outboxes, 'dead')).toMatchObject({ head: 6, dropped: 6, attempts: 0 });
+  expect([...data.all(outgoing).keys()].filter((key) => key.startsWith('dead/'))).toHaveLength(
+    MAX_WAITING - 1,
+  );
+});

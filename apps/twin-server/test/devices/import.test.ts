@@ -1,0 +1,91 @@
+import { parseBundle } from '@twinseal/envelope';
+import { unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { useFleet } from '../fleet/support.ts';
+
+const fleet = useFleet();
+const upload = (file: string | Buffer, query = '', accept = '*/*') =>
+  fleet.admin.post(`/api/fleet/devices/import${query}`, Buffer.from(file), {
+    'content-type': 'text/csv',
+    accept,
+  });
+const preview = async (file: string | Buffer) => JSON.parse((await upload(file, '?preview=true')).text);
+
+const CLEAN = 'thingId,serialNumber,name\nlab:1,007,"Café, 5 €"\nlab:2,0010,\n';
+const utf16 = (text: string) => Buffer.from(text, 'utf16le');
+
+test.each<[string, string | Buffer]>([
+  ['nothing odd', CLEAN],
+  ['semicolons', 'thingId;serialNumber;name\r\nlab:1;007;Café, 5 €\r\nlab:2;0010;\r\n'],
+  ['tabs', 'thingId\tserialNumber\tname\rlab:1\t007\tCafé, 5 €\rlab:2\t0010'],
+  ['a byte-order mark', `\ufeff${CLEAN}`],
+  ['UTF-16LE', utf16(`\ufeff${CLEAN}`)],
+  ['UTF-16BE', utf16(`\ufeff${CLEAN}`).swap16()],
+  ['UTF-16 with no mark', utf16(CLEAN)],
+  ['Windows-1252', Buffer.from(CLEAN.replace('€', '\x80'), 'latin1')],
+  ['spaced headings', CLEAN.replace('thingId,serialNumber,name', ' Thing ID , Serial Number ,NAME')],
+  ['a title and blank rows', `sep=,\n"Sensors; hall 2",,\n\n${CLEAN.replaceAll('\n', '\n,,\n\n')}`],
+  [
+    'spaces and a last separator',
+    'thingId, serialNumber, name,\n lab:1 , 007, "Café, 5 €",\nlab:2,="0010",,\n',
+  ],
+  ['other columns first', 'name,serialNumber,thing_id\n"Cafe\u0301, 5 €",007,lab:1\n,0010,lab:2'],
+])('a file with %s reads like a clean one', async (_, file) => {
+  const { rows, problems } = await preview(file);
+  expect(problems).toEqual([]);
+  expect(rows.map(({ thingId, attributes }: never) => [thingId, attributes])).toEqual([
+    ['lab:1', { serialNumber: '007', name: 'Café, 5 €' }],
+    ['lab:2', { serialNumber: '0010' }],
+  ]);
+});
+
+test.each<[string | Buffer, RegExp]>([
+  ['', /empty/],
+  ['id,name\nlab:1,x', /thingId column/],
+  ['thingId\n', /no devices/],
+  ['thingId,Site,site\nlab:1,a,b', /site\\" twice/],
+  ['thingId,Größe\nlab:1,a', /Rename the column/],
+  ['thingId,name\nlab:1,ok\nlab:2,"open\nlab:3,x', /Row 3 has a quotation mark/],
+  [Buffer.from('PK\x03\x04workbook'), /workbook/],
+  [`thingId\n${'a:1\n'.repeat(50_001)}`, /more than 50000 rows/],
+])('unreadable file %# is refused with its cause', async (file, cause) => {
+  const answer = await upload(file);
+  expect([answer.status, answer.text]).toEqual([400, expect.stringMatching(cause)]);
+});
+
+test('bad rows are named by their number, and nothing is registered', async () => {
+  await fleet.register('bad:taken');
+  const answer = await upload(
+    'Title\nthingId,site\nbad:ok,a\n\nnonsense,b\nbad:ok,c\n,d\nbad:taken,e\nbad:wide,f,g',
+  );
+  expect(answer.status).toBe(400);
+  expect(JSON.parse(answer.text).problems).toEqual(
+    [
+      [5, /not a thing id/],
+      [6, /also in row 3/],
+      [7, /empty/],
+      [8, /registered already/],
+      [9, /no heading/],
+    ].map(([row, message]) => ({ row, message: expect.stringMatching(message as RegExp) })),
+  );
+  expect((await fleet.admin.get('/api/2/things/bad:ok')).status).toBe(404);
+});
+
+test('an import makes things with attributes, and __proto__ is one like any other', async () => {
+  expect((await upload('thingId,floor,__proto__\nnew:1,01,x\n')).body).toMatchObject({ count: 1 });
+  expect((await fleet.admin.get('/api/2/things/new:1/attributes')).text).toBe(
+    '{"floor":"01","__proto__":"x"}',
+  );
+});
+
+test('the archive has one safely named bundle per device', async () => {
+  const response = await fetch(`${fleet.server.url}/api/fleet/devices/import?suite=aes-128-gcm`, {
+    method: 'POST',
+    headers: { ...fleet.admin.headers, 'content-type': 'text/csv', accept: 'application/zip' },
+    body: 'thingId\nzip:a\nzip:A\nzip:..\\..\\x\n',
+  });
+  const files = unzipSync(new Uint8Array(await response.arrayBuffer()));
+  expect(Object.keys(files)).toEqual(['zip_a.bundle.json', 'zip_A.2.bundle.json', 'zip_x.bundle.json']);
+  const bundle = parseBundle(Buffer.from(files['zip_a.bundle.json']!).toString());
+  expect(bundle).toEqual({ ...(await fleet.read('devices/zip:a/bundle')), suite: 'aes-128-gcm' });
+});
