@@ -14,6 +14,8 @@ program=$(make -s --no-print-directory -C "$firmware" host)
 # pnpm runs scripts in the workspace's root, but a relative path means the folder that the user was in.
 cd "${INIT_CWD:-.}"
 [ "${1:-}" != -- ] || shift
+# The shell that pnpm puts in between passes on no signal, so the device watches for its end.
+[ "${npm_lifecycle_event:-}" != firmware:host ] || export TWINSEAL_PARENT_PID="$PPID"
 case $program in
 /*) exec "$program" "$@" ;;
 *) exec "$firmware/$program" "$@" ;;

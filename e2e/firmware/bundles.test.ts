@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { freePort, run, temporaryFolder } from '../support/processes.ts';
+import { freePort, ROOT, run, temporaryFolder } from '../support/processes.ts';
 import { build, needsCompiler, untilSaid } from './support.ts';
 
 const KEY = '000102030405060708090a0b0c0d0e0f';
@@ -60,6 +60,16 @@ describe.runIf(needsCompiler())('the host build without mbedTLS', () => {
     const firmware = await start(changed({}), '{"format":"twinseal-st');
     expect(await firmware.exited).toBe(1);
     expect(firmware.stderr).toContain('.state is not a state file');
+  });
+
+  test('ends with the shell that pnpm runs it from', async () => {
+    const path = join(temporaryFolder(), 'bundle.json');
+    writeFileSync(path, changed({}));
+    const env = { ...process.env, npm_lifecycle_event: 'firmware:host' };
+    const shell = run('sh', ['-c', 'sh firmware/run-host.sh "$0"; true', path], { cwd: ROOT, env });
+    await untilSaid(shell, 'trying again');
+    // This resolves only when the device too has let go of the shell's output.
+    expect(await shell.stop()).toBe(null);
   });
 
   test('takes a byte order mark, escapes and unknown fields, and waits for its broker', async () => {

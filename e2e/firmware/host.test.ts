@@ -54,7 +54,10 @@ describe.runIf(needsCompiler())('the C firmware against the server', () => {
     expect((await switchLed(server, 'c:basic', { on: true })).status).toBe(200);
     await untilSaid(firmware, 'LED on');
     await expect.poll(async () => (await features('c:basic')).led?.properties.on).toBe(true);
-    expect(await switchLed(server, 'c:basic', { on: 1 })).toMatchObject({ status: 400, text: /expected/ });
+    expect(await switchLed(server, 'c:basic', { on: 1 })).toMatchObject({
+      status: 400,
+      text: expect.stringContaining('expected'),
+    });
 
     const desired = '/api/2/things/c:basic/features/config/desiredProperties';
     await server.admin.put(desired, { interval: 2.5 });

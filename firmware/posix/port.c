@@ -146,6 +146,7 @@ ts_device *port_poll(void) {
 void port_wait(int descriptor) {
   struct pollfd wanted[] = {{stream_descriptor(), POLLIN, 0}, {descriptor, POLLIN, 0}};
   poll(wanted, 2, TICK_MS);
+  system_follow_parent();
 }
 
 const char *port_state(void) {

@@ -45,6 +45,11 @@ void system_handle_signals(void) {
   signal(SIGPIPE, SIG_IGN);
 }
 
+void system_follow_parent(void) {
+  const char *parent = getenv("TWINSEAL_PARENT_PID");
+  if (parent && atol(parent) != getppid()) exit(0);
+}
+
 uint32_t system_clock(void *context) {
   struct timespec now;
   (void)context;

@@ -11,6 +11,8 @@ void fail(const char *format, ...) __attribute__((format(printf, 1, 2), noreturn
 
 /* Makes SIGTERM and SIGINT end the process at once, with status 0. Every write is atomic, so that is safe. */
 void system_handle_signals(void);
+/* Ends the process likewise once TWINSEAL_PARENT_PID, if set, is no longer its parent. */
+void system_follow_parent(void);
 
 /* These two have the signatures of the port's callbacks, and ignore `context`. */
 uint32_t system_clock(void *context);
