@@ -23,7 +23,11 @@ async function follow(query: string, api: Api = fleet.admin) {
         .at(-1)
         .values.map(({ value }: never) => value),
   };
-  const sink = new WritableStream({ write: (chunk) => void (feed.text += chunk) });
+  const sink = new WritableStream({
+    write(chunk) {
+      feed.text += chunk;
+    },
+  });
   response
     .body!.pipeThrough(new TextDecoderStream())
     .pipeTo(sink)
