@@ -2,23 +2,21 @@ import { ApiError } from '../errors.ts';
 import { isObject, type Json, type JsonObject } from '../json/json.ts';
 import { quote } from '../json/keys.ts';
 import { stringifyJson } from '../json/text.ts';
-import { booleanHeader, invalidHeader, parseDuration } from '../things/headers.ts';
+import type { Headers } from '../things/command.ts';
+import { type Delivery, deliveryOf } from '../things/delivery.ts';
+import { parseDuration } from '../things/headers.ts';
 
-export const DEFAULT_TIMEOUT_MS = 60_000;
 export const MAX_TIMEOUT_MS = 60_000;
 export const MAX_CLAIM_TIMEOUT_MS = 600_000;
 /** Ditto's limit. */
 export const MAX_HEADER_LENGTH = 5 * 1024;
 
-/** Each of these is given by the answer itself. */
-const BUILT_IN_ACKS = new Set(['twin-persisted', 'search-persisted', 'live-response']);
 /** Credentials, headers about the connection, and those that only the server may set. */
 const NOT_PASSED_ON =
   /auth|cookie|token|secret|password|api-?key|^(ditto-|x-forwarded-|x-real-ip|forwarded|proxy-|sec-|accept|(host|connection|keep-alive|upgrade|te|expect|origin|referer|user-agent|content-length|transfer-encoding)$)/;
 
-/** What the sender of a command or a message wants to hear back. */
-export interface Expectation {
-  readonly responseRequired: boolean;
+/** What the sender of a signal wants to hear back, and how long it will wait. */
+export interface Expectation extends Delivery {
   readonly timeoutMs: number;
 }
 
@@ -31,23 +29,18 @@ export function textOf(value: Json | undefined): string | undefined {
   return typeof value === 'object' ? stringifyJson(value) : String(value);
 }
 
-/** Reads `timeout`, `response-required` and `requested-acks`, each of which sets the others' defaults. */
-export function expectationOf(headers: JsonObject, maxTimeoutMs = MAX_TIMEOUT_MS): Expectation {
-  const timeoutMs = timeoutOf(textOf(headers.timeout), maxTimeoutMs);
-  const acks = acksOf(textOf(headers['requested-acks']));
-  const required = booleanHeader(
-    { 'response-required': textOf(headers['response-required']) },
-    'response-required',
-  );
-  const responseRequired = required ?? (timeoutMs > 0 && acks?.length !== 0);
-  if (timeoutMs === 0 && (responseRequired || acks?.length)) {
-    throw invalidHeader('timeout', 'above zero when a response or an acknowledgement is asked for');
-  }
-  return { responseRequired, timeoutMs };
+export function asTexts(headers: JsonObject): Headers {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, textOf(value)]));
+}
+
+/** The rules of a twin command, but for the timeout, which a claim may stretch. */
+export function expectationOf(headers: Headers, maxTimeoutMs: number): Expectation {
+  const timeoutMs = timeoutOf(headers.timeout, maxTimeoutMs);
+  return { ...deliveryOf({ ...headers, timeout: `${Math.min(timeoutMs, MAX_TIMEOUT_MS)}ms` }), timeoutMs };
 }
 
 function timeoutOf(text: string | undefined, maxTimeoutMs: number): number {
-  if (text === undefined) return DEFAULT_TIMEOUT_MS;
+  if (text === undefined) return MAX_TIMEOUT_MS;
   const timeoutMs = parseDuration(text);
   if (timeoutMs !== undefined && timeoutMs <= maxTimeoutMs) return timeoutMs;
   throw new ApiError(
@@ -55,18 +48,6 @@ function timeoutOf(text: string | undefined, maxTimeoutMs: number): number {
     'timeout.invalid',
     `The timeout ${quote(text)} is not a time from 0 to ${maxTimeoutMs / 1000} s.`,
     'Write it as 10, 10s, 500ms or 1m.',
-  );
-}
-
-function acksOf(text: string | undefined): string[] | undefined {
-  const labels = text?.split(/[[\]",\s]+/).filter((label) => label !== '');
-  const custom = labels?.find((label) => !BUILT_IN_ACKS.has(label));
-  if (custom === undefined) return labels;
-  throw new ApiError(
-    400,
-    'acknowledgement:label.invalid',
-    `Nobody can give the acknowledgement ${quote(custom)}: custom labels are not implemented.`,
-    `Ask for ${[...BUILT_IN_ACKS].join(', ')} or none.`,
   );
 }
 

@@ -1,20 +1,18 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { JsonObject } from '../json/json.ts';
 import type { Signal } from '../streams/signal.ts';
-import { parametersOf } from '../streams/target.ts';
+import { partsOf } from '../things/request.ts';
 import { COMMAND_ID_HEADER } from './devices.ts';
 import { passedOn, readHeaders, textOf } from './headers.ts';
 import type { LiveChannel } from './live.ts';
 import { bytesOf } from './payload.ts';
 
-const ALSO_IN_THE_QUERY = ['timeout', 'response-required', 'requested-acks', 'correlation-id', 'condition'];
 /** The answer comes from another client, who must not set cookies or steer a proxy. */
 const REPLY_HEADERS = ['content-type', 'correlation-id', 'etag', COMMAND_ID_HEADER];
 
 export function headersOf(request: FastifyRequest): JsonObject {
-  const headers = Object.entries(passedOn(request.headers)).map(([name, value]) => [name, String(value)]);
-  const parameters = [...parametersOf(request)].filter(([name]) => ALSO_IN_THE_QUERY.includes(name));
-  return readHeaders(Object.fromEntries([...headers, ...parameters]));
+  const headers = Object.entries(passedOn(partsOf(request).headers));
+  return readHeaders(Object.fromEntries(headers.map(([name, value]) => [name, String(value)])));
 }
 
 /** Sends a signal on the live channel, and makes its answer the HTTP response. */

@@ -1,42 +1,98 @@
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { ApiError } from '../errors.ts';
 import type { App } from '../http/app.ts';
+import type { Guard } from '../policies/guard.ts';
+import type { Reader } from '../store/collection.ts';
 import { isAboutThings, parametersOf, targetOf } from '../streams/target.ts';
+import { checkCondition, conditionOf } from '../things/conditions.ts';
 import { invalidHeader } from '../things/headers.ts';
+import { findThing } from '../things/record.ts';
+import { jsonOf, partsOf } from '../things/request.ts';
+import { thingResource } from '../things/resources.ts';
 import { mailboxOf } from './address.ts';
 import { headersOf, relay } from './http.ts';
 import type { LiveChannel } from './live.ts';
-import { payloadFrom } from './payload.ts';
 
 const ACTIONS: Record<string, string> = { GET: 'retrieve', PUT: 'modify', PATCH: 'merge', DELETE: 'delete' };
+const CONDITION = 'live-channel-condition';
+const STRATEGY = 'live-channel-timeout-strategy';
 
-function isLive(request: FastifyRequest): boolean {
-  const inQuery = request.url.includes('channel=') ? parametersOf(request).get('channel') : null;
-  const channel = String(inQuery ?? request.headers.channel ?? 'twin')
-    .trim()
-    .toLowerCase();
-  if (channel === 'twin' || channel === 'live') return channel === 'live';
-  throw invalidHeader('channel', 'twin or live');
+interface Parts {
+  readonly data: Reader;
+  readonly guard: Guard;
+  readonly live: LiveChannel;
+}
+
+/** A cheap test, since every request meets it. */
+function mentionsChannel({ url, headers }: FastifyRequest): boolean {
+  return url.includes('channel') || headers.channel !== undefined || headers[CONDITION] !== undefined;
+}
+
+function setting(request: FastifyRequest, name: string): string | undefined {
+  return parametersOf(request).get(name) ?? request.headers[name]?.toString();
+}
+
+function choice(request: FastifyRequest, name: string, usual: string, other: string): string {
+  const chosen = setting(request, name)?.trim().toLowerCase() ?? usual;
+  if (chosen === usual || chosen === other) return chosen;
+  throw invalidHeader(name, `${usual} or ${other}`);
 }
 
 /** With `channel=live`, a request on a thing goes to a WebSocket client instead of to the twin. */
-export function addLiveCommands(app: App, live: LiveChannel): void {
-  app.addHook('preValidation', (request, reply, done) => {
+export function addLiveCommands(app: App, { data, guard, live }: Parts): void {
+  /** A read may leave the choice of channel to a condition on the twin. */
+  function conditionHolds({ request }: FastifyReply, thingId: string, condition: string): boolean {
+    const record = findThing(data, thingId);
+    if (!guard.sees(request.principal, record)) return false;
+    const filter = conditionOf({ condition }, guard.rights(request.principal, record).readThing);
+    try {
+      checkCondition(filter, record);
+      return true;
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 412) return false;
+      throw error;
+    }
+  }
+
+  /** False leaves the request to the twin. */
+  async function answerLive(request: FastifyRequest, reply: FastifyReply): Promise<boolean> {
+    let isLive = choice(request, 'channel', 'twin', 'live') === 'live';
     const action = ACTIONS[request.method];
-    if (!isAboutThings(request) || !isLive(request) || action === undefined) return done();
     const { thingId, path } = targetOf(request);
-    if (thingId === undefined || mailboxOf(path)) return done();
-    const headers = headersOf(request);
-    const value = Buffer.isBuffer(request.body) ? payloadFrom(request.body, 'application/json') : undefined;
-    const fields = parametersOf(request).get('fields') ?? undefined;
-    relay(live, reply, {
+    if (thingId === undefined || action === undefined || mailboxOf(path)) return false;
+    const isRead = action === 'retrieve';
+    const fallsBack = choice(request, STRATEGY, 'fail', 'use-twin') === 'use-twin' && isRead;
+    const condition = setting(request, CONDITION);
+    if (condition !== undefined && isRead) {
+      const holds = conditionHolds(reply, thingId, condition);
+      reply.header(`${CONDITION}-matched`, String(holds));
+      isLive ||= holds;
+    }
+    reply.header('channel', isLive ? 'live' : 'twin');
+    if (!isLive) return false;
+
+    thingResource(path, request.method);
+    const value = action === 'modify' || action === 'merge' ? jsonOf(request) : undefined;
+    const command = {
       thingId,
-      channel: 'live',
-      criterion: 'commands',
       action,
       path,
       value,
-      fields,
-      headers,
-    }).catch(done);
+      fields: partsOf(request).fields,
+      headers: headersOf(request),
+    };
+    try {
+      await relay(live, reply, { channel: 'live', criterion: 'commands', ...command });
+      return true;
+    } catch (error) {
+      if (!fallsBack || !(error instanceof ApiError) || error.status !== 408) throw error;
+      reply.header('channel', 'twin');
+      return false;
+    }
+  }
+
+  app.addHook('preValidation', (request, reply, done) => {
+    if (!mentionsChannel(request) || !isAboutThings(request)) return done();
+    answerLive(request, reply).then((answered) => answered || done(), done);
   });
 }

@@ -3,17 +3,21 @@ import type { Principal } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { Channel } from '../cluster/cluster.ts';
 import type { Commands } from '../commands/commands.ts';
+import { ApiError } from '../errors.ts';
 import type { JsonObject } from '../json/json.ts';
+import { quote } from '../json/keys.ts';
 import { formatPointer } from '../json/pointer.ts';
 import type { Guard } from '../policies/guard.ts';
 import type { Core } from '../server/core.ts';
 import type { Signal } from '../streams/signal.ts';
+import { checkCondition, conditionOf } from '../things/conditions.ts';
 import { thingNotFound } from '../things/errors.ts';
 import { findThing, type LiveThing } from '../things/record.ts';
 import { mailboxOf } from './address.ts';
 import { accepted, awaitReply } from './devices.ts';
 import { type Exchange, Exchanges, type Reply } from './exchanges.ts';
 import {
+  asTexts,
   type Expectation,
   expectationOf,
   MAX_CLAIM_TIMEOUT_MS,
@@ -77,7 +81,9 @@ export class LiveChannel {
     const expectation = expectationFor(given);
     const record = findThing(data, given.thingId);
     if (record === undefined) throw thingNotFound(given.thingId);
-    checkMaySend(principal, guard.rights(principal, record), record, given);
+    const rights = guard.rights(principal, record);
+    checkMaySend(principal, rights, record, given);
+    checkCondition(conditionOf(asTexts(given.headers), rights.readThing), record);
     const signal = { ...given, headers: headersFor(given, principal, expectation) };
 
     const isForInbox = signal.criterion === 'messages' && mailboxOf(signal.path)?.box === 'inbox';
@@ -128,8 +134,14 @@ export class LiveChannel {
 }
 
 function expectationFor(signal: Signal): Expectation {
-  if (signal.criterion === 'events') return { responseRequired: false, timeoutMs: 0 };
-  return expectationOf(signal.headers, isClaim(signal) ? MAX_CLAIM_TIMEOUT_MS : MAX_TIMEOUT_MS);
+  if (signal.criterion === 'events') return { responseRequired: false, customAck: undefined, timeoutMs: 0 };
+  const expectation = expectationOf(
+    asTexts(signal.headers),
+    isClaim(signal) ? MAX_CLAIM_TIMEOUT_MS : MAX_TIMEOUT_MS,
+  );
+  if (expectation.customAck === undefined) return expectation;
+  const message = `Nothing was sent, since nobody gives the acknowledgement ${quote(expectation.customAck)}.`;
+  throw new ApiError(408, 'acknowledgement:request.timeout', message);
 }
 
 function headersFor(signal: Signal, { subject }: Principal, { responseRequired }: Expectation): JsonObject {

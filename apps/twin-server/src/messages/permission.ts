@@ -4,7 +4,7 @@ import { quote } from '../json/keys.ts';
 import { getAt } from '../json/pointer.ts';
 import type { Rights } from '../policies/rights.ts';
 import type { Signal } from '../streams/signal.ts';
-import { viewSignal } from '../streams/view.ts';
+import { visibleSignal } from '../streams/visible.ts';
 import { thingNotFound, thingNotModifiable } from '../things/errors.ts';
 import type { LiveThing } from '../things/record.ts';
 import { CLAIM } from './address.ts';
@@ -42,6 +42,6 @@ export function checkMaySend(sender: Principal, rights: Rights, record: LiveThin
 
 /** The signal as a listener may see it, if at all. */
 export function asHeardWith(rights: Rights, signal: Signal): Signal | undefined {
-  if (signal.criterion !== 'messages') return viewSignal(signal, rights.readThing);
+  if (signal.criterion !== 'messages') return visibleSignal(rights.readThing, signal);
   return rights.scope('READ', 'message').at(signal.path).here ? signal : undefined;
 }

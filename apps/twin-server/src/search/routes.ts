@@ -8,7 +8,7 @@ import { stringifyJson } from '../json/text.ts';
 import type { Actor } from '../policies/enforcer.ts';
 import type { Connections } from '../streams/connections.ts';
 import { EventStream, textFrame, wantsEventStream } from '../streams/sse.ts';
-import { parametersOf } from '../streams/target.ts';
+import { parametersOf, THINGS } from '../streams/target.ts';
 import type { LiveThing } from '../things/record.ts';
 import type { Criteria } from './matcher.ts';
 import { parseOptions } from './options.ts';
@@ -51,6 +51,25 @@ export function addSearchRoutes(app: App, { search, connections, things }: Parts
     }
     await new EventStream(connections, reply).play(frames());
   }
+
+  /** `GET /api/2/things` without `ids` is a search with no filter, as a bare array. */
+  async function list(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    parameters: URLSearchParams,
+  ): Promise<void> {
+    parameters.delete('filter');
+    const { items, cursor } = await page(request, parameters);
+    if (cursor !== undefined) reply.header('link', `<${THINGS}?option=cursor(${cursor})>; rel=next`);
+    reply.send(items);
+  }
+
+  app.addHook('preValidation', (request, reply, done) => {
+    if (request.method !== 'GET' || request.routeOptions.url !== THINGS) return done();
+    const parameters = parametersOf(request);
+    if (parameters.has('ids')) done();
+    else list(request, reply, parameters).catch(done);
+  });
 
   const found = { summary: 'Search things', tags, response: { 200: SearchResult } };
   const counted = { summary: 'Count things', tags, response: { 200: Type.Integer() } };

@@ -26,10 +26,10 @@ export function addStreams(parts: Core & Access & Twins & Link): Streams {
   const services = { ...parts, search, connections, live, feed: new ThingFeed(data) };
   parts.onAccessExpired((subject) => connections.endFor(subject));
 
+  addChangeStreams(app, services);
   addSearchRoutes(app, services);
   addMessageRoutes(app, services);
-  addLiveCommands(app, live);
-  addChangeStreams(app, services);
+  addLiveCommands(app, services);
   addSocketRoute(app, services);
   return { search, connections };
 }

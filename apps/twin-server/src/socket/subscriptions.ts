@@ -4,12 +4,11 @@ import { quote } from '../json/keys.ts';
 import { formatPointer } from '../json/pointer.ts';
 import type { Broadcast } from '../messages/live.ts';
 import { asHeardWith } from '../messages/permission.ts';
-import { viewThing } from '../policies/guard.ts';
 import type { Scope } from '../policies/scope.ts';
 import { asRefusal } from '../streams/refusal.ts';
 import { Selection, withExtra } from '../streams/selection.ts';
-import { asThing, changeOf, type Signal, topicOf } from '../streams/signal.ts';
-import { visibleSignal } from '../streams/view.ts';
+import { asThing, changeOf, type Signal, signalOf, topicOf } from '../streams/signal.ts';
+import { visibleChange, visibleSignal } from '../streams/visible.ts';
 import type { ThingEvent } from '../things/events.ts';
 import type { LiveThing } from '../things/record.ts';
 import type { Client, Services } from './client.ts';
@@ -87,13 +86,13 @@ export class Subscriptions {
     const { peer, principal, origin } = this.#client;
     if (event.cause.origin === origin || !selection.covers(event.thingId)) return;
     const scope = this.#services.guard.rights(principal, event.record).readThing;
-    const signal = isWithheld(event, scope) ? undefined : visibleSignal(event, scope);
+    const signal = isWithheld(event, scope) ? undefined : visibleSignal(scope, signalOf(event));
     if (signal === undefined) return;
     const extra = selection.extra(event.record, scope);
     const timestamp = new Date(event.at).toISOString();
     if (selection.isFiltered) {
       const change = { ...changeOf(event), _revision: event.revision, _modified: timestamp };
-      if (!selection.matches(withExtra(viewThing(scope, change), extra), () => signal)) return;
+      if (!selection.matches(withExtra(visibleChange(scope, change), extra), () => signal)) return;
     }
     peer.send({ ...frameOf(signal, extra), revision: event.revision, timestamp });
   }

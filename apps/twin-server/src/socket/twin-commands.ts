@@ -3,9 +3,10 @@ import { parseFields } from '../json/fields.ts';
 import { isObject, type Json, type JsonObject } from '../json/json.ts';
 import { invalidJson, missingField } from '../json/keys.ts';
 import { formatPointer } from '../json/pointer.ts';
-import { expectationOf, textOf } from '../messages/headers.ts';
+import { asTexts, textOf } from '../messages/headers.ts';
 import { MERGE_PATCH } from '../streams/signal.ts';
 import type { Command, Outcome } from '../things/command.ts';
+import { deliveryOf, unacknowledged } from '../things/delivery.ts';
 import { checkThingId } from '../things/ids.ts';
 import { findThing } from '../things/record.ts';
 import type { Client, Services } from './client.ts';
@@ -47,8 +48,9 @@ export class TwinCommands {
   async run(envelope: Envelope): Promise<void> {
     const { peer, principal } = this.#client;
     const { topic, headers, path } = envelope;
-    const { responseRequired } = expectationOf(headers);
+    const { responseRequired, customAck } = deliveryOf(asTexts(headers));
     const outcome = await peer.hold(this.#inTurn(topic.id, () => this.#execute(envelope)));
+    if (customAck !== undefined && topic.action !== 'retrieve') throw unacknowledged(customAck);
     if (!responseRequired) return;
     peer.send({
       topic: topic.text,
@@ -93,7 +95,7 @@ export class TwinCommands {
       id: topic.id,
       path,
       value,
-      headers: Object.fromEntries(Object.entries(headers).map(([name, given]) => [name, textOf(given)])),
+      headers: asTexts(headers),
       fields,
       origin,
     };

@@ -1,8 +1,9 @@
 import type { FastifyRequest } from 'fastify';
 import { type Path, parsePointer } from '../json/pointer.ts';
 import { checkThingId } from '../things/ids.ts';
+import { partsOf, splitUrl } from '../things/request.ts';
 
-const THINGS = '/api/2/things';
+export const THINGS = '/api/2/things';
 
 /** What a request below `/api/2/things` is about. */
 export interface Target {
@@ -15,13 +16,11 @@ export function isAboutThings(request: FastifyRequest): boolean {
 }
 
 export function targetOf(request: FastifyRequest): Target {
-  const [pathname = ''] = request.url.split('?');
-  const [id, ...rest] = pathname.split('/').slice(THINGS.split('/').length).map(decodeURIComponent);
+  const [id, ...rest] = partsOf(request).segments;
   return { thingId: id ? checkThingId(id) : undefined, path: parsePointer(rest.join('/')) };
 }
 
 /** The query as it was sent, with no schema in between. */
 export function parametersOf({ url }: FastifyRequest): URLSearchParams {
-  const start = url.indexOf('?');
-  return new URLSearchParams(start < 0 ? '' : url.slice(start + 1));
+  return new URLSearchParams(splitUrl(url)[1]);
 }

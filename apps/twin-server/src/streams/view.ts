@@ -1,14 +1,14 @@
 import { type Fields, parseFields, selectFields } from '../json/fields.ts';
-import { isObject, type Json, type JsonObject } from '../json/json.ts';
+import type { Json, JsonObject } from '../json/json.ts';
 import { formatPointer, getAt, type Path } from '../json/pointer.ts';
 import { stringifyJson } from '../json/text.ts';
-import { viewThing } from '../policies/guard.ts';
 import type { Scope } from '../policies/scope.ts';
 import type { ThingEvent } from '../things/events.ts';
 import { namespaceOf } from '../things/ids.ts';
 import { Selection, withExtra } from './selection.ts';
 import { changeOf, type Signal, signalOf, topicOf } from './signal.ts';
 import { jsonFrame } from './sse.ts';
+import { visibleChange, visibleSignal } from './visible.ts';
 
 /** Turns events into SSE frames, as one set of query parameters asks. */
 export class EventView {
@@ -35,8 +35,8 @@ export class EventView {
   frame(event: ThingEvent, scope: Scope): string {
     const change = changeOf(event);
     for (const name of this.#hiddenFields) addHiddenField(change, name, event);
-    const visible = withExtra(viewThing(scope, change), this.#selection.extra(event.record, scope));
-    if (!this.#selection.matches(visible, () => visibleSignal(event, scope))) return '';
+    const visible = withExtra(visibleChange(scope, change), this.#selection.extra(event.record, scope));
+    if (!this.#selection.matches(visible, () => visibleSignal(scope, signalOf(event)))) return '';
     const data = this.#project(visible, event, scope);
     return data === undefined ? '' : jsonFrame(stringifyJson(data));
   }
@@ -47,7 +47,7 @@ export class EventView {
       for (const name of this.#hiddenFields) delete visible[name];
       return visible;
     }
-    const signal = this.#fields.has('_context') ? visibleSignal(event, scope) : undefined;
+    const signal = this.#fields.has('_context') ? visibleSignal(scope, signalOf(event)) : undefined;
     const selected = selectFields(
       signal ? { ...visible, _context: contextOf(signal) } : visible,
       this.#fields,
@@ -63,21 +63,6 @@ function addHiddenField(change: JsonObject, name: string, event: ThingEvent): vo
   else if (name === '_created' && event.action === 'created' && event.path.length === 0) {
     change._created = new Date(event.at).toISOString();
   }
-}
-
-/** The event with only the readable part of its value, or undefined if no part of it is readable. */
-export function visibleSignal(event: ThingEvent, scope: Scope): Signal | undefined {
-  return viewSignal(signalOf(event), scope);
-}
-
-export function viewSignal(signal: Signal, scope: Scope): Signal | undefined {
-  const { path, value } = signal;
-  const atPath = scope.at(path);
-  if (atPath.all) return signal;
-  if (value === undefined) return atPath.here ? signal : undefined;
-  const part = atPath.view(value);
-  if (part === undefined) return undefined;
-  return { ...signal, value: path.length === 0 && isObject(value) ? viewThing(scope, value) : part };
 }
 
 function contextOf(signal: Signal): JsonObject {

@@ -166,6 +166,18 @@ test('a live command leaves the twin alone, and its answer passes the policy', a
   expect((await alice.get(`${thing}/attributes/room`)).body).toBe('lab');
 });
 
+test('a condition can choose the live channel, and the twin can stand in', async () => {
+  const thing = await create('mail:smart');
+  const read = async (room: string, strategy: string) => {
+    const query = `live-channel-condition=eq(attributes/room,"${room}")&live-channel-timeout-strategy=${strategy}`;
+    const { status, headers } = await alice.get(`${thing}?timeout=50ms&${query}`);
+    return [status, headers.get('live-channel-condition-matched'), headers.get('channel')];
+  };
+  expect(await read('hall', 'fail')).toEqual([200, 'false', 'twin']);
+  expect(await read('lab', 'fail')).toEqual([408, 'true', 'live']);
+  expect(await read('lab', 'use-twin')).toEqual([200, 'true', 'twin']);
+});
+
 test('a live event needs WRITE, and reaches others trimmed', async () => {
   await create('mail:event', { 'thing:/attributes/room': ['READ'] });
   const ofAlice = await listener(alice, 'START-SEND-LIVE-EVENTS');
@@ -186,8 +198,8 @@ test.each([
   ['inbox/messages/x?timeout=61', 400, 'timeout.invalid'],
   ['inbox/messages/x?timeout=-1', 400, 'timeout.invalid'],
   ['inbox/claim?timeout=11m', 400, 'timeout.invalid'],
-  ['inbox/messages/x?timeout=0&response-required=true', 400, 'header.invalid'],
-  ['inbox/messages/x?requested-acks=my:label', 400, 'acknowledgement:label.invalid'],
+  ['inbox/messages/x?requested-acks=my:label', 408, 'acknowledgement:request.timeout'],
+  ['inbox/messages/x?condition=exists(attributes/ready)', 412, 'things:condition.failed'],
   ['inbox/messages/', 400, 'messages:subject.invalid'],
   ['inbox/messages/a%0Ab', 400, 'messages:subject.invalid'],
   ['features/a%2Fb/inbox/messages/x', 400, 'json.key.invalid'],

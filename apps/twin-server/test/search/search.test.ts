@@ -97,6 +97,14 @@ test('offsets page as in Ditto', async () => {
   expect(await page('limit(4,2)')).toEqual({ items: [{ thingId: 'offsets:004' }], nextPageOffset: -1 });
 });
 
+test('things without ids is a list with a link to its next page', async () => {
+  await create('listed', [{}, {}, {}]);
+  const first = await alice.get('/api/2/things?namespaces=listed&option=size(2)&fields=thingId');
+  expect(first.body).toEqual([{ thingId: 'listed:000' }, { thingId: 'listed:001' }]);
+  const last = await alice.get(/<(.*)>; rel=next/.exec(first.headers.get('link'))![1]);
+  expect([numbers({ items: last.body }), last.headers.get('link')]).toEqual([[2], null]);
+});
+
 test('no answer depends on what the user may not read', async () => {
   await create('hidden', [{ open: 2 }, { open: 1 }, { open: 1 }, { open: 3 }]);
   const secret = 'attributes/secret';
