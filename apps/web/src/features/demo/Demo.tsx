@@ -13,7 +13,7 @@ const DEMO = '/api/fleet/demo';
 
 export function StartDemo(): ReactNode {
   const start = useAction(() => send('POST', DEMO, {}));
-  if (!useRole('admin')) return null;
+  if (!useRole('operator')) return null;
   return (
     <>
       <Button
@@ -31,7 +31,7 @@ export function StartDemo(): ReactNode {
 
 export function DemoNote(): ReactNode {
   const demo = useGet<DemoStatus>(DEMO).data;
-  const mayManage = useRole('admin');
+  const mayManage = useRole('operator');
   if (!demo) return null;
   if (!demo.running)
     return (
