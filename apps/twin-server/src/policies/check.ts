@@ -38,7 +38,9 @@ function holds(reader: Reader, actor: Actor, check: JsonObject): boolean {
   return (
     wanted.length > 0 &&
     wanted.every((name) =>
-      PERMISSIONS.some((permission) => permission === name && rights.on(permission, resource).all),
+      PERMISSIONS.some(
+        (permission) => permission === name && rights.on(permission, resource.replaceAll('~0', '~')).all,
+      ),
     )
   );
 }

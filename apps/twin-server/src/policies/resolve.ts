@@ -1,10 +1,13 @@
 import { own, setOwn } from '../json/json.ts';
+import { stringifyJson } from '../json/text.ts';
 import { namespaceOf } from '../things/ids.ts';
 import type { Effects, Policy, PolicyEntry, PolicyImport } from './record.ts';
 
 const MAX_IMPORT_DEPTH = 10;
-/** Each level of transitive imports can multiply the work by ten. */
-export const MAX_POLICIES_LOADED = 100;
+/** Imports and references multiply, so what they may pull in is bounded. */
+export const MAX_INHERITED_BYTES = 2 * 1024 * 1024;
+/** Charged for each policy that is looked up, which bounds their number at 256. */
+const BYTES_PER_LOOKUP = 8192;
 
 export type PolicyLoader = (policyId: string) => Policy | undefined;
 export type Entries = Map<string, PolicyEntry>;
@@ -13,9 +16,18 @@ function importedLabel(policyId: string, label: string): string {
   return `imported-${policyId}-${label}`;
 }
 
-/** The entries in force: a policy's own and those that it imports, with references merged in. */
-export function resolveEntries(policy: Policy, load: PolicyLoader): Entries {
-  let loads = 0;
+/**
+ * The entries in force: a policy's own and those that it imports, with references merged in. What lies
+ * past the bound counts as missing, and `onOverflow` is called.
+ */
+export function resolveEntries(policy: Policy, load: PolicyLoader, onOverflow?: () => void): Entries {
+  let bytes = 0;
+
+  function affords(value: Policy | PolicyEntry | undefined, fee = 0): boolean {
+    if (bytes <= MAX_INHERITED_BYTES) bytes += fee + (value ? stringifyJson(value).length : 0);
+    if (bytes > MAX_INHERITED_BYTES) onOverflow?.();
+    return bytes <= MAX_INHERITED_BYTES;
+  }
 
   function resolve(
     current: Policy,
@@ -25,12 +37,14 @@ export function resolveEntries(policy: Policy, load: PolicyLoader): Entries {
   ): Entries {
     const entries: Entries = new Map(Object.entries(current.entries));
     for (const [importedId, { entries: listed = [], transitiveImports = [] }] of imports) {
-      const imported = ++loads <= MAX_POLICIES_LOADED ? load(importedId) : undefined;
-      if (imported === undefined) continue;
-      const opened = depth < MAX_IMPORT_DEPTH ? transitiveImports.filter((id) => !visited.includes(id)) : [];
+      const imported = affords(undefined, BYTES_PER_LOOKUP) ? load(importedId) : undefined;
+      if (imported === undefined || !affords(imported)) continue;
+      const mayOpen = (id: string): boolean => transitiveImports.includes(id) && !visited.includes(id);
+      const opened = depth < MAX_IMPORT_DEPTH ? Object.keys(imported.imports).filter(mayOpen) : [];
       const deeper = Object.entries(imported.imports).filter(([id]) => opened.includes(id));
+      const labels = new Set(listed);
       for (const [label, entry] of resolve(imported, deeper, [...visited, ...opened], depth + 1)) {
-        if (entry.importable === 'implicit' || (entry.importable === 'explicit' && listed.includes(label))) {
+        if (entry.importable === 'implicit' || (entry.importable === 'explicit' && labels.has(label))) {
           const { references: _local, ...content } = entry;
           entries.set(importedLabel(importedId, label), content);
         }
@@ -43,7 +57,7 @@ export function resolveEntries(policy: Policy, load: PolicyLoader): Entries {
           reference.import === undefined
             ? own(current.entries, reference.entry)
             : entries.get(importedLabel(reference.import, reference.entry));
-        return target === undefined || target.importable === 'never' ? [] : [target];
+        return target === undefined || target.importable === 'never' || !affords(target) ? [] : [target];
       });
       entries.set(label, inherit(entry, targets));
     }

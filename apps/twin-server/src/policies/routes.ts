@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { FastifySchema } from 'fastify';
 import { type TSchema, Type } from 'typebox';
 import { ApiError } from '../errors.ts';
 import type { App } from '../http/app.ts';
@@ -42,7 +43,7 @@ export function addPolicyRoutes(app: App, data: Reader, policies: Policies): voi
   };
   addResourceRoutes(app, family);
 
-  const generated = {
+  const generated: FastifySchema = {
     summary: 'Create a policy with a generated id',
     tags,
     body: Policy,

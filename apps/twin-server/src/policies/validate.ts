@@ -5,7 +5,7 @@ import type { Reader } from '../store/collection.ts';
 import { type Actor, findPolicy, rightsUnder } from './enforcer.ts';
 import { invalidEntry, invalidImport, policyNotFound } from './errors.ts';
 import type { Policy, PolicyEntry, PolicyImport, Reference } from './record.ts';
-import { resolveEntries } from './resolve.ts';
+import { appliesTo, MAX_INHERITED_BYTES, resolveEntries } from './resolve.ts';
 
 /** Whether someone can change the policy for good. As in Ditto, an import is trusted to supply them. */
 export function hasKeeper(policy: Policy): boolean {
@@ -14,7 +14,8 @@ export function hasKeeper(policy: Policy): boolean {
   const subjectsWith = (effect: 'grant' | 'revoke') =>
     entries
       .filter(
-        (entry) => entry.things === undefined && own(entry.resources, 'policy:/')?.[effect].includes('WRITE'),
+        (entry) =>
+          appliesTo(entry, policy.policyId) && own(entry.resources, 'policy:/')?.[effect].includes('WRITE'),
       )
       .flatMap((entry) => Object.entries(entry.subjects));
   const revoked = new Set(subjectsWith('revoke').map(([id]) => id));
@@ -28,6 +29,17 @@ export function checkKeeper(policy: Policy, changed: 'policy' | 'entry'): void {
     `policies:${changed}.modificationinvalid`,
     `This would lock everyone out of the policy ${quote(policy.policyId)}.`,
     'It needs a subject that does not expire, with WRITE on policy:/.',
+  );
+}
+
+export function checkInheritance(reader: Reader, policy: Policy): void {
+  resolveEntries(
+    policy,
+    (id) => findPolicy(reader, id),
+    () => {
+      const message = `The policy's imports and references would pull in more than ${MAX_INHERITED_BYTES} bytes.`;
+      throw new ApiError(413, 'policies:policy.toolarge', message);
+    },
   );
 }
 

@@ -21,7 +21,7 @@ import { policyNotFound } from './errors.ts';
 import { parseImports, parsePolicy } from './parse.ts';
 import { type Policy, policies } from './record.ts';
 import type { Target } from './resources.ts';
-import { checkImport, checkKeeper, checkNoOrphans, checkReferences } from './validate.ts';
+import { checkImport, checkInheritance, checkKeeper, checkNoOrphans, checkReferences } from './validate.ts';
 
 /** Runs a PUT or a DELETE. `note` adds to its audit entry. */
 export function writePolicy(transaction: Transaction, target: Target, note?: Partial<AuditEntry>): Outcome {
@@ -131,6 +131,7 @@ function checkWritten(
     for (const [label, entry] of written(policy.entries))
       checkReferences(transaction, actor, policy, label, entry);
   }
+  checkInheritance(transaction, policy);
 }
 
 function store(

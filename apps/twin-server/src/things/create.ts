@@ -38,13 +38,15 @@ export function createThing(transaction: Transaction, { command, value }: Write)
   const policyId = policy?.policyId ?? named ?? id;
   if (policy !== undefined) addPolicy(transaction, command, policy);
   else requireVisible(transaction, actor, policyId);
-  if (!rightsUnder(transaction, actor, policyId, id).writeThing.all) throw thingNotModifiable(id);
+  const writable = rightsUnder(transaction, actor, policyId, id).writeThing;
+  if (!writable.all) throw thingNotModifiable(id);
   checkMetadataHeaders(headers);
   checkPreconditions('things', command, undefined);
 
   const thing: Thing = { thingId: id, policyId, ...content };
   const edit = { op: 'create', thing } as const;
-  const metadata = inlineMetadata(command, body._metadata) ?? metadataAfter(null, thing, edit, headers);
+  const metadata =
+    inlineMetadata(command, body._metadata) ?? metadataAfter(null, thing, edit, headers, writable);
   checkSize('thing', thing, metadata);
   const change = { ...edit, at: transaction.now, cause: causeOf(command), ...(metadata && { metadata }) };
   const revision = transaction.write(things, id, change)?.revision ?? 1;

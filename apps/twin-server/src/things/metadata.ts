@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject, own, setOwn } from '../json/json.
 import { checkJson, MAX_DEPTH } from '../json/keys.ts';
 import { forEachLeaf, getAt, nest, type Path, parsePointer, removeAt } from '../json/pointer.ts';
 import { stringifyJson } from '../json/text.ts';
+import type { Scope } from '../policies/scope.ts';
 import type { Headers } from './command.ts';
 import { invalidHeader, jsonHeader } from './headers.ts';
 import { checkBytes } from './limits.ts';
@@ -43,15 +44,20 @@ export function metadataAfter(
   thing: JsonObject,
   edit: Edit,
   headers: Headers,
+  writable: Scope,
 ): JsonObject | null {
   const base = edit.op === 'create' ? [] : edit.path;
   let metadata = current;
   const toDelete = headers[DELETE];
   if (headers[PUT] !== undefined && edit.op !== 'delete') {
     metadata = structuredClone(metadata ?? {});
-    putAll(metadata, headers, base, edit.op === 'create' ? edit.thing : nest(base, edit.value));
+    putAll(metadata, headers, base, edit.op === 'create' ? edit.thing : nest(base, edit.value), writable);
   } else if (toDelete !== undefined && metadata !== null && isObject(getAt(metadata, base))) {
-    metadata = deleteAll(structuredClone(metadata), listedPaths(DELETE, toDelete, base, thing), base);
+    metadata = deleteAll(
+      structuredClone(metadata),
+      allowed(listedPaths(DELETE, toDelete, base, thing), writable),
+      base,
+    );
   }
   return metadata === null || edit.op === 'create' ? metadata : followEdit(metadata, edit);
 }
@@ -75,7 +81,7 @@ function followEdit(metadata: JsonObject, edit: Exclude<Edit, { op: 'create' }>)
   return entries.length === 0 && path.length > 0 ? place(structuredClone(metadata), path, {}) : metadata;
 }
 
-function putAll(metadata: JsonObject, headers: Headers, base: Path, written: Json): void {
+function putAll(metadata: JsonObject, headers: Headers, base: Path, written: Json, writable: Scope): void {
   const items = jsonHeader(headers, PUT);
   const malformed = invalidHeader(PUT, `an array of at most ${MAX_KEYS} objects with a key and a value`);
   if (!Array.isArray(items) || items.length > MAX_KEYS) throw malformed;
@@ -89,12 +95,22 @@ function putAll(metadata: JsonObject, headers: Headers, base: Path, written: Jso
   entries.sort((a, b) => Number(b.key[0] === '*') - Number(a.key[0] === '*'));
   let bytes = 0;
   for (const { key, value } of entries) {
-    const paths = expandMetadataKey(PUT, key, base, written);
+    const paths = allowed(expandMetadataKey(PUT, key, base, written), writable);
     bytes += paths.length * (stringifyJson(value).length + key.join().length);
     checkBytes('thing', bytes);
     for (const path of paths) place(metadata, path, structuredClone(value));
   }
   checkJson(metadata, 0, true);
+}
+
+/** Metadata takes the same rights as the part that it describes. */
+function allowed(paths: Path[], writable: Scope): Path[] {
+  if (paths.every((path) => writable.at(path).all)) return paths;
+  throw new ApiError(
+    403,
+    'things:thing.notmodifiable',
+    'The metadata describes a part that you may not change.',
+  );
 }
 
 function listedPaths(header: string, list: string, base: Path, thing: Json): Path[] {

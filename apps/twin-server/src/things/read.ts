@@ -49,7 +49,8 @@ export function readThing(
   const metadataKeys = headers['get-metadata'];
   if (metadataKeys === undefined) return { status: 200, value, etag, revision };
   checkMetadataHeaders(headers);
-  const metadata = answerMetadata(metadataKeys, path, record.thing, readable.view(record.metadata));
+  const allowed = readable.here ? readable.child('_metadata').view(record.metadata) : record.metadata;
+  const metadata = answerMetadata(metadataKeys, path, record.thing, readable.view(allowed ?? null));
   return { status: 200, value, etag, revision, headers: { 'ditto-metadata': metadata } };
 }
 

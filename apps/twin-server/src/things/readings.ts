@@ -7,6 +7,9 @@ import type { Transaction } from '../store/collection.ts';
 import { checkSize } from './limits.ts';
 import { findThing, type LiveThing, type ReadingChange, type Thing, things, withReading } from './record.ts';
 
+/** Text that takes one byte a character in JSON. */
+const PLAIN_TEXT = /^[\w .:+-]*$/;
+
 export interface Reading extends LedgerEntry {
   /** Unix time in ms. */
   readonly takenAt: number;
@@ -137,6 +140,8 @@ function keepsShape({ features }: Thing, patch: JsonObject): boolean {
 function fitsInPlace(current: Json | undefined, value: Json | undefined): boolean {
   if (current === undefined) return false;
   if (typeof value === 'number' || typeof value === 'boolean') return true;
+  if (typeof value === 'string' && typeof current === 'string' && PLAIN_TEXT.test(value))
+    return value.length <= current.length;
   if (!isObject(value) || !isObject(current)) return value === current;
   for (const key in value) if (!fitsInPlace(own(current, key), value[key])) return false;
   return true;

@@ -18,6 +18,7 @@ import { NewThing, THING_PARTS, Thing } from './schemas.ts';
 import type { Things } from './things.ts';
 
 const THINGS = '/api/2/things';
+const MAX_IDS = 500;
 const FIELDS = 'The parts to return, such as thingId,features/*/properties.';
 const validatorCompiler = () => () => true;
 
@@ -71,6 +72,8 @@ export function addThingRoutes(app: App, data: Reader, things: Things, guard: Gu
     const { parameters, fields } = partsOf(request);
     const selector = fields === undefined ? undefined : parseFields(fields);
     const ids = new Set(parameters?.getAll('ids').flatMap((list) => list.split(',').map(checkThingId)));
+    if (ids.size > MAX_IDS)
+      throw new ApiError(400, 'things:things.ids.toomany', `A request names at most ${MAX_IDS} things.`);
     const records = [...ids]
       .map((id) => findThing(data, id))
       .filter((record) => guard.sees(request.principal, record));

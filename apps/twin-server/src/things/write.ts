@@ -80,7 +80,8 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
   const guard = new Guard(transaction);
   const edit = planEdit(transaction, write, record);
   const thing = edited(record.thing, edit);
-  const metadata = metadataAfter(record.metadata, record.thing, edit, headers);
+  const { readThing: readable, writeThing: writable } = guard.rights(actor, record);
+  const metadata = metadataAfter(record.metadata, record.thing, edit, headers, writable);
   if (thing.policyId !== record.thing.policyId && findPolicy(transaction, thing.policyId) === undefined) {
     throw policyNotFound(thing.policyId);
   }
@@ -103,7 +104,7 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
   }
 
   if (method === 'DELETE') return { status: 204, revision };
-  const etag = tagOf(command, thing, revision, guard.rights(actor, record).readThing);
+  const etag = tagOf(command, thing, revision, readable);
   const isNew = method === 'PUT' && getAt(record.thing, path) === undefined;
   return isNew ? { status: 201, value: write.value, etag, revision } : { status: 204, etag, revision };
 }
