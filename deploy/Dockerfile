@@ -1,4 +1,4 @@
-# NOT RUN: no container engine was at hand. Its steps are those that `pnpm test:install` runs.
+# NOT RUN: no container engine was at hand. `pnpm test:install` does cover packing and installing.
 # From the repository's root: docker build -f deploy/Dockerfile -t twinseal .
 FROM node:24-bookworm AS build
 WORKDIR /source

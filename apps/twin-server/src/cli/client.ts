@@ -4,11 +4,13 @@ import { request as plainRequest } from 'node:http';
 import { request as tlsRequest } from 'node:https';
 import { join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
+import { rootCertificates } from 'node:tls';
 import { type Command, Option } from 'commander';
 import { ApiError, messageOf, SetupError } from '../errors.ts';
 import { isObject } from '../json/json.ts';
 import { parseJson, stringifyJson } from '../json/text.ts';
-import { schema } from '../settings/schema.ts';
+import { localUrl } from '../settings/local-url.ts';
+import { readSettings } from '../settings/settings.ts';
 import { readSecret } from './prompt.ts';
 
 export interface ClientOptions {
@@ -41,11 +43,11 @@ export class Client {
   readonly url: string;
   readonly #login: ClientOptions;
   #authorization: Promise<string> | undefined;
-  readonly #authority: string | undefined;
+  readonly #authorities: string[] | undefined;
 
   constructor(options: ClientOptions, environment = process.env) {
-    const { TWINSEAL_HTTP_PORT, TWINSEAL_ADMIN_PASSWORD, TWINSEAL_DATA_DIR } = environment;
-    this.url = options.url ?? `http://127.0.0.1:${TWINSEAL_HTTP_PORT || schema.httpPort.fallback}`;
+    const local = readSettings({}, environment);
+    this.url = options.url || localUrl(local);
     if (!/^https?:\/\//.test(this.url) || !URL.canParse(this.url)) {
       throw new SetupError('--url must be a URL that starts with http:// or https://.');
     }
@@ -53,11 +55,14 @@ export class Client {
     this.#login = {
       ...options,
       user,
-      password: options.password || (user === 'admin' ? TWINSEAL_ADMIN_PASSWORD : undefined),
+      password: options.password || (user === 'admin' ? local.adminPassword : undefined),
     };
-    const localAuthority = join(TWINSEAL_DATA_DIR || schema.dataDir.fallback, 'tls', 'ca.pem');
+    const localAuthority = join(local.dataDir, 'tls', 'ca.pem');
     const caFile = options.caFile ?? (existsSync(localAuthority) ? localAuthority : undefined);
-    this.#authority = caFile && readFileSync(caFile, 'utf8');
+    // The local CA counts beside the system's, and a named one in their place.
+    this.#authorities = caFile
+      ? [readFileSync(caFile, 'utf8'), ...(options.caFile ? [] : rootCertificates)]
+      : undefined;
   }
 
   /** Sends and receives JSON. `Answer` is the route's response type, taken on trust. */
@@ -81,7 +86,11 @@ export class Client {
       const send = this.url.startsWith('https:') ? tlsRequest : plainRequest;
       const mediaType = body === undefined ? {} : { 'content-type': 'application/json' };
       const allHeaders = { authorization, ...mediaType, ...headers };
-      send(this.url.replace(/\/+$/, '') + path, { method, headers: allHeaders, ca: this.#authority }, resolve)
+      send(
+        this.url.replace(/\/+$/, '') + path,
+        { method, headers: allHeaders, ca: this.#authorities },
+        resolve,
+      )
         .on('error', (error) => reject(this.#unreachable(error)))
         .end(body);
     });
@@ -93,7 +102,7 @@ export class Client {
   #unreachable(error: Error): UnreachableError {
     return new UnreachableError(
       `Cannot reach the server at ${new URL(this.url).origin}: ${messageOf(error)}\n` +
-        'Start it with `twinseal serve`, or give its address with --url (and its CA with --ca-file).',
+        'Start it with `twinseal serve`, or give its address with --url. With TLS, that starts with https:// and may need --ca-file.',
     );
   }
 }

@@ -18,6 +18,7 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help to see how to use it.')
     .exitOverride();
 
+  program.commandsGroup('Server:');
   withSettings(program.command('serve'))
     .description('run the server, its broker and the dashboard')
     .action(async (flags: Record<string, unknown>) => {
@@ -27,10 +28,14 @@ export function createProgram(): Command {
     });
 
   addBackupCommands(program);
+
+  program.commandsGroup('Devices:');
   addDeviceRegistryCommands(program);
-  addEventCommands(program);
   addKeyCommands(program);
+  addEventCommands(program);
   addSimulateCommands(program);
+
+  program.commandsGroup('People:');
   addUserCommands(program);
   addTokenCommands(program);
   addAuditCommands(program);

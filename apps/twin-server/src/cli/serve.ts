@@ -44,6 +44,7 @@ export async function serve(settings: Settings): Promise<void> {
     '',
     `Dashboard:  ${settings.publicUrl ?? server.listener.url}`,
     ...loginAdvice(settings, isFirstStart ? password : undefined),
+    `Devices:    ${server.brokerAddress.locate().url}`,
     `Data:       ${settings.databaseUrl ? 'PostgreSQL' : settings.dataDir}`,
   ];
   console.log(`\n${lines.map((line) => line && `  ${line}`).join('\n')}\n`);

@@ -10,14 +10,14 @@ const unlisted = { config: { public: true }, schema: { hide: true } };
 /** Describes the routes added after this call. Nothing is loaded or worked out until someone asks. */
 export function addApiDocs(app: App, settings: Settings): void {
   const routes: RouteOptions[] = [];
-  let document: Promise<object> | undefined;
+  let document: Promise<string> | undefined;
   app.addHook('onRoute', (route) => {
     routes.push({ ...route });
   });
 
-  app.get('/api/docs/openapi.json', unlisted, () => {
+  app.get('/api/docs/openapi.json', unlisted, async (_request, reply) => {
     document ??= import('./openapi.ts').then(({ describeRoutes }) => describeRoutes(routes));
-    return document;
+    return reply.type('application/json').send(await document);
   });
 
   const params = Type.Object({ file: Type.Optional(Type.String()) });

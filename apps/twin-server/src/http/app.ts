@@ -13,6 +13,7 @@ import fastify, {
 import type { Principal, Role } from '../access/principal.ts';
 import { stringifyJson } from '../json/text.ts';
 import type { Core } from '../server/core.ts';
+import { WebSocketOnlyUpgrades } from '../socket/upgrade.ts';
 import type { Certificates } from '../tls/certificates.ts';
 import { decodeBody, MAX_BODY_BYTES } from './body.ts';
 import { sendError, sendNotFound } from './errors.ts';
@@ -58,7 +59,10 @@ export function createApp({ settings, log }: Core, certificates: Certificates | 
   const logger: FastifyBaseLogger = log;
   const app = fastify({
     serverFactory: (handler) => {
-      const server = certificates ? createTlsServer(certificates, handler) : createServer(handler);
+      const options = { IncomingMessage: WebSocketOnlyUpgrades };
+      const server = certificates
+        ? createTlsServer({ ...options, ...certificates }, handler)
+        : createServer(options, handler);
       // Longer than the minute for which proxies keep an idle connection.
       server.keepAliveTimeout = 72_000;
       return server;

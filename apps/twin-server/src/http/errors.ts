@@ -32,7 +32,8 @@ export function sendError(
     reply.header('www-authenticate', `${scheme} realm="Twinseal"`);
   }
   // Node's HTTP server has let go of a socket that asked for an upgrade, and would never close it.
-  if (request.headers.upgrade) reply.raw.once('finish', () => request.socket.destroySoon());
+  if (request.headers.upgrade?.toLowerCase() === 'websocket')
+    reply.raw.once('finish', () => request.socket.destroySoon());
   reply.code(refusal.status).headers(refusal.headers).type('application/json').send(stringifyJson(refusal));
 }
 

@@ -3,6 +3,7 @@ import type { AddressInfo, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SetupError } from '../errors.ts';
 import type { Part } from '../server/lifecycle.ts';
+import { localUrl } from '../settings/local-url.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { App } from './app.ts';
 
@@ -32,18 +33,19 @@ export class Listener implements Part {
     });
   }
 
-  /** Where a program on this computer reaches the server. */
   get url(): string {
-    const { httpHost, tls } = this.#settings;
-    const host = httpHost === '0.0.0.0' || httpHost === '::' ? '127.0.0.1' : httpHost;
-    return `${tls ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}:${this.#port}`;
+    return localUrl({ ...this.#settings, httpPort: this.#port });
   }
 
   async start(): Promise<void> {
     const { httpHost: host, httpPort: port } = this.#settings;
     await this.#app.ready();
     try {
-      await this.#app.listen({ host, port });
+      await this.#app.listen({
+        host,
+        port,
+        listenTextResolver: (url) => `Listening on ${url.replace('http://', '')}`,
+      });
     } catch (error) {
       const cause = messageOf(error);
       throw new SetupError(

@@ -1,5 +1,6 @@
 import swagger from '@fastify/swagger';
 import fastify, { type FastifySchema, type RouteOptions } from 'fastify';
+import { isObject } from '../json/json.ts';
 import { VERSION } from '../settings/version.ts';
 
 const REFUSAL = {
@@ -14,6 +15,13 @@ const REFUSAL = {
   },
 };
 
+/** TypeBox writes a tuple as draft 7 does, and OpenAPI 3.1 follows draft 2020-12. */
+function withModernTuples(_key: string, value: unknown): unknown {
+  if (!isObject(value) || !Array.isArray(value.items)) return value;
+  const { items, additionalItems: _, ...rest } = value;
+  return { ...rest, prefixItems: items, maxItems: value.items.length };
+}
+
 /** Adds what every route shares, and what its `config` says about who may use it. */
 function fullSchema({ schema = {}, config }: RouteOptions): FastifySchema {
   const role = config?.role && `Needs the role ${config.role}.`;
@@ -26,7 +34,7 @@ function fullSchema({ schema = {}, config }: RouteOptions): FastifySchema {
 }
 
 /** The plugin only sees routes added after it, so it gets copies on an app that never listens. */
-export async function describeRoutes(routes: RouteOptions[]): Promise<object> {
+export async function describeRoutes(routes: RouteOptions[]): Promise<string> {
   const copy = fastify({ exposeHeadRoutes: false });
   copy.setValidatorCompiler(() => () => true).setSerializerCompiler(() => String);
   await copy.register(swagger, {
@@ -52,5 +60,8 @@ export async function describeRoutes(routes: RouteOptions[]): Promise<object> {
     copy.route({ method: route.method, url: route.url, schema: fullSchema(route), handler: route.handler });
   }
   await copy.ready();
-  return copy.swagger();
+  // The router calls the rest of a path `*`, which code generators cannot use as a name.
+  return JSON.stringify(copy.swagger(), withModernTuples)
+    .replaceAll('{*}', '{path}')
+    .replaceAll('"name":"*"', '"name":"path"');
 }

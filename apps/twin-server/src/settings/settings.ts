@@ -52,12 +52,12 @@ export function readSettings(
   return { ...settings, tls: settings.tls || settings.tlsCertFile !== undefined };
 }
 
-const CLIENT_VARIABLES = /^TWINSEAL_(?:URL|TOKEN|USER|PASSWORD|CA_FILE)$/;
+const OTHER_VARIABLES = /^TWINSEAL_(?:URL|TOKEN|USER|PASSWORD|CA_FILE|BUNDLE_PASSPHRASE|SKIP_WEB)$/;
 
 /** Variables that look like settings and are not: most likely misspelt. */
 export function strayVariables(environment: Record<string, string | undefined>): string[] {
   const isSetting = (name: string): boolean => allSettings.some(({ variable }) => variable === name);
   return Object.keys(environment).filter(
-    (name) => name.startsWith('TWINSEAL_') && !isSetting(name) && !CLIENT_VARIABLES.test(name),
+    (name) => name.startsWith('TWINSEAL_') && !isSetting(name) && !OTHER_VARIABLES.test(name),
   );
 }
