@@ -45,11 +45,11 @@ host unit: %: $(OUT)/%
 $(OUT)/host: $(HOST) $(HEADERS) Makefile
 	@$(call link)
 
-$(OUT)/unit: $(LIBRARY) $(RIG) $(wildcard test/unit/*.c) $(HEADERS) Makefile
+$(OUT)/unit: $(LIBRARY) $(RIG) app/dht22.c $(wildcard test/unit/*.c) $(HEADERS) Makefile
 	@$(call link,$(SANITIZERS))
 
 lint:
-	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) $(wildcard test/*/*.c)
+	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(wildcard test/*/*.c)
 	$(CC) $(BASE) $(WARNINGS) -Werror -fsyntax-only posix/port.c posix/tls.c
 	@if command -v clang-format >/dev/null; then clang-format --dry-run -Werror $(FORMATTED); \
 	elif [ -n "$$CI" ]; then echo 'clang-format is missing.' >&2; exit 1; \

@@ -17,6 +17,8 @@ typedef struct {
 
 extern const uint32_t BOARD_DEFAULT_INTERVAL_S;
 
+/* On the ESP32 only. */
+void board_start(void);
 board_climate board_read_climate(void);
 board_health board_read_health(void);
 void board_set_led(bool on);

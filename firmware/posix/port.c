@@ -81,7 +81,7 @@ static const char *start_device(const ts_application *application) {
 }
 
 static const char *start_broker(void) {
-  static char client_id[2 * TS_HANDLE_SIZE + 8], topic[TS_MAX_TOPIC_SIZE], message[200];
+  static char client_id[TS_CLIENT_ID_SIZE], topic[TS_MAX_TOPIC_SIZE], message[200];
   static mqtt_config config = {
       .client_id = client_id, .topic = topic, .on_state = on_broker_state, .on_message = on_message};
   const char *fault = stream_parse_url(&config.address, settings->url);
@@ -92,11 +92,9 @@ static const char *start_broker(void) {
 #ifndef TS_WITH_MBEDTLS
   if (config.address.is_tls) return "The bundle's mqtts:// address " NEEDS_MBEDTLS;
 #endif
-  uint8_t suffix[3];
+  uint8_t suffix[TS_CLIENT_SUFFIX_SIZE];
   if (!system_random(NULL, suffix, sizeof suffix)) return "Cannot read /dev/urandom.";
-  ts_to_hex(client_id, settings->identity.handle, TS_HANDLE_SIZE);
-  client_id[2 * TS_HANDLE_SIZE] = '-';
-  ts_to_hex(client_id + 2 * TS_HANDLE_SIZE + 1, suffix, sizeof suffix);
+  ts_client_id(client_id, settings->identity.handle, suffix);
   ts_device_topic(topic, settings->prefix, settings->identity.handle, "down");
   config.address.ca = settings->ca;
   config.username = settings->username;

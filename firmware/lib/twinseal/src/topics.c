@@ -35,3 +35,9 @@ bool ts_group_of_topic(uint8_t group[TS_GROUP_ID_SIZE], const char *topic, size_
   topic += size - tail;
   return memcmp(topic, GROUPS, lead) == 0 && ts_from_hex(group, topic + lead, TS_GROUP_ID_SIZE);
 }
+
+void ts_client_id(char id[TS_CLIENT_ID_SIZE], const uint8_t *handle, const uint8_t *suffix) {
+  ts_to_hex(id, handle, TS_HANDLE_SIZE);
+  id[2 * TS_HANDLE_SIZE] = '-';
+  ts_to_hex(id + 2 * TS_HANDLE_SIZE + 1, suffix, TS_CLIENT_SUFFIX_SIZE);
+}

@@ -77,6 +77,12 @@ void ts_group_topic(char topic[TS_MAX_TOPIC_SIZE], const char *prefix, const uin
 /* False if `topic`, which need not be terminated, is not a group's. */
 bool ts_group_of_topic(uint8_t group[TS_GROUP_ID_SIZE], const char *topic, size_t size);
 
+#define TS_CLIENT_SUFFIX_SIZE 3
+#define TS_CLIENT_ID_SIZE 24
+
+/* The MQTT client id. `suffix` is random, so that two devices with one bundle do not push each other off. */
+void ts_client_id(char id[TS_CLIENT_ID_SIZE], const uint8_t *handle, const uint8_t *suffix);
+
 /* Writes 2 × `size` lower-case digits and a terminator. */
 void ts_to_hex(char *text, const uint8_t *bytes, size_t size);
 /* Reads 2 × `size` lower-case digits. */

@@ -1,0 +1,4 @@
+# For PlatformIO's esp32-idf environment.
+cmake_minimum_required(VERSION 3.16)
+include($ENV{IDF_PATH}/tools/cmake/project.cmake)
+project(twinseal)

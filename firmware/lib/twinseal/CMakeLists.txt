@@ -1,0 +1,6 @@
+# Makes this folder an ESP-IDF component, for idf.py. PlatformIO reads library.json instead.
+file(GLOB_RECURSE sources src/*.c src/*.S)
+idf_component_register(
+  SRCS ${sources}
+  INCLUDE_DIRS include
+  PRIV_REQUIRES driver esp_event esp_netif esp_timer esp_wifi mbedtls mqtt nvs_flash)

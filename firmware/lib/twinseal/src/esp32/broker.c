@@ -1,0 +1,170 @@
+/* MQTT through esp-mqtt. Its task only queues frames and sets flags; the library runs on the caller's. */
+#ifdef ESP_PLATFORM
+#include "parts.h"
+
+#include <freertos/FreeRTOS.h>
+#include <freertos/queue.h>
+#include <mqtt_client.h>
+
+#define INBOX_FRAMES 8
+#define KEEP_ALIVE_S 30
+#define NETWORK_TIMEOUT_MS 5000
+#define POLL_TICKS (pdMS_TO_TICKS(10) > 0 ? pdMS_TO_TICKS(10) : 1)
+
+#if CONFIG_MBEDTLS_CERTIFICATE_BUNDLE
+/* Declared here because Arduino 2 has a second header of the same name, without it. */
+esp_err_t esp_crt_bundle_attach(void *config);
+#define PUBLIC_AUTHORITIES esp_crt_bundle_attach
+#else
+#define PUBLIC_AUTHORITIES NULL
+#endif
+
+typedef struct {
+  size_t size;
+  bool is_for_group;
+  uint8_t group[TS_GROUP_ID_SIZE];
+  uint8_t bytes[TS_ESP32_INBOX_SIZE];
+} letter;
+
+static const ts_settings *settings;
+static esp_mqtt_client_handle_t client;
+static QueueHandle_t inbox;
+static volatile bool is_ready, must_reconnect;
+static volatile uint32_t connections;
+static const char *volatile trouble = "broker-connecting";
+
+/* A message larger than esp-mqtt's buffer comes in pieces, and is too large for the inbox anyway. */
+static void queue_frame(const esp_mqtt_event_t *event) {
+  static letter arriving;
+  if (event->data_len != event->total_data_len || event->data_len <= 0 ||
+      event->data_len > TS_ESP32_INBOX_SIZE)
+    return;
+  arriving.size = (size_t)event->data_len;
+  arriving.is_for_group = ts_group_of_topic(arriving.group, event->topic, (size_t)event->topic_len);
+  memcpy(arriving.bytes, event->data, arriving.size);
+  xQueueSend(inbox, &arriving, 0); /* when it is full, the server will repeat what matters */
+}
+
+static bool is_bad_login(const esp_mqtt_error_codes_t *error) {
+  return error->error_type == MQTT_ERROR_TYPE_CONNECTION_REFUSED &&
+         error->connect_return_code >= MQTT_CONNECTION_REFUSE_BAD_USERNAME;
+}
+
+static void on_event(void *context, esp_event_base_t base, int32_t id, void *data) {
+  static bool was_refused;
+  const esp_mqtt_event_t *event = data;
+  char topic[TS_MAX_TOPIC_SIZE];
+  (void)context, (void)base;
+  if (id == MQTT_EVENT_CONNECTED) {
+    ts_device_topic(topic, settings->prefix, settings->identity.handle, "down");
+    if (esp_mqtt_client_subscribe(client, topic, 0) < 0) esp_mqtt_client_disconnect(client);
+  } else if (id == MQTT_EVENT_SUBSCRIBED && !is_ready) { /* the first subscription is the down topic */
+    connections++;
+    is_ready = true;
+  } else if (id == MQTT_EVENT_DATA) {
+    queue_frame(event);
+  } else if (id == MQTT_EVENT_ERROR) {
+    was_refused |= is_bad_login(event->error_handle);
+  } else if (id == MQTT_EVENT_DISCONNECTED) {
+    trouble = was_refused ? "broker-refused" : "broker-unreachable";
+    was_refused = is_ready = false;
+    must_reconnect = true;
+  }
+}
+
+static esp_mqtt_client_handle_t create_client(const char *client_id) {
+  bool is_tls = strncmp(settings->url, "mqtts:", 6) == 0 || strncmp(settings->url, "wss:", 4) == 0;
+  const int buffer_size = TS_ESP32_INBOX_SIZE + TS_MAX_TOPIC_SIZE + 16;
+  esp_mqtt_client_config_t config = {
+#if ESP_IDF_VERSION_MAJOR >= 5
+    .broker.address.uri = settings->url,
+    .broker.verification.certificate = is_tls ? settings->ca : NULL,
+    .broker.verification.crt_bundle_attach = is_tls && !settings->ca ? PUBLIC_AUTHORITIES : NULL,
+    .credentials.client_id = client_id,
+    .credentials.username = settings->username,
+    .credentials.authentication.password = settings->password,
+    .session.keepalive = KEEP_ALIVE_S,
+    .network.disable_auto_reconnect = true,
+    .network.timeout_ms = NETWORK_TIMEOUT_MS,
+    .buffer.size = buffer_size,
+#else
+    .uri = settings->url,
+    .cert_pem = is_tls ? settings->ca : NULL,
+    .crt_bundle_attach = is_tls && !settings->ca ? PUBLIC_AUTHORITIES : NULL,
+    .client_id = client_id,
+    .username = settings->username,
+    .password = settings->password,
+    .keepalive = KEEP_ALIVE_S,
+    .disable_auto_reconnect = true,
+    .network_timeout_ms = NETWORK_TIMEOUT_MS,
+    .buffer_size = buffer_size,
+#endif
+  };
+  return esp_mqtt_client_init(&config);
+}
+
+/* Needs the network to be up, for the client id's random suffix. */
+static bool start(void) {
+  char client_id[TS_CLIENT_ID_SIZE];
+  uint8_t suffix[TS_CLIENT_SUFFIX_SIZE];
+  if (!ts_esp32_random(NULL, suffix, sizeof suffix)) return false;
+  ts_client_id(client_id, settings->identity.handle, suffix);
+  client = create_client(client_id);
+  if (client && esp_mqtt_client_register_event(client, MQTT_EVENT_ANY, on_event, NULL) == ESP_OK &&
+      esp_mqtt_client_start(client) == ESP_OK)
+    return true;
+  ESP_LOGE(TS_LOG_TAG, "The MQTT client does not start. Is the broker's address valid?");
+  trouble = "failed";
+  return true;
+}
+
+void ts_esp32_prepare_broker(const ts_settings *given) {
+  static uint8_t letters[INBOX_FRAMES * sizeof(letter)];
+  static StaticQueue_t queue;
+  settings = given;
+  inbox = xQueueCreateStatic(INBOX_FRAMES, sizeof(letter), letters, &queue);
+}
+
+static void keep_connected(void) {
+  static ts_backoff backoff;
+  static bool is_started;
+  if (!is_started) is_started = start();
+  if (is_ready) memset(&backoff, 0, sizeof backoff);
+  if (must_reconnect && ts_backoff_is_over(&backoff)) {
+    must_reconnect = false;
+    if (esp_mqtt_client_reconnect(client) != ESP_OK && !is_ready) must_reconnect = true;
+  }
+}
+
+const char *ts_esp32_poll_broker(ts_device *device, bool has_network) {
+  static letter received;
+  static uint32_t told; /* which connection the device knows of; 0 for none */
+  if (has_network) keep_connected();
+  uint32_t current = is_ready ? connections : 0;
+  if (current != told) ts_set_connected(device, current != 0);
+  told = current;
+
+  for (unsigned i = 0; i < INBOX_FRAMES && xQueueReceive(inbox, &received, i == 0 ? POLL_TICKS : 0); i++)
+    ts_receive(device, received.is_for_group ? received.group : NULL, received.bytes, received.size);
+  return current != 0 ? ts_link_word(ts_link_state(device)) : trouble;
+}
+
+/* While it connects, esp-mqtt holds the lock that these calls need. So they look at `is_ready` first. */
+
+bool ts_esp32_publish(void *context, const uint8_t *group, const uint8_t *frame, size_t size) {
+  char topic[TS_MAX_TOPIC_SIZE];
+  (void)context;
+  if (group) ts_group_topic(topic, settings->prefix, group);
+  else ts_device_topic(topic, settings->prefix, settings->identity.handle, "up");
+  return is_ready && esp_mqtt_client_publish(client, topic, (const char *)frame, (int)size, 0, 0) >= 0;
+}
+
+void ts_esp32_subscribe(void *context, const uint8_t *group, bool wanted) {
+  char topic[TS_MAX_TOPIC_SIZE];
+  (void)context;
+  ts_group_topic(topic, settings->prefix, group);
+  if (is_ready && wanted) esp_mqtt_client_subscribe(client, topic, 0);
+  if (is_ready && !wanted) esp_mqtt_client_unsubscribe(client, topic);
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* What the files of the ESP32 port share. They use only what ESP-IDF 4.4 and 5 both have. */
+#ifndef TWINSEAL_ESP32_PARTS_H
+#define TWINSEAL_ESP32_PARTS_H
+
+#include "twinseal/provision.h"
+
+#include <esp_idf_version.h>
+#include <esp_log.h>
+#include <sdkconfig.h>
+#include <string.h>
+
+/* Build flags may change these three. The queue is in RTC memory, which has 8 KB in all. */
+#ifndef TS_ESP32_FRAME_SIZE
+#define TS_ESP32_FRAME_SIZE 1024
+#endif
+#ifndef TS_ESP32_INBOX_SIZE
+#define TS_ESP32_INBOX_SIZE 1024
+#endif
+#ifndef TS_ESP32_QUEUE_SIZE
+#define TS_ESP32_QUEUE_SIZE 4096
+#endif
+
+#define TS_LOG_TAG "twinseal"
+
+/* system.c */
+uint32_t ts_esp32_clock(void *context);
+void ts_esp32_start_watchdog(void);
+
+/* Waits that double from 1 s to 30 s, each cut by up to half at random. Zero it to start again. */
+typedef struct {
+  uint32_t ceiling, wait, since;
+  bool is_waiting;
+} ts_backoff;
+
+/* Call it while a retry is wanted. True once each wait is over. */
+bool ts_backoff_is_over(ts_backoff *backoff);
+
+/* storage.c */
+const ts_storage *ts_esp32_open_storage(void);
+
+/* serial.c */
+void ts_esp32_start_serial(const ts_storage *storage);
+/* Answers the console, and restarts the board once it has stored new settings. */
+void ts_esp32_poll_serial(const char *state);
+/* The clock at the console's last answer, or 0. */
+uint32_t ts_esp32_serial_used_at(void);
+
+/* wifi.c */
+void ts_esp32_start_wifi(const ts_settings *settings);
+/* The word for the console's `status`, or NULL once the station has an address. */
+const char *ts_esp32_poll_wifi(void);
+bool ts_esp32_random(void *context, uint8_t *bytes, size_t size);
+
+/* broker.c */
+void ts_esp32_prepare_broker(const ts_settings *settings);
+/* Hands the device its connection state and frames. Returns the word for the console's `status`. */
+const char *ts_esp32_poll_broker(ts_device *device, bool has_network);
+bool ts_esp32_publish(void *context, const uint8_t *group, const uint8_t *frame, size_t size);
+void ts_esp32_subscribe(void *context, const uint8_t *group, bool wanted);
+
+#endif

@@ -1,0 +1,98 @@
+/* The Wi-Fi station. Events arrive on the system's task, and only set the flags that polling acts on. */
+#ifdef ESP_PLATFORM
+#include "parts.h"
+
+#include <esp_event.h>
+#include <esp_netif.h>
+#include <esp_wifi.h>
+
+#if ESP_IDF_VERSION_MAJOR >= 5
+#include <esp_random.h>
+#else
+#include <esp_system.h>
+#endif
+
+static volatile bool has_address, must_rejoin;
+static const char *volatile trouble = "wifi-connecting";
+
+static const char *word_for(unsigned reason) {
+  switch (reason) {
+    case WIFI_REASON_NO_AP_FOUND:
+      return "wifi-not-found";
+    case WIFI_REASON_AUTH_FAIL:
+    case WIFI_REASON_MIC_FAILURE:
+    case WIFI_REASON_HANDSHAKE_TIMEOUT:
+    case WIFI_REASON_4WAY_HANDSHAKE_TIMEOUT:
+#if ESP_IDF_VERSION >= ESP_IDF_VERSION_VAL(5, 3, 0)
+    case WIFI_REASON_NO_AP_FOUND_W_COMPATIBLE_SECURITY:
+#endif
+      return "wifi-refused";
+    default:
+      return trouble; /* vaguer reasons come between the telling ones */
+  }
+}
+
+static void on_event(void *context, esp_event_base_t base, int32_t id, void *data) {
+  (void)context;
+  if (base == IP_EVENT) {
+    has_address = true;
+    trouble = "wifi-connecting";
+  } else if (id == WIFI_EVENT_STA_START) {
+    must_rejoin = esp_wifi_connect() != ESP_OK;
+  } else if (id == WIFI_EVENT_STA_DISCONNECTED) {
+    trouble = word_for(((const wifi_event_sta_disconnected_t *)data)->reason);
+    has_address = false;
+    must_rejoin = true;
+  }
+}
+
+/* The fields need no terminator when they are full. */
+static void copy_text(uint8_t *field, size_t capacity, const char *text) {
+  if (text) memcpy(field, text, strlen(text) < capacity ? strlen(text) : capacity);
+}
+
+void ts_esp32_start_wifi(const ts_settings *settings) {
+  wifi_init_config_t driver = WIFI_INIT_CONFIG_DEFAULT();
+  wifi_config_t config;
+  memset(&config, 0, sizeof config);
+  copy_text(config.sta.ssid, sizeof config.sta.ssid, settings->ssid);
+  copy_text(config.sta.password, sizeof config.sta.password, settings->passphrase);
+  config.sta.threshold.authmode = settings->passphrase ? WIFI_AUTH_WPA_PSK : WIFI_AUTH_OPEN;
+  config.sta.pmf_cfg.capable = true;
+
+  ESP_ERROR_CHECK(esp_netif_init());
+  esp_event_loop_create_default(); /* fails harmlessly if the program has made it */
+  esp_netif_create_default_wifi_sta();
+  ESP_ERROR_CHECK(esp_wifi_init(&driver));
+  ESP_ERROR_CHECK(esp_event_handler_register(WIFI_EVENT, ESP_EVENT_ANY_ID, on_event, NULL));
+  ESP_ERROR_CHECK(esp_event_handler_register(IP_EVENT, IP_EVENT_STA_GOT_IP, on_event, NULL));
+  ESP_ERROR_CHECK(esp_wifi_set_storage(WIFI_STORAGE_RAM));
+  ESP_ERROR_CHECK(esp_wifi_set_mode(WIFI_MODE_STA));
+  /* Bad settings must not abort: a board in a restart loop could not be given better ones. */
+  if (esp_wifi_set_config(WIFI_IF_STA, &config) != ESP_OK) trouble = "failed";
+  ESP_ERROR_CHECK(esp_wifi_start());
+  esp_wifi_set_ps(WIFI_PS_NONE); /* the radio is the source of entropy, so it stays on */
+  ts_wipe(&config, sizeof config);
+}
+
+const char *ts_esp32_poll_wifi(void) {
+  static ts_backoff backoff;
+  if (has_address) {
+    memset(&backoff, 0, sizeof backoff);
+    return NULL;
+  }
+  if (must_rejoin && ts_backoff_is_over(&backoff)) {
+    must_rejoin = false;
+    if (esp_wifi_connect() != ESP_OK) must_rejoin = true;
+  }
+  return trouble;
+}
+
+bool ts_esp32_random(void *context, uint8_t *bytes, size_t size) {
+  (void)context;
+  if (!has_address) return false; /* without the radio, the generator is only pseudo-random */
+  esp_fill_random(bytes, size);
+  return true;
+}
+
+#endif
