@@ -9,6 +9,12 @@ const PAGES: Record<string, ComponentType> = {
   '/devices/:thingId/connect': lazy(() => import('../pages/ConnectPage.tsx')),
   '/devices/:thingId/:tab?': lazy(() => import('../pages/DevicePage.tsx')),
   '/security/:tab?': lazy(() => import('../pages/SecurityPage.tsx')),
+  '/map': lazy(() => import('../pages/MapPage.tsx')),
+  '/groups': lazy(() => import('../pages/GroupsPage.tsx')),
+  '/alerts/:tab?': lazy(() => import('../pages/AlertsPage.tsx')),
+  '/keys': lazy(() => import('../pages/KeysPage.tsx')),
+  '/access/:tab?': lazy(() => import('../pages/AccessPage.tsx')),
+  '/lab': lazy(() => import('../pages/LabPage.tsx')),
   '/account': lazy(() => import('../pages/AccountPage.tsx')),
 };
 

@@ -1,4 +1,15 @@
-import { type Icon, IconCpu, IconLayoutDashboard, IconShieldLock } from '@tabler/icons-react';
+import {
+  type Icon,
+  IconBell,
+  IconCpu,
+  IconFlask2,
+  IconKey,
+  IconLayoutDashboard,
+  IconMap2,
+  IconShieldLock,
+  IconTopologyStar3,
+  IconUsers,
+} from '@tabler/icons-react';
 
 export interface Destination {
   href: string;
@@ -14,6 +25,9 @@ export const NAVIGATION: Record<string, Destination[]> = {
   watch: [
     { href: '/', label: 'Overview', icon: IconLayoutDashboard },
     { href: '/fleet', label: 'Fleet', icon: IconCpu, covers: ['/devices', '/register'] },
+    { href: '/map', label: 'Map', icon: IconMap2 },
+    { href: '/groups', label: 'Groups', icon: IconTopologyStar3 },
+    { href: '/alerts', label: 'Alerts', icon: IconBell, count: '/api/fleet/alerts?state=firing&limit=1' },
   ],
   protect: [
     {
@@ -22,5 +36,8 @@ export const NAVIGATION: Record<string, Destination[]> = {
       icon: IconShieldLock,
       count: '/api/fleet/events?open=true&limit=1',
     },
+    { href: '/keys', label: 'Keys', icon: IconKey },
+    { href: '/access', label: 'Access', icon: IconUsers },
   ],
+  learn: [{ href: '/lab', label: 'Cipher lab', icon: IconFlask2 }],
 };

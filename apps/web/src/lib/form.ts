@@ -42,10 +42,9 @@ export class Fields {
     return this.#data.getAll(name).map(String);
   }
 
-  /** A list typed with commas, spaces or new lines between its items. */
-  list(name: string): string[] {
+  lines(name: string): string[] {
     return this.text(name)
-      .split(/[\s,]+/)
+      .split(/\s*\n\s*/)
       .filter(Boolean);
   }
 

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { EventList } from '../features/events/EventList.tsx';
 import { FirstMessage } from '../features/register/FirstMessage.tsx';
 import { Instructions } from '../features/register/Instructions.tsx';
+import { SerialSetup } from '../features/serial/SerialSetup.tsx';
 import { DownloadBundle } from '../ui/DownloadBundle.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Panel } from '../ui/Panel.tsx';
@@ -28,7 +29,7 @@ function Connect({ device }: { device: DeviceDetail }): ReactNode {
           <EventList query={{ thingId, open: true }} explained />
         </Panel>
       )}
-      <Instructions thingId={thingId} />
+      <Instructions thingId={thingId} serial={may.downloadBundle && <SerialSetup thingId={thingId} />} />
     </Page>
   );
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { Redirect, useParams } from 'wouter';
+import { LegacyForm } from '../features/legacy/LegacyForm.tsx';
+import { Import } from '../features/register/Import.tsx';
 import { RegisterForm } from '../features/register/RegisterForm.tsx';
 import { useRole } from '../lib/session.ts';
 import { Page } from '../ui/Page.tsx';
@@ -14,7 +16,11 @@ export default function RegisterPage(): ReactNode {
         label="Ways to register"
         base="/register"
         current={tab}
-        tabs={[{ slug: '', label: 'One device', content: <RegisterForm /> }]}
+        tabs={[
+          { slug: '', label: 'One device', content: <RegisterForm /> },
+          { slug: 'file', label: 'Many, from a file', content: <Import /> },
+          { slug: 'legacy', label: 'Legacy device', content: <LegacyForm /> },
+        ]}
       />
     </Page>
   );

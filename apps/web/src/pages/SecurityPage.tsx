@@ -1,6 +1,9 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
+import { AuditLog } from '../features/audit/AuditLog.tsx';
+import { Drill } from '../features/drill/Drill.tsx';
 import { EventBrowser } from '../features/events/EventBrowser.tsx';
+import { useRole } from '../lib/session.ts';
 import { Page } from '../ui/Page.tsx';
 import { TabLinks } from '../ui/TabLinks.tsx';
 
@@ -12,7 +15,11 @@ export default function SecurityPage(): ReactNode {
         label="Security"
         base="/security"
         current={tab}
-        tabs={[{ slug: '', label: 'Events', content: <EventBrowser /> }]}
+        tabs={[
+          { slug: '', label: 'Events', content: <EventBrowser /> },
+          useRole('admin') && { slug: 'audit', label: 'Audit log', content: <AuditLog /> },
+          useRole('operator') && { slug: 'drill', label: 'Drill', content: <Drill /> },
+        ]}
       />
     </Page>
   );

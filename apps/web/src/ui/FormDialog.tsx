@@ -75,3 +75,12 @@ export function FormButton<Answer>({ label, button, ...form }: FormButtonProps<A
     </>
   );
 }
+
+/** The wording and size of a `FormButton` that acts on one item of a list. */
+export function rowButton(
+  verb: string,
+  item: string,
+): Pick<FormButtonProps<unknown>, 'label' | 'title' | 'submitLabel' | 'button'> {
+  const title = `${verb} ${item}`;
+  return { label: verb, title, submitLabel: verb, button: { size: 'xs', 'aria-label': title } };
+}

@@ -29,12 +29,19 @@ export function Page({ title, lead, above, actions, children }: PageProps): Reac
   );
 }
 
+interface ColumnsProps {
+  children: ReactNode;
+  aside: ReactNode;
+  /** When stacked, the narrow column goes on top. */
+  asideFirst?: boolean;
+}
+
 /** A wide column and a narrow one, stacked on small screens. */
-export function Columns({ children, aside }: { children: ReactNode; aside: ReactNode }): ReactNode {
+export function Columns({ children, aside, asideFirst }: ColumnsProps): ReactNode {
   return (
     <div className={classes.columns}>
       <div>{children}</div>
-      <div>{aside}</div>
+      <div className={asideFirst ? classes.first : undefined}>{aside}</div>
     </div>
   );
 }

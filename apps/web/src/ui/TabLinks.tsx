@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
+import { Spinner } from './Loaded.tsx';
 import classes from './TabLinks.module.css';
 
 export interface Tab {
@@ -36,7 +37,9 @@ export function TabLinks({ label, base, current, tabs }: TabLinksProps): ReactNo
           ))}
         </nav>
       )}
-      {open?.content}
+      <Suspense key={open?.slug} fallback={<Spinner />}>
+        {open?.content}
+      </Suspense>
     </>
   );
 }

@@ -1,0 +1,105 @@
+import { NativeSelect, TextInput } from '@mantine/core';
+import { IconTicket } from '@tabler/icons-react';
+import type { IssuedToken, NewToken, TokenList } from '@twinseal/server/api/access';
+import type { ReactNode } from 'react';
+import { path, send } from '../../lib/api.ts';
+import type { Fields } from '../../lib/form.ts';
+import { DAY } from '../../lib/format.ts';
+import { useGet } from '../../lib/query.ts';
+import { useRole } from '../../lib/session.ts';
+import { Ago } from '../../ui/Ago.tsx';
+import { Copyable } from '../../ui/Copyable.tsx';
+import { DataTable } from '../../ui/DataTable.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { FormButton, rowButton } from '../../ui/FormDialog.tsx';
+import { Loaded } from '../../ui/Loaded.tsx';
+import { Note } from '../../ui/Note.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { UserField } from '../../ui/UserField.tsx';
+
+const TOKENS = '/api/fleet/tokens';
+const LIFETIMES = [
+  ...[30, 90, 365].map((days) => ({ value: String(days), label: `In ${days} days` })),
+  { value: '', label: 'Never' },
+];
+
+function issue(fields: Fields): Promise<IssuedToken> {
+  const days = fields.number('days');
+  const token: NewToken = {
+    label: fields.text('label'),
+    user: fields.optional('user'),
+    expiresAt: days ? Date.now() + days * DAY : undefined,
+  };
+  return send('POST', TOKENS, token);
+}
+
+function Issued({ token }: IssuedToken): ReactNode {
+  return (
+    <>
+      <Note tone="warn" title="Copy it now. It is not shown again.">
+        Send it as <code>Authorization: Bearer …</code>
+      </Note>
+      <Copyable label="the token" text={token} />
+    </>
+  );
+}
+
+export function Tokens(): ReactNode {
+  const create = (
+    <FormButton
+      label="Create a token"
+      title="Create a token"
+      submitLabel="Create"
+      button={{ size: 'xs', variant: 'filled' }}
+      onSubmit={issue}
+      result={Issued}
+    >
+      <TextInput
+        name="label"
+        label="Purpose"
+        placeholder="Nightly export"
+        maxLength={100}
+        required
+        data-autofocus
+      />
+      <NativeSelect name="days" label="Expires" data={LIFETIMES} />
+      {useRole('admin') && <UserField label="Acts as" description="Leave it empty for yourself." />}
+    </FormButton>
+  );
+  return (
+    <Panel title="API tokens" hint="A token can do what its user can, and no more." actions={create} flush>
+      <Loaded query={useGet<TokenList>(TOKENS)}>
+        {({ items }) => (
+          <DataTable
+            label="Tokens"
+            rows={items}
+            rowKey={({ id }) => id}
+            empty={
+              <Empty icon={IconTicket} title="No tokens">
+                Create one for each script or service, so that none needs a password.
+              </Empty>
+            }
+            columns={[
+              { title: 'Purpose', cell: ({ label }) => <b>{label}</b> },
+              { title: 'User', cell: ({ user }) => user },
+              { title: 'Created', cell: ({ createdAt }) => <Ago time={createdAt} /> },
+              { title: 'Expires', cell: ({ expiresAt }) => <Ago time={expiresAt} /> },
+              {
+                title: '',
+                cell: ({ id, label }) => (
+                  <FormButton
+                    {...rowButton('Revoke', label)}
+                    danger
+                    onSubmit={() => send('DELETE', path`/api/fleet/tokens/${id}`)}
+                  >
+                    Whatever uses this token is refused from now on.
+                  </FormButton>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

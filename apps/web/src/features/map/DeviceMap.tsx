@@ -1,0 +1,24 @@
+import { Box } from '@mantine/core';
+import type { Position } from '@twinseal/server/api/fleet';
+import { type ReactNode, useMemo, useState } from 'react';
+import { Panel } from '../../ui/Panel.tsx';
+import { MapView } from './MapView.tsx';
+
+export default function DeviceMap({ thingId, name, status, latitude, longitude }: Position): ReactNode {
+  const positions = useMemo(
+    () => [{ thingId, name, status, latitude, longitude }],
+    [thingId, name, status, latitude, longitude],
+  );
+  const [start] = useState(positions);
+  return (
+    <Panel
+      title="Position"
+      hint={`${latitude.toFixed(5)}°, ${longitude.toFixed(5)}°, with its trail over the last day`}
+      flush
+    >
+      <Box style={{ '--height': '20rem' }}>
+        <MapView positions={positions} trailed={[thingId]} fit={start} />
+      </Box>
+    </Panel>
+  );
+}

@@ -1,0 +1,96 @@
+import { ActionIcon, Box } from '@mantine/core';
+import { IconCurrentLocation, IconMapPinOff } from '@tabler/icons-react';
+import type { Position, Positions } from '@twinseal/server/api/fleet';
+import { type ReactNode, useState } from 'react';
+import { withQuery } from '../../lib/api.ts';
+import { type FleetFilter, useFleetFilter } from '../../lib/fleet-filter.ts';
+import { count, formatNumber } from '../../lib/format.ts';
+import { useGet } from '../../lib/query.ts';
+import { DeviceLink } from '../../ui/DeviceLink.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { FleetFilters } from '../../ui/FleetFilters.tsx';
+import { Loaded } from '../../ui/Loaded.tsx';
+import { Panel, Sheet } from '../../ui/Panel.tsx';
+import { STATUS_LOOKS } from '../../ui/Status.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+import classes from './Map.module.css';
+import { MapView } from './MapView.tsx';
+
+const POSITIONS = '/api/fleet/positions';
+const MAX_TRAILS = 10;
+const MAX_LISTED = 50;
+
+function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Positions }): ReactNode {
+  const [fit, setFit] = useState(everywhere.items);
+  const [bounds, setBounds] = useState<string>();
+  const [picked, setPicked] = useState<string>();
+  const inView = useGet<Positions>(withQuery(POSITIONS, { ...filter, bounds }), {
+    every: 3000,
+    keepLast: true,
+  });
+  const { items, total } = inView.data ?? everywhere;
+  const trailed = items
+    .map(({ thingId }) => thingId)
+    .filter((thingId) => total <= MAX_TRAILS || thingId === picked);
+  const listed = items
+    .toSorted((a, b) => Number(b.thingId === picked) - Number(a.thingId === picked))
+    .slice(0, MAX_LISTED);
+  const sample =
+    total > items.length ? `Showing ${formatNumber(items.length)} of them; zoom in for the rest. ` : '';
+
+  function locate(position: Position): void {
+    setPicked(position.thingId);
+    setFit([position]);
+  }
+
+  return (
+    <Panel
+      title={`${count(total, 'device')} in view`}
+      hint={sample + (total > MAX_TRAILS ? 'Pick one to see its trail.' : 'Trails cover the last day.')}
+      flush
+    >
+      <Box className={classes.layout} style={{ '--height': 'max(22rem, 100dvh - 16.5rem)' }}>
+        <MapView positions={items} trailed={trailed} fit={fit} onPick={setPicked} onMove={setBounds} />
+        <ul className={classes.list} aria-label="Devices in view">
+          {listed.map((position) => (
+            <li key={position.thingId}>
+              <DeviceLink thingId={position.thingId} name={position.name} />
+              <Tag {...STATUS_LOOKS[position.status]} />
+              <ActionIcon
+                variant={position.thingId === picked ? 'filled' : 'default'}
+                aria-label={`Locate ${position.thingId}`}
+                onClick={() => locate(position)}
+              >
+                <IconCurrentLocation size={15} />
+              </ActionIcon>
+            </li>
+          ))}
+        </ul>
+      </Box>
+    </Panel>
+  );
+}
+
+export function FleetMap(): ReactNode {
+  const filter = useFleetFilter();
+  const everywhere = useGet<Positions>(withQuery(POSITIONS, filter));
+  return (
+    <>
+      <FleetFilters />
+      <Loaded query={everywhere}>
+        {(positions) =>
+          positions.total > 0 ? (
+            <Located key={JSON.stringify(filter)} filter={filter} everywhere={positions} />
+          ) : (
+            <Sheet>
+              <Empty icon={IconMapPinOff} title="No positions to show">
+                A thing appears here when it has a feature <code>location</code> with a <code>latitude</code>{' '}
+                and a <code>longitude</code>, and matches the filters.
+              </Empty>
+            </Sheet>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

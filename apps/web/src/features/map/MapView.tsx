@@ -1,0 +1,92 @@
+import 'leaflet/dist/leaflet.css';
+import type { Position } from '@twinseal/server/api/fleet';
+import L from 'leaflet';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { useMe } from '../../lib/session.ts';
+import { STATUS_LOOKS } from '../../ui/Status.tsx';
+import { addBackdrop, asText } from './backdrop.ts';
+import classes from './Map.module.css';
+import { useTrails } from './trails.ts';
+
+interface MapViewProps {
+  positions: Position[];
+  /** The things whose trails are drawn. */
+  trailed: string[];
+  /** The map moves to show these whenever the array is a new one. */
+  fit: Position[];
+  onPick?: (thingId: string) => void;
+  /** With `west,south,east,north`. */
+  onMove?: (bounds: string) => void;
+}
+
+const spot = ({ latitude, longitude }: Position): L.LatLngTuple => [latitude, longitude];
+
+function boundsOf(map: L.Map): string {
+  const view = map.getBounds().pad(0.1);
+  const within = (value: number, limit: number): string =>
+    Math.max(-limit, Math.min(limit, value)).toFixed(5);
+  return [
+    within(view.getWest(), 180),
+    within(view.getSouth(), 90),
+    within(view.getEast(), 180),
+    within(view.getNorth(), 90),
+  ].join();
+}
+
+export function MapView({ positions, trailed, fit, onPick, onMove }: MapViewProps): ReactNode {
+  const { mapTileUrl, mapAttribution } = useMe().server;
+  const [holder, setHolder] = useState<HTMLElement | null>(null);
+  const [map, setMap] = useState<L.Map>();
+  const trails = useTrails(trailed);
+  const picked = useEffectEvent((thingId: string) => onPick?.(thingId));
+  const moved = useEffectEvent((bounds: string) => onMove?.(bounds));
+
+  useEffect(() => {
+    if (!holder) return;
+    // Leaflet's zoom animation throws if the map is removed while it runs.
+    const made = L.map(holder, {
+      attributionControl: false,
+      zoomAnimation: false,
+      center: [20, 0],
+      zoom: 2,
+      maxZoom: 19,
+      minZoom: 1,
+      worldCopyJump: true,
+    });
+    addBackdrop(made, mapTileUrl, mapAttribution);
+    made.on('moveend', () => moved(boundsOf(made)));
+    setMap(made);
+    return () => void made.remove();
+  }, [holder, mapTileUrl, mapAttribution]);
+
+  useEffect(() => {
+    if (fit.length > 0) map?.fitBounds(fit.map(spot), { padding: [48, 48], maxZoom: 16, animate: false });
+  }, [map, fit]);
+
+  useEffect(() => {
+    if (!map) return;
+    const lines = L.polyline(trails, { className: classes.trail, interactive: false })
+      .addTo(map)
+      .bringToBack();
+    return () => void lines.remove();
+  }, [map, trails]);
+
+  useEffect(() => {
+    if (!map) return;
+    const dots = positions.map((position) => {
+      const dot = L.circleMarker(spot(position), { radius: 7, className: classes.dot }).addTo(map);
+      dot.getElement()?.setAttribute('data-tone', STATUS_LOOKS[position.status].tone);
+      return dot
+        .bindTooltip(() => asText(position.name ?? position.thingId), {
+          direction: 'top',
+          permanent: positions.length === 1,
+        })
+        .on('click', () => picked(position.thingId));
+    });
+    return () => {
+      for (const dot of dots) dot.remove();
+    };
+  }, [map, positions]);
+
+  return <section ref={setHolder} className={classes.map} aria-label="Map" />;
+}

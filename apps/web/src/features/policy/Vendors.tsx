@@ -1,0 +1,144 @@
+import { Checkbox, NativeSelect, PasswordInput } from '@mantine/core';
+import { IconTool } from '@tabler/icons-react';
+import type { UserList } from '@twinseal/server/api/access';
+import type { DeviceDetail } from '@twinseal/server/api/fleet';
+import type { VendorList, VendorRequest } from '@twinseal/server/api/vendor';
+import { type ReactNode, useState } from 'react';
+import { path, send } from '../../lib/api.ts';
+import type { Fields } from '../../lib/form.ts';
+import { DAY, formatDuration, HOUR } from '../../lib/format.ts';
+import { refresh, useGet } from '../../lib/query.ts';
+import { useRole } from '../../lib/session.ts';
+import { Ago } from '../../ui/Ago.tsx';
+import { Choices } from '../../ui/Choices.tsx';
+import { DataTable } from '../../ui/DataTable.tsx';
+import { Empty } from '../../ui/Empty.tsx';
+import { FormButton, rowButton } from '../../ui/FormDialog.tsx';
+import { Loaded } from '../../ui/Loaded.tsx';
+import { Note } from '../../ui/Note.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { UserField } from '../../ui/UserField.tsx';
+
+const USERS = '/api/fleet/users';
+const PERIODS = [HOUR, 8 * HOUR, DAY, 7 * DAY, 30 * DAY];
+
+/** An admin can make the vendor's account on the spot. */
+function VendorAccount(): ReactNode {
+  const [name, setName] = useState('');
+  const users = useGet<UserList>(USERS, { enabled: useRole('admin') }).data?.items;
+  const known = users?.find((user) => user.name === name);
+  return (
+    <>
+      <UserField
+        label="User name of the vendor"
+        onChange={({ target }) => setName(target.value.trim())}
+        required
+        data-autofocus
+      />
+      {known?.wholeFleet && (
+        <Note tone="warn" title={`${name} already reaches the whole fleet.`}>
+          This adds to that, and limits nothing.
+        </Note>
+      )}
+      {users && name && !known && (
+        <PasswordInput
+          name="password"
+          label="Password for this new user"
+          description="They will see only what you share with them."
+          autoComplete="new-password"
+          required
+        />
+      )}
+    </>
+  );
+}
+
+function Grant({ url, features }: { url: string; features: string[] }): ReactNode {
+  async function grant(fields: Fields): Promise<void> {
+    const request: VendorRequest = {
+      user: fields.text('user'),
+      features: fields.all('features'),
+      until: Date.now() + fields.number('period'),
+      write: fields.checked('write'),
+    };
+    if (request.features.length === 0) throw new Error('Choose at least one feature.');
+    if (fields.raw('password')) {
+      const role = request.write ? 'operator' : 'viewer';
+      await send('POST', USERS, {
+        name: request.user,
+        password: fields.raw('password'),
+        role,
+        wholeFleet: false,
+      });
+      await refresh(USERS);
+    }
+    await send('POST', url, request);
+  }
+  return (
+    <FormButton
+      label="Give a vendor access"
+      title="Give a vendor access"
+      submitLabel="Give access"
+      button={{ size: 'xs' }}
+      onSubmit={grant}
+    >
+      <VendorAccount />
+      <Choices name="features" legend="Features they may see" options={features} />
+      <NativeSelect
+        name="period"
+        label="For how long"
+        defaultValue={DAY}
+        data={PERIODS.map((period) => ({ value: String(period), label: formatDuration(period) }))}
+      />
+      <Checkbox name="write" label="They may also change and command these features" />
+    </FormButton>
+  );
+}
+
+export function Vendors({ device }: { device: DeviceDetail }): ReactNode {
+  const url = path`/api/fleet/things/${device.thingId}/vendors`;
+  const features = Object.keys(device.thing.features ?? {});
+  return (
+    <Panel
+      title="Vendor access"
+      actions={features.length > 0 && <Grant url={url} features={features} />}
+      flush
+    >
+      <Loaded query={useGet<VendorList>(url, { every: 30_000 })}>
+        {({ items }) => (
+          <DataTable
+            label="Vendors"
+            rows={items}
+            rowKey={({ user }) => user}
+            empty={
+              <Empty icon={IconTool} title="No vendor has access">
+                Once the twin has features, you can share some of them for a set time. The access ends by
+                itself.
+              </Empty>
+            }
+            columns={[
+              { title: 'Vendor', cell: ({ user }) => <b>{user}</b> },
+              {
+                title: 'May',
+                cell: (grant) => `${grant.write ? 'Read and change' : 'Read'} ${grant.features.join(', ')}`,
+              },
+              { title: 'Ends', cell: ({ until }) => <Ago time={until} /> },
+              {
+                title: '',
+                cell: ({ user }) => (
+                  <FormButton
+                    {...rowButton('End', `access of ${user}`)}
+                    danger
+                    onSubmit={() => send('DELETE', url + path`/${user}`)}
+                  >
+                    Their open streams end at once too.
+                  </FormButton>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,185 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import { IconFileSpreadsheet } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import type { ImportPreview, ImportQuery } from '@twinseal/server/api/devices';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { request, withQuery } from '../../lib/api.ts';
+import { saveFile } from '../../lib/download.ts';
+import { type Fields, onFields } from '../../lib/form.ts';
+import { count } from '../../lib/format.ts';
+import { useAction } from '../../lib/query.ts';
+import { SUITES } from '../../lib/suites.ts';
+import { BrokerField } from '../../ui/BrokerField.tsx';
+import { DataTable } from '../../ui/DataTable.tsx';
+import { ErrorNote, Note } from '../../ui/Note.tsx';
+import { Columns } from '../../ui/Page.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+import classes from './Register.module.css';
+import { SuiteField } from './SuiteField.tsx';
+
+const MAX_COLUMNS = 4;
+const DELIMITERS = new Map([
+  [',', 'commas'],
+  [';', 'semicolons'],
+  ['\t', 'tabs'],
+]);
+
+/** The bytes go up as they are: the server works out the encoding. */
+function upload(bytes: ArrayBuffer, query: ImportQuery, accept: string): Promise<Response> {
+  return request(withQuery('/api/fleet/devices/import', query), {
+    method: 'POST',
+    body: bytes,
+    headers: { 'content-type': 'text/csv', accept },
+  });
+}
+
+interface Inspected {
+  name: string;
+  /** What was previewed is what gets registered, even if the file changes on disk. */
+  bytes: ArrayBuffer;
+  preview: ImportPreview;
+}
+
+async function inspect(file: File): Promise<Inspected> {
+  const bytes = await file.arrayBuffer();
+  return {
+    name: file.name,
+    bytes,
+    preview: await (await upload(bytes, { preview: true }, 'application/json')).json(),
+  };
+}
+
+function Problems({ preview: { problems, problemCount } }: Inspected): ReactNode {
+  return (
+    <Panel
+      title={`${count(problemCount, 'problem')} to mend`}
+      hint="Nothing has been registered. Mend the file and choose it again."
+      flush
+    >
+      <DataTable
+        label="Problems"
+        rows={problems}
+        rowKey={({ row, message }) => `${row} ${message}`}
+        narrow
+        columns={[
+          { title: 'Row', tight: true, cell: ({ row }) => row },
+          { title: 'Problem', cell: ({ message }) => message },
+        ]}
+      />
+    </Panel>
+  );
+}
+
+function Rows({ name, preview }: Inspected): ReactNode {
+  const { rows, columns, encoding, delimiter } = preview;
+  const read = `${name}, read as ${encoding} with ${DELIMITERS.get(delimiter) ?? delimiter}.`;
+  const others =
+    columns.length > MAX_COLUMNS ? ` Also imported: ${columns.slice(MAX_COLUMNS).join(', ')}.` : '';
+  return (
+    <Panel
+      title={preview.count > rows.length ? `Preview of the first ${rows.length}` : 'Preview'}
+      hint={read + others}
+      flush
+    >
+      <DataTable
+        label="Devices in the file"
+        rows={rows}
+        rowKey={({ row }) => row}
+        columns={[
+          { title: 'Row', tight: true, cell: ({ row }) => row },
+          {
+            title: 'Thing ID',
+            cell: ({ thingId, exists }) => (
+              <>
+                <b>{thingId}</b> {exists && <Tag tone="calm" label="Twin exists" />}
+              </>
+            ),
+          },
+          ...columns.slice(0, MAX_COLUMNS).map((title) => ({
+            title,
+            cell: ({ attributes }: ImportPreview['rows'][number]) => attributes[title],
+          })),
+        ]}
+      />
+    </Panel>
+  );
+}
+
+function Confirm({ bytes, preview }: Inspected): ReactNode {
+  const devices = count(preview.count, 'device');
+  const save = (archive: Blob): void => saveFile('twinseal-bundles.zip', archive);
+  const register = useAction(async (fields: Fields) => {
+    const query = { suite: fields.choice('suite', SUITES), brokerUrl: fields.changed('brokerUrl') };
+    const archive = await (await upload(bytes, query, 'application/zip')).blob();
+    save(archive);
+    return archive;
+  });
+  if (register.isSuccess) {
+    return (
+      <Panel title="Done">
+        <Note tone="good" title={`Registered ${devices}.`}>
+          The archive holds one key bundle for each. Keep it as you would their passwords.
+        </Note>
+        <Group gap="xs">
+          <Button component={Link} href="/fleet?status=never-seen">
+            See them in the fleet
+          </Button>
+          <Button variant="default" onClick={() => save(register.data)}>
+            Save the archive again
+          </Button>
+        </Group>
+      </Panel>
+    );
+  }
+  return (
+    <Panel title="Register" hint="Either all of them are registered, or none.">
+      <form onSubmit={onFields(register.mutate)}>
+        <Stack>
+          <BrokerField />
+          <SuiteField />
+          <ErrorNote error={register.error} />
+          <Button type="submit" loading={register.isPending}>
+            Register {devices} and download bundles
+          </Button>
+        </Stack>
+      </form>
+    </Panel>
+  );
+}
+
+export function Import(): ReactNode {
+  const inspection = useMutation({ mutationFn: inspect });
+  const { data } = inspection;
+  return (
+    <>
+      <label className={classes.drop}>
+        <IconFileSpreadsheet size={30} stroke={1.5} aria-hidden />
+        <b>{inspection.isPending ? 'Reading the file…' : 'Choose a CSV file, or drop it here'}</b>
+        <Text span size="sm" c="dimmed">
+          It needs a column <code>thingId</code>. Other columns become attributes. Any spreadsheet's CSV will
+          do.
+        </Text>
+        <input
+          type="file"
+          accept=".csv,.tsv,.txt,text/csv"
+          onChange={({ target }) => {
+            if (target.files?.[0]) inspection.mutate(target.files[0]);
+            // Lets the same file be chosen again once it is mended.
+            target.value = '';
+          }}
+        />
+      </label>
+      <ErrorNote error={inspection.error} />
+      {data && (
+        <Columns
+          aside={data.preview.problemCount > 0 ? <Problems {...data} /> : <Confirm {...data} />}
+          asideFirst
+        >
+          <Rows {...data} />
+        </Columns>
+      )}
+    </>
+  );
+}
