@@ -3,9 +3,8 @@ import { bigEndian, concat, fromHex } from '../bytes.ts';
 import type { VersionedKey } from '../model.ts';
 import { derive } from './suites.ts';
 
-// node:crypto takes raw X25519 keys only inside these DER wrappers (RFC 8410).
+// node:crypto takes a raw X25519 private key only inside this DER wrapper (RFC 8410).
 const PRIVATE_PREFIX = fromHex('302e020100300506032b656e04220420');
-const PUBLIC_PREFIX = fromHex('302a300506032b656e032100');
 
 export interface KeyPair {
   readonly privateKey: KeyObject;
@@ -21,9 +20,9 @@ export function keyPairFrom(random32: Uint8Array): KeyPair {
 
 /** Undefined for a public key of low order, whose all-zero result OpenSSL refuses. */
 export function sharedSecret(own: KeyPair, otherPublic: Uint8Array): Uint8Array | undefined {
-  const der = Buffer.from(concat(PUBLIC_PREFIX, otherPublic));
+  const x = Buffer.from(otherPublic).toString('base64url');
   try {
-    const publicKey = createPublicKey({ key: der, format: 'der', type: 'spki' });
+    const publicKey = createPublicKey({ key: { kty: 'OKP', crv: 'X25519', x }, format: 'jwk' });
     return diffieHellman({ privateKey: own.privateKey, publicKey });
   } catch {
     return undefined;
