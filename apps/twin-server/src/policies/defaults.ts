@@ -1,5 +1,5 @@
 import { own } from '../json/json.ts';
-import { deviceSubject } from '../things/readings.ts';
+import { deviceSubject } from './enforcer.ts';
 import type { Effects, Policy, PolicyEntry } from './record.ts';
 
 const READ: Effects = { grant: ['READ'], revoke: [] };

@@ -1,11 +1,12 @@
 import { own } from '../json/json.ts';
 import type { Reader } from '../store/collection.ts';
 import { namespaceOf } from '../things/ids.ts';
+import { Pool } from './pool.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
 import { appliesTo, resolveEntries } from './resolve.ts';
 import { Rights } from './rights.ts';
 
-/** Whoever acts: a user's `Principal`, or a device. */
+/** Whoever acts, such as a user's `Principal`. For a device, see `deviceRights`. */
 export interface Actor {
   readonly subject: string;
   /** All that policies are matched against, `subject` included. */
@@ -23,23 +24,17 @@ function isSame(left: Actor, right: Actor): boolean {
   );
 }
 
-/** A policy with its imports resolved, good until one of them changes or a subject expires. */
-export class Enforcer {
-  readonly #entries: PolicyEntry[];
-  readonly #imported: [id: string, policy: Policy | undefined][] = [];
+/** Evaluates a list of entries, until one of their subjects expires. */
+class Enforcer {
+  readonly #entries: readonly PolicyEntry[];
   /** The things that entries single out. Undefined if every entry holds for every thing. */
   readonly #singledOut: ReadonlySet<string> | undefined;
   readonly #compiledAt = Date.now();
   readonly #nextExpiry: number = Number.POSITIVE_INFINITY;
   readonly #known = new Map<string, { actor: Actor; rights: Rights }>();
 
-  constructor(policy: Policy, reader: Reader) {
-    const entries = resolveEntries(policy, (id) => {
-      const imported = findPolicy(reader, id);
-      this.#imported.push([id, imported]);
-      return imported;
-    });
-    this.#entries = [...entries.values()];
+  constructor(entries: readonly PolicyEntry[]) {
+    this.#entries = entries;
     if (this.#entries.some((entry) => entry.namespaces?.length || entry.things)) {
       this.#singledOut = new Set(this.#entries.flatMap((entry) => entry.things ?? []));
     }
@@ -49,10 +44,8 @@ export class Enforcer {
     }
   }
 
-  isCurrent(reader: Reader): boolean {
-    if (this.#nextExpiry !== Number.POSITIVE_INFINITY && Date.now() >= this.#nextExpiry) return false;
-    for (const [id, policy] of this.#imported) if (findPolicy(reader, id) !== policy) return false;
-    return true;
+  get isCurrent(): boolean {
+    return this.#nextExpiry === Number.POSITIVE_INFINITY || Date.now() < this.#nextExpiry;
   }
 
   /** `entityId` names the thing or policy at stake, since an entry may be limited to some of them. */
@@ -65,7 +58,7 @@ export class Enforcer {
     const grants = this.#entries
       .filter((entry) => appliesTo(entry, entityId) && this.#endIn(entry, actor) > this.#compiledAt)
       .map((entry) => entry.resources);
-    const rights = Rights.of(grants, actor.role === 'viewer');
+    const rights = new Rights(grants, actor.role === 'viewer');
     this.#known.set(key, { actor, rights });
     return rights;
   }
@@ -98,19 +91,72 @@ export function findPolicy(reader: Reader, policyId: string): Policy | undefined
   return reader.get(policies, policyId)?.policy ?? undefined;
 }
 
-const enforcers = new WeakMap<Policy, Enforcer>();
+export function deviceSubject(thingId: string): string {
+  return `device:${thingId}`;
+}
 
+/**
+ * Stands for the device whose thing has the policy's id, which makes the policies of a fleet equal so
+ * that they share an enforcer. No policy can name this subject itself, since it has no colon.
+ */
+const NAMESAKE: Actor = { subject: 'namesake', subjects: ['namesake'] };
+
+interface Compiled {
+  readonly enforcer: Enforcer;
+  readonly imported: readonly [id: string, policy: Policy | undefined][];
+}
+
+const compiled = new WeakMap<Policy, Compiled>();
+const enforcers = new Pool<Enforcer>();
+
+function compile(policy: Policy, reader: Reader): Compiled {
+  const imported: [string, Policy | undefined][] = [];
+  const resolved = resolveEntries(policy, (id) => {
+    const found = findPolicy(reader, id);
+    imported.push([id, found]);
+    return found;
+  });
+  const device = deviceSubject(policy.policyId);
+  const entries = [...resolved.values()].map((entry) => {
+    if (!Object.hasOwn(entry.subjects, device)) return entry;
+    const renamed = Object.entries(entry.subjects).map(([id, subject]) => [
+      id === device ? NAMESAKE.subject : id,
+      subject,
+    ]);
+    return { ...entry, subjects: Object.fromEntries(renamed) };
+  });
+  const enforcer = enforcers.share(
+    entries,
+    () => new Enforcer(entries),
+    ({ isCurrent }) => isCurrent,
+  );
+  return { enforcer, imported };
+}
+
+function isCurrent({ enforcer, imported }: Compiled, reader: Reader): boolean {
+  for (const [id, policy] of imported) if (findPolicy(reader, id) !== policy) return false;
+  return enforcer.isCurrent;
+}
+
+/** Compiled once, and again when a policy that it imports changes or a subject expires. */
 export function enforcerOf(policy: Policy, reader: Reader): Enforcer {
-  let enforcer = enforcers.get(policy);
-  if (!enforcer?.isCurrent(reader)) {
-    enforcer = new Enforcer(policy, reader);
-    enforcers.set(policy, enforcer);
+  let known = compiled.get(policy);
+  if (known === undefined || !isCurrent(known, reader)) {
+    known = compile(policy, reader);
+    compiled.set(policy, known);
   }
-  return enforcer;
+  return known.enforcer;
 }
 
 /** What the policy `policyId` lets `actor` do to the thing or policy `entityId`, at this moment. */
 export function rightsUnder(reader: Reader, actor: Actor, policyId: string, entityId: string): Rights {
   const policy = findPolicy(reader, policyId);
   return policy === undefined ? Rights.NONE : enforcerOf(policy, reader).rights(actor, entityId);
+}
+
+/** What the policy `policyId` lets a thing's own device do to it. */
+export function deviceRights(reader: Reader, policyId: string, thingId: string): Rights {
+  if (policyId === thingId) return rightsUnder(reader, NAMESAKE, policyId, thingId);
+  const subject = deviceSubject(thingId);
+  return rightsUnder(reader, { subject, subjects: [subject] }, policyId, thingId);
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../json/json.ts';
 import type { Collection } from '../store/collection.ts';
+import { Pool } from './pool.ts';
 
 export type Permission = 'READ' | 'WRITE' | 'EXECUTE';
 export type ResourceType = 'thing' | 'policy' | 'message';
@@ -41,11 +42,22 @@ export interface PolicyChange {
   readonly policy: Policy | null;
 }
 
+const entryPool = new Pool<PolicyEntry>();
+
+function withSharedEntries(policy: Policy | null): Policy | null {
+  if (policy === null) return null;
+  const shared = Object.entries(policy.entries).map(([label, entry]) => [
+    label,
+    entryPool.share(entry, () => entry),
+  ]);
+  return { ...policy, entries: Object.fromEntries(shared) };
+}
+
 export const policies: Collection<PolicyRecord, PolicyChange> = {
   name: 'policies',
   keepsTrail: true,
   apply: (current, { at, policy }) => ({
-    policy,
+    policy: withSharedEntries(policy),
     revision: (current?.revision ?? 0) + 1,
     created: current?.policy ? current.created : at,
     modified: at,

@@ -4,9 +4,6 @@ import { type Rule, Scope } from './scope.ts';
 
 type Resources = Record<string, Effects>;
 
-const MAX_SHARED = 4096;
-const shared = new Map<string, Rights>();
-
 /** All that one policy lets one actor do. */
 export class Rights {
   static readonly NONE: Rights = new Rights([], false);
@@ -18,21 +15,11 @@ export class Rights {
   readonly #readOnly: boolean;
   readonly #scopes = new Map<string, Scope>();
 
-  private constructor(grants: readonly Resources[], readOnly: boolean) {
+  constructor(grants: readonly Resources[], readOnly: boolean) {
     this.#grants = grants;
     this.#readOnly = readOnly;
     this.readThing = this.scope('READ', 'thing');
     this.writeThing = this.scope('WRITE', 'thing');
-  }
-
-  /** A fleet has a policy per device and a handful of distinct rights, so equal rights are shared. */
-  static of(grants: readonly Resources[], readOnly = false): Rights {
-    if (grants.length === 0) return Rights.NONE;
-    const key = JSON.stringify([readOnly, grants]);
-    const rights = shared.get(key) ?? new Rights(grants, readOnly);
-    if (shared.size >= MAX_SHARED) shared.clear();
-    if (key.length <= MAX_SHARED) shared.set(key, rights);
-    return rights;
   }
 
   scope(permission: Permission, type: ResourceType): Scope {

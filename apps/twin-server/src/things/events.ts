@@ -1,8 +1,9 @@
 import { isObject, type Json } from '../json/json.ts';
 import { overlay } from '../json/merge.ts';
 import { getAt, type Path } from '../json/pointer.ts';
+import { deviceSubject } from '../policies/enforcer.ts';
 import type { Committed } from '../store/collection.ts';
-import { asFeaturesPatch, deviceSubject } from './readings.ts';
+import { asFeaturesPatch } from './readings.ts';
 import { type Cause, isLive, type LiveThing, type ThingChange, type ThingRecord } from './record.ts';
 
 /** A change as Ditto announces it, before any policy is applied. */

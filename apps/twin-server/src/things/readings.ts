@@ -2,7 +2,7 @@ import { admit, type LedgerEntry, settle } from '@twinseal/envelope';
 import { ApiError } from '../errors.ts';
 import { isObject, type Json, type JsonObject, own, setOwn } from '../json/json.ts';
 import { checkJson, invalidJson, quote } from '../json/keys.ts';
-import { type Actor, rightsUnder } from '../policies/enforcer.ts';
+import { deviceRights } from '../policies/enforcer.ts';
 import type { Transaction } from '../store/collection.ts';
 import { checkSize } from './limits.ts';
 import { findThing, type LiveThing, type ReadingChange, type Thing, things, withReading } from './record.ts';
@@ -25,15 +25,6 @@ export interface ReadingOutcome {
   /** For the acknowledgement: every sequence of this boot below it is settled. */
   readonly next: number;
   readonly reason?: string;
-}
-
-export function deviceSubject(thingId: string): string {
-  return `device:${thingId}`;
-}
-
-export function deviceActor(thingId: string): Actor {
-  const subject = deviceSubject(thingId);
-  return { subject, subjects: [subject] };
 }
 
 /** Merges a reading into its twin at most once, in the same change that marks it as settled. */
@@ -96,12 +87,7 @@ function refusalOf(
   sent: JsonObject,
   change: ReadingChange,
 ): Pick<ReadingOutcome, 'result' | 'reason'> | undefined {
-  const scope = rightsUnder(
-    transaction,
-    deviceActor(thing.thingId),
-    thing.policyId,
-    thing.thingId,
-  ).writeThing.child('features');
+  const scope = deviceRights(transaction, thing.policyId, thing.thingId).writeThing.child('features');
   if (!scope.all && !scope.coversPatch(asFeaturesPatch(sent), thing.features)) {
     return {
       result: 'denied',

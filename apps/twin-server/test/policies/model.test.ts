@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mergePatch } from '../../src/json/merge.ts';
 import { getAt } from '../../src/json/pointer.ts';
-import { Enforcer } from '../../src/policies/enforcer.ts';
+import { enforcerOf } from '../../src/policies/enforcer.ts';
 
 const KEYS = ['a', 'b', '__proto__'];
 const [PAST, FUTURE] = ['2001-01-01T00:00:00Z', '2999-01-01T00:00:00Z'];
@@ -84,7 +84,7 @@ function modelHolds({ own, imported, listed }, permission, path) {
 function rightsIn({ own, imported, listed }, who = actor) {
   const reader = { get: () => ({ policy: { policyId: 'a:base', imports: {}, entries: imported } }) };
   const policy = { policyId: 'a:own', imports: { 'a:base': { entries: listed } }, entries: own };
-  return new Enforcer(policy, reader).rights(who, THING);
+  return enforcerOf(policy, reader).rights(who, THING);
 }
 
 const options = { seed: 3, numRuns: 400 };

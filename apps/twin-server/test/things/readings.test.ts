@@ -136,6 +136,18 @@ test('a device cannot grow its twin past the limit, and can still update it', as
   expect(await device.send(31, { climate: { key0: 1 } })).toMatchObject({ result: 'applied' });
 });
 
+test("a device has no rights from another device's policy, however alike the two are", async () => {
+  const [moved, other] = [await addDevice('farm:moved'), await addDevice('farm:other')];
+  expect(await moved.send(0, { climate: { temperature: 1 } })).toMatchObject({ result: 'applied' });
+  await world.alice.put('/api/2/things/farm:moved/policyId', 'farm:other');
+  expect(await moved.send(1, { climate: { temperature: 2 } })).toMatchObject({ result: 'denied' });
+  expect(await other.send(0, { climate: { temperature: 2 } })).toMatchObject({ result: 'applied' });
+  await world.alice.put('/api/2/policies/farm:other/entries/device/subjects/device:farm:moved', {
+    type: 'device',
+  });
+  expect(await moved.send(2, { climate: { temperature: 3 } })).toMatchObject({ result: 'applied' });
+});
+
 test('a status moves last-seen and the floor, but not the revision', async () => {
   const device = await addDevice('farm:quiet');
   expect(
