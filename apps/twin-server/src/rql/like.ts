@@ -25,7 +25,7 @@ export function compileLike(
   const stepsPerCharacter = (1 + Math.max(...pieces.map((piece) => piece.length))) / 16;
 
   return (text, budget) => {
-    budget.spend(text.length * stepsPerCharacter + 4 * finders.length);
+    budget.spend(Math.ceil(text.length * stepsPerCharacter) + 4 * finders.length);
     let at = 0;
     for (const finder of finders) {
       finder.lastIndex = at;

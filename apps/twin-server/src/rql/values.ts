@@ -42,15 +42,24 @@ export function isEmpty(value: Json | undefined, budget: Budget): boolean {
  */
 export function atPath(path: readonly string[], test: Test, indexes: boolean): Test {
   const positions = path.map((key) => (indexes && /^(?:0|[1-9]\d{0,8})$/.test(key) ? Number(key) : -1));
+  // Any other key can be read without asking whether it is the object's own.
+  const inherited = path.map((key) => key in Object.prototype);
 
-  function walk(value: Json | undefined, depth: number, budget: Budget): boolean {
-    budget.spend(1);
-    const key = path[depth];
-    if (key === undefined) return test(value, budget);
-    if (isObject(value)) return walk(own(value, key), depth + 1, budget);
-    if (!Array.isArray(value)) return test(undefined, budget);
-    budget.spend(value.length);
-    return value.some(
+  function walk(start: Json | undefined, from: number, budget: Budget): boolean {
+    budget.spend(1 + path.length - from);
+    let value = start;
+    for (let depth = from; depth < path.length; depth++) {
+      if (typeof value !== 'object' || value === null) return test(undefined, budget);
+      if (Array.isArray(value)) return walkItems(value, depth, budget);
+      const key = path[depth] ?? '';
+      value = inherited[depth] ? own(value, key) : value[key];
+    }
+    return test(value, budget);
+  }
+
+  function walkItems(items: Json[], depth: number, budget: Budget): boolean {
+    budget.spend(items.length);
+    return items.some(
       (item, index) =>
         (index === positions[depth] && walk(item, depth + 1, budget)) ||
         (isObject(item) && walk(item, depth, budget)),

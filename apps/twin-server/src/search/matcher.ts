@@ -1,11 +1,13 @@
 import type { Json, JsonObject } from '../json/json.ts';
 import type { Actor } from '../policies/enforcer.ts';
 import { type Guard, viewThing } from '../policies/guard.ts';
+import type { Scope } from '../policies/scope.ts';
 import { Budget } from '../rql/budget.ts';
 import { compileFilter, fieldsOf } from '../rql/compile.ts';
 import { parseFilter } from '../rql/parse.ts';
 import { namespaceOf } from '../things/ids.ts';
 import type { LiveThing } from '../things/record.ts';
+import { isoTime } from './iso-time.ts';
 import type { SortField } from './options.ts';
 
 export interface Criteria {
@@ -14,13 +16,13 @@ export interface Criteria {
   readonly sort?: readonly SortField[] | undefined;
 }
 
-/** What the actor sees of a thing that matches, or undefined. */
-export type Matcher = (record: LiveThing) => JsonObject | undefined;
+/** What the actor sees of a thing that matches, or undefined. Pass `readable` if the guard was just asked. */
+export type Matcher = (record: LiveThing, readable?: Scope) => JsonObject | undefined;
 
 const HIDDEN_FIELDS: Record<string, (record: LiveThing) => Json | undefined> = {
   _revision: (record) => record.revision,
-  _created: (record) => new Date(record.created).toISOString(),
-  _modified: (record) => new Date(record.modified).toISOString(),
+  _created: (record) => isoTime(record.created),
+  _modified: (record) => isoTime(record.modified),
   _metadata: (record) => record.metadata ?? undefined,
 };
 
@@ -39,7 +41,8 @@ export function createMatcher(guard: Guard, actor: Actor, criteria: Criteria): M
   const budget = new Budget();
 
   function withNeededFields(record: LiveThing): JsonObject {
-    const document: JsonObject = { ...record.thing };
+    // Not a spread, whose copy V8 is slow to extend.
+    const document: JsonObject = Object.assign({}, record.thing);
     for (const [name, read] of hidden) {
       const value = read(record);
       if (value !== undefined) document[name] = value;
@@ -47,10 +50,10 @@ export function createMatcher(guard: Guard, actor: Actor, criteria: Criteria): M
     return document;
   }
 
-  return (record) => {
+  return (record, readable) => {
     const { thingId } = record.thing;
     if (namespaces?.has(namespaceOf(thingId)) === false) return undefined;
-    const scope = guard.rights(actor, record).readThing;
+    const scope = readable ?? guard.rights(actor, record).readThing;
     if (!scope.any) return undefined;
     let visible = viewThing(scope, hidden.length > 0 ? withNeededFields(record) : record.thing);
     if (needsNamespace) visible = { ...visible, namespace: namespaceOf(thingId) };

@@ -36,6 +36,7 @@ export class Order {
 
 /** Of several values, as in an array, the one that comes first stands for the thing. */
 function keyReader({ path, descending }: SortField): (thing: JsonObject) => Json {
+  if (path[0] === 'thingId') return (thing) => thing.thingId ?? null;
   const budget = new Budget();
   const sign = descending ? -1 : 1;
   let first: Json | undefined;
@@ -75,6 +76,7 @@ function rankOf(key: Json): number {
 }
 
 function compareKeys(left: Json, right: Json): number {
+  if (typeof left === 'number' && typeof right === 'number') return left - right;
   const byType = rankOf(left) - rankOf(right);
   if (byType !== 0) return byType;
   if (typeof left !== 'object' && typeof right !== 'object') return order(left, right);

@@ -2,12 +2,12 @@ import type { JsonObject } from '../json/json.ts';
 import type { Actor } from '../policies/enforcer.ts';
 import type { Guard } from '../policies/guard.ts';
 import type { Store } from '../store/collection.ts';
-import { findThing, isLive, type LiveThing, things } from '../things/record.ts';
+import { findThing, type LiveThing } from '../things/record.ts';
 import { First } from './first.ts';
 import { type Criteria, createMatcher } from './matcher.ts';
 import { BY_THING_ID, invalidOption } from './options.ts';
 import { Order, type Position } from './order.ts';
-import { Slices } from './slices.ts';
+import { Sight } from './sight.ts';
 
 export interface Hit {
   readonly record: LiveThing;
@@ -16,13 +16,14 @@ export interface Hit {
 
 /** Search over the things in memory. There is no index, so a search sees every committed write. */
 export class Search {
+  readonly sight: Sight;
   readonly #data: Store;
   readonly #guard: Guard;
-  readonly #slices = new Slices();
 
   constructor(data: Store, guard: Guard) {
     this.#data = data;
     this.#guard = guard;
+    this.sight = new Sight(data, guard);
   }
 
   /** Calls `visit` for each match, in no order, with the part of it that the actor may read. */
@@ -32,9 +33,8 @@ export class Search {
     visit: (record: LiveThing, visible: JsonObject) => void,
   ): Promise<void> {
     const match = createMatcher(this.#guard, actor, criteria);
-    await this.#slices.forEach(this.#data.all(things).values(), (record) => {
-      if (!isLive(record)) return;
-      const visible = match(record);
+    await this.sight.forEach(actor, (record, readable) => {
+      const visible = match(record, readable);
       if (visible !== undefined) visit(record, visible);
     });
   }

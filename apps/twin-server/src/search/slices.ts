@@ -3,7 +3,7 @@ import { ApiError } from '../errors.ts';
 import { invalidFilter } from '../rql/parse.ts';
 
 const SLICE_MS = 10;
-export const MAX_SEARCH_MS = 5_000;
+export const MAX_SEARCH_MS = 10_000;
 export const MAX_WAITING_SEARCHES = 100;
 
 /** Runs long scans in short slices, one slice for each turn of the event loop however many scans wait. */

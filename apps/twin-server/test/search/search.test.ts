@@ -1,6 +1,8 @@
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { makePrincipal } from '../../src/access/principal.ts';
 import { First } from '../../src/search/first.ts';
+import { isoTime } from '../../src/search/iso-time.ts';
 import { Slices } from '../../src/search/slices.ts';
 import { openEvents, policyWith } from '../streams/readers.ts';
 import { startTestServer } from '../support/server.ts';
@@ -56,6 +58,13 @@ test('First agrees with sorting everything', () => {
       },
     ),
     { seed: 3 },
+  );
+});
+
+test('isoTime agrees with toISOString', () => {
+  fc.assert(
+    fc.property(fc.date({ noInvalidDate: true }), (date) => isoTime(date.getTime()) === date.toISOString()),
+    { seed: 3, numRuns: 1000 },
   );
 });
 
@@ -135,6 +144,36 @@ test('no answer depends on what the user may not read', async () => {
   }
   expect(await answers(bob)).toEqual(before.bob);
   expect(await answers(alice)).not.toEqual(before.alice);
+});
+
+test('a repeated search follows every change of access', async () => {
+  const readable = policyWith({ 'thing:/': ['READ'] });
+  const seen = async () => {
+    const first = numbers(await find(bob, { namespaces: 'access' }));
+    expect(numbers(await find(bob, { namespaces: 'access' }))).toEqual(first);
+    return first;
+  };
+  await create('access', [{}, {}]);
+  await alice.put('/api/2/policies/access:closed', policyWith({}));
+  expect(await seen()).toEqual([0, 1]);
+  await alice.put('/api/2/things/access:002', { policyId: 'access:closed' });
+  expect(await seen()).toEqual([0, 1]);
+  await alice.put('/api/2/things/access:000/policyId', 'access:closed');
+  expect(await seen()).toEqual([1]);
+  await alice.put('/api/2/policies/access:closed', readable);
+  expect(await seen()).toEqual([0, 1, 2]);
+
+  const expiry = Date.now() + 3_600_000;
+  await alice.put(
+    '/api/2/policies/access:closed',
+    policyWith({ 'thing:/': ['READ'] }, { expiry: new Date(expiry).toISOString() }),
+  );
+  const actor = makePrincipal('bob', 'operator', false);
+  const count = () => server.parts.search.count(actor, { namespaces: ['access'] });
+  expect(await count()).toBe(3);
+  // No timer runs in between, so the expired subject is still in its policy.
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(expiry);
+  expect(await count().finally(() => clock.mockRestore())).toBe(1);
 });
 
 test("another user's cursor opens nothing", async () => {

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { MAX_FRAME_BYTES } from '../../src/socket/peer.ts';
 import { MAX_OPEN_SEARCHES } from '../../src/socket/searches.ts';
@@ -46,6 +49,13 @@ test('it needs a login, and a page of another site cannot use the cookie', async
   );
   await connect(server.anonymous, { cookie, origin: server.url });
   expect((await alice.get('/ws/2')).status).toBe(426);
+});
+
+test("an offer to upgrade to HTTP/2, as Java's client makes, is plain HTTP", async () => {
+  const headers = { ...alice.headers, connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c' };
+  const put = request(`${server.url}/api/2/things/ws:java`, { method: 'PUT', agent: false, headers });
+  const [response] = await once(put.end('{"attributes":{"n":1}}'), 'response');
+  expect(await json(response)).toMatchObject({ attributes: { n: 1 } });
 });
 
 test('commands sent without waiting run in order, and none is lost', async () => {
