@@ -1,21 +1,24 @@
-import type { Server, Socket } from 'node:net';
+import { isIPv6, type Server, type Socket } from 'node:net';
 import { Aedes, type AedesOptions, type Client } from 'aedes';
 import { Connection, type ConnectionHost, type Shortcut, shortcutFor } from './connection.ts';
 import { type Endpoint, LOGIN_TIMEOUT_MS, listen } from './listen.ts';
 import { MAX_PACKET_BYTES } from './packets.ts';
-import type { Receiver, Transport } from './transport.ts';
+import type { BrokerAccess, Receiver, Transport } from './transport.ts';
 
 export const MAX_CONNECTIONS_PER_LOGIN = 8;
 const MAX_STRANGERS_PER_ADDRESS = 1024;
 const WAKE_PERIOD_MS = 5;
 const SWEEP_PERIOD_MS = 5000;
+/** No login may read it. */
+const NOWHERE = '$discarded';
 const OFF_TOPIC = 'Its broker login published on a topic that is not meant for it.';
 
 /** Who may connect and which topics they reach. It is asked each time, so a change holds at once. */
 export interface BrokerRules {
   /** Returns the topic on which this login talks to the server, or undefined for a wrong login. */
   logIn(username: string, password: string, address: string): string | undefined;
-  mayPublish(username: string, topic: string): boolean;
+  /** `deny` closes the connection, which is the only refusal that MQTT 3.1.1 has. */
+  onPublish(username: string, topic: string): 'allow' | 'discard' | 'deny';
   mayRead(username: string, topic: string): boolean;
   misbehaved(username: string | undefined, kind: 'malformed' | 'denied', detail: string): void;
 }
@@ -69,6 +72,13 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
     return typeof address === 'object' && address ? address.port : 0;
   }
 
+  /** The socket is this process's own, and a user's certificate need not name its address. */
+  get localAccess(): BrokerAccess {
+    const { host, tls } = this.#endpoint;
+    const address = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host;
+    return { url: `${tls ? 'mqtts' : 'mqtt'}://${address}:${this.port}`, rejectUnauthorized: false };
+  }
+
   async start(): Promise<void> {
     await this.#aedes.listen();
     this.#server = await listen(this.#endpoint, (socket) => this.#accept(socket));
@@ -93,6 +103,9 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
   kick(username: string): void {
     for (const connection of this.#accounts.get(username)?.connections ?? []) connection.destroy();
   }
+
+  /** It hears every login's uplinks without subscribing. */
+  async resubscribe(): Promise<void> {}
 
   oversized({ username, address }: Connection, size: number): void {
     const detail = `${address} announced an MQTT packet of ${size} bytes; the limit is ${MAX_PACKET_BYTES}.`;
@@ -169,9 +182,10 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
       authorizePublish: (client, packet, done) => {
         const username = client ? connectionOf(client).username : undefined;
         packet.retain = false;
-        const allowed = username !== undefined && rules.mayPublish(username, packet.topic);
-        if (!allowed) rules.misbehaved(username, 'denied', OFF_TOPIC);
-        done(allowed ? null : new Error(OFF_TOPIC));
+        const verdict = username === undefined ? 'deny' : rules.onPublish(username, packet.topic);
+        if (verdict === 'discard') packet.topic = NOWHERE;
+        if (verdict === 'deny') rules.misbehaved(username, 'denied', OFF_TOPIC);
+        done(verdict === 'deny' ? new Error(OFF_TOPIC) : null);
       },
       authorizeSubscribe: (client, subscription, done) => {
         const { username, shortcut } = connectionOf(client);
@@ -182,7 +196,8 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
       authorizeForward: (client, packet) =>
         rules.mayRead(connectionOf(client).username ?? '', packet.topic) ? packet : null,
       published: ({ topic, payload }, client, done) => {
-        if (client && typeof payload !== 'string') this.receiver.receive(topic, payload);
+        const isUplink = client && topic === connectionOf(client).shortcut?.topic;
+        if (isUplink && typeof payload !== 'string') this.receiver.receive(topic, payload);
         done();
       },
     };

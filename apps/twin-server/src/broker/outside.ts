@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { MqttClient } from 'mqtt';
 import type { Logger } from 'pino';
 import { messageOf, SetupError } from '../errors.ts';
-import type { Receiver, Transport } from './transport.ts';
+import type { BrokerAccess, Receiver, Transport } from './transport.ts';
 
 const PROTOCOLS = ['mqtt:', 'mqtts:', 'ws:', 'wss:'];
 const RETRY_MS = 1000;
@@ -27,9 +27,8 @@ export class OutsideBroker implements Transport {
   readonly #options: OutsideOptions;
   readonly #receiver: Receiver;
   readonly #log: Logger;
-  /** Without its login, which is in `#login`, so that no message can leak it. */
-  readonly #address: string;
-  readonly #login: { username?: string; password?: string };
+  /** Its `url` is without the login, so that no message can leak it. */
+  readonly localAccess: BrokerAccess;
   #client: MqttClient | undefined;
   #subscribed: readonly string[] = [];
   #lastFault: string | undefined;
@@ -41,9 +40,9 @@ export class OutsideBroker implements Transport {
         'TWINSEAL_BROKER_URL must look like mqtt://user:password@host:1883, with mqtt, mqtts, ws or wss.',
       );
     }
-    this.#login = loginOf(url);
+    const login = loginOf(url);
     url.username = url.password = '';
-    this.#address = url.href;
+    this.localAccess = { url: url.href, ca: options.ca, ...login };
     this.#options = options;
     this.#receiver = receiver;
     this.#log = log.child({ broker: `${url.protocol}//${url.host}` });
@@ -56,9 +55,9 @@ export class OutsideBroker implements Transport {
   /** Waits for the first attempt only: the API serves while the broker is away. */
   async start(): Promise<void> {
     const { default: mqtt } = await import('mqtt');
-    const client = mqtt.connect(this.#address, {
-      ...this.#login,
-      ca: this.#options.ca,
+    const { url, ...credentials } = this.localAccess;
+    const client = mqtt.connect(url, {
+      ...credentials,
       clientId: `twinseal${randomBytes(7).toString('hex')}`,
       keepalive: 15,
       connectTimeout: 10_000,
@@ -98,7 +97,6 @@ export class OutsideBroker implements Transport {
   /** Logins on an outside broker are its operator's; the link refuses a revoked device's frames. */
   kick(): void {}
 
-  /** Brings the subscriptions in line with `filters`. */
   async resubscribe(): Promise<void> {
     const client = this.#client;
     if (!client?.connected) return;

@@ -1,14 +1,26 @@
 import type { Part } from '../server/lifecycle.ts';
 
+export interface BrokerAccess {
+  readonly url: string;
+  readonly username?: string;
+  readonly password?: string;
+  readonly ca?: string | undefined;
+  readonly rejectUnauthorized?: boolean;
+}
+
 /** The way to the broker. It promises nothing: delivery and authenticity are settled end to end. */
 export interface Transport extends Required<Part> {
   readonly kind: 'embedded' | 'outside';
   readonly connected: boolean;
   /** Open connections, where the broker is ours. */
   readonly clients?: number;
+  /** How a client in this process reaches the broker. */
+  readonly localAccess: BrokerAccess;
   publish(topic: string, payload: Uint8Array): void;
   /** Closes the connections of a login, where the broker is ours. */
   kick(username: string): void;
+  /** Call when the topics that this server must hear have changed. */
+  resubscribe(): Promise<void>;
 }
 
 /** The side that takes what devices publish. */

@@ -124,7 +124,6 @@ export class Commands {
     return own || rights.on('READ', resource).all ? view : undefined;
   }
 
-  /** Drops a deleted thing's commands, which a later thing of that id must not inherit. */
   forget(transaction: Transaction, thingId: string): void {
     const ids = transaction.get(commandLogs, thingId);
     if (!ids) return;

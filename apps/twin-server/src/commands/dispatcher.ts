@@ -130,6 +130,5 @@ function endingOf(outcome: CommandOutcome): Ending {
   if (outcome.state === 'unknown') return NO_REPLY;
   if (outcome.state === 'not-run') return NOT_RUN[outcome.reason];
   const { status, payload: reply } = outcome;
-  if (status === 408) return { ...EXPIRED, status, reply };
   return { state: status >= 200 && status < 300 ? 'acknowledged' : 'failed', status, reply };
 }

@@ -34,7 +34,7 @@ export function isOpen(command: Command | undefined): boolean {
 /** An ending is final, except that a late reply may still settle an `unknown` command. */
 export function endCommand(transaction: Transaction, id: string, ending: Ending): void {
   const command = transaction.get(commandRecords, id);
-  if (isOpen(command) || (command?.state === 'unknown' && ending.status !== undefined)) {
+  if (isOpen(command) || (command?.state === 'unknown' && ending.state !== 'unknown')) {
     transaction.write(commandRecords, id, { ...ending, finishedAt: transaction.now });
   }
 }

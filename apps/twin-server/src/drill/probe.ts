@@ -9,6 +9,7 @@ import {
   upTopic,
 } from '@twinseal/envelope';
 import mqtt, { type MqttClient } from 'mqtt';
+import type { BrokerAccess } from '../broker/transport.ts';
 
 const TICK_MS = 20;
 
@@ -28,11 +29,7 @@ export class Probe {
   readonly #timer: NodeJS.Timeout;
 
   /** `connection` overrides how the bundle says to reach the broker. */
-  constructor(
-    bundle: Bundle,
-    options: DeviceOptions = {},
-    connection: mqtt.IClientOptions & { url?: string } = {},
-  ) {
+  constructor(bundle: Bundle, options: DeviceOptions = {}, connection: Partial<BrokerAccess> = {}) {
     const { url, topicPrefix, username, password, ca } = bundle.broker;
     this.up = upTopic(topicPrefix, bundle.handle);
     this.down = downTopic(topicPrefix, bundle.handle);
@@ -43,6 +40,7 @@ export class Probe {
         this.sealed.push(Buffer.from(frame));
         if (!this.holds.up) this.publish(Buffer.from(frame));
       },
+      groupsChanged: () => {},
       command: (command: Command) => {
         this.ran.push(command);
         return { status: 200, payload: null };

@@ -16,6 +16,7 @@ import type { Dispatcher, Outgoing } from '../commands/dispatcher.ts';
 import type { Device } from '../devices/device.ts';
 import type { Registry } from '../devices/registry.ts';
 import type { SecurityEvents } from '../events/events.ts';
+import type { Dealer } from '../groups/dealer.ts';
 import type { JsonObject } from '../json/json.ts';
 import type { Store } from '../store/collection.ts';
 import { touchThing } from '../things/readings.ts';
@@ -31,10 +32,10 @@ export interface HostParts {
   readonly events: SecurityEvents;
   readonly intake: Intake;
   readonly dispatcher: Dispatcher;
+  readonly dealer: Dealer;
   readonly tap: Tap;
   send(handle: string, frame: Uint8Array): void;
   failed(error: unknown): void;
-  memberships(device: Device): readonly Membership[];
 }
 
 /** Ties the envelope's server end, which knows only the protocol, to twins, keys and commands. */
@@ -138,7 +139,7 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   memberships(device: Device): readonly Membership[] {
-    return this.#parts.memberships(device);
+    return this.#parts.dealer.memberships(device.handle);
   }
 
   /** The device spoke: moves its last-seen time, and stores those of `news` that are new. */

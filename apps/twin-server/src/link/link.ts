@@ -1,5 +1,4 @@
 import { handleOfUpTopic, partitionOf, ServerEnd } from '@twinseal/envelope';
-import type { Receiver } from '../broker/transport.ts';
 import type { Outgoing } from '../commands/dispatcher.ts';
 import type { Device } from '../devices/device.ts';
 import { sameJson } from '../json/merge.ts';
@@ -11,7 +10,7 @@ import { type HostParts, LinkHost } from './host.ts';
 const TICK_MS = 250;
 
 /** Feeds the envelope's server end with frames, and with the changes that it must tell devices of. */
-export class SealedLink implements Receiver {
+export class SealedLink {
   readonly end: ServerEnd<Device, Outgoing>;
   framesReceived = 0;
   readonly #core: Core;
@@ -19,7 +18,7 @@ export class SealedLink implements Receiver {
 
   constructor(core: Core, parts: HostParts) {
     const { data, cluster, lifecycle } = core;
-    const { registry, dispatcher } = parts;
+    const { registry, dispatcher, dealer } = parts;
     const end = new ServerEnd(new LinkHost(parts));
     this.end = end;
     this.#core = core;
@@ -30,6 +29,7 @@ export class SealedLink implements Receiver {
     });
     registry.onChange((handle) => end.refresh(handle));
     dispatcher.onQueued((handle) => end.refresh(handle));
+    dealer.onDealt((handle) => end.groupsChanged(handle));
     data.watch(things, ({ key, change, before, after }) => {
       if (change.op === 'reading' || change.op === 'seen') return;
       const device = registry.byThingId(key);
@@ -38,10 +38,6 @@ export class SealedLink implements Receiver {
     });
     lifecycle.add({ stop: () => end.close() });
     lifecycle.every(TICK_MS, () => end.tick());
-  }
-
-  get busy(): boolean {
-    return this.#parts.intake.busy;
   }
 
   receive(topic: string, payload: Uint8Array): void {
@@ -54,9 +50,5 @@ export class SealedLink implements Receiver {
     } else if (cluster.partitions.has(partitionOf(handle))) {
       tap.received(handle, payload, this.end.receive(handle, payload));
     }
-  }
-
-  reconnected(): void {
-    this.end.brokerReconnected();
   }
 }

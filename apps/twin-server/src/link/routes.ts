@@ -1,31 +1,37 @@
 import { Type } from 'typebox';
+import type { Transport } from '../broker/transport.ts';
+import type { Registry } from '../devices/registry.ts';
 import { ApiError } from '../errors.ts';
 import type { App } from '../http/app.ts';
-import type { Guard } from '../policies/guard.ts';
-import type { Store } from '../store/collection.ts';
 import { thingNotFound } from '../things/errors.ts';
 import { findThing } from '../things/record.ts';
+import type { SealedLink } from './link.ts';
 import { BrokerView, LinkView, TappedFrames } from './schemas.ts';
 import type { Tap } from './tap.ts';
-import { viewLink } from './view.ts';
+import { type Sources, viewLink } from './view.ts';
 
-export interface LinkRouteParts {
+export interface LinkRouteParts extends Sources {
   readonly app: App;
-  readonly data: Store;
-  readonly guard: Guard;
   readonly tap: Tap;
-  handleOf(thingId: string): string | undefined;
-  broker(): BrokerView;
+  readonly registry: Registry;
+  readonly link: SealedLink;
+  readonly transport: Transport;
 }
 
 const tags = ['Link'];
 const params = Type.Object({ thingId: Type.String() });
 
-export function addLinkRoutes({ app, data, guard, tap, handleOf, broker }: LinkRouteParts): void {
+export function addLinkRoutes(parts: LinkRouteParts): void {
+  const { app, data, guard, tap, registry, link, transport } = parts;
   app.get(
     '/api/fleet/broker',
     { schema: { tags, summary: "This server's connection to the broker", response: { 200: BrokerView } } },
-    broker,
+    () => ({
+      kind: transport.kind,
+      connected: transport.connected,
+      clients: transport.clients,
+      sessions: link.end.sessionCount,
+    }),
   );
 
   app.get(
@@ -39,7 +45,7 @@ export function addLinkRoutes({ app, data, guard, tap, handleOf, broker }: LinkR
       },
     },
     ({ principal, params: { thingId } }) => {
-      const view = viewLink(data, guard, principal, thingId);
+      const view = viewLink(parts, principal, thingId);
       if (!view) throw thingNotFound(thingId);
       return view;
     },
@@ -70,8 +76,8 @@ export function addLinkRoutes({ app, data, guard, tap, handleOf, broker }: LinkR
           'Its policy must grant you READ on all of thing:/features and message:/.',
         );
       }
-      const handle = handleOf(thingId);
-      return { items: handle === undefined ? [] : [...tap.look(handle)] };
+      const device = registry.byThingId(thingId);
+      return { items: device && !device.revoked ? [...tap.look(device.handle)] : [] };
     },
   );
 }

@@ -38,6 +38,7 @@ export const LinkView = Type.Object({
   lastSeen: Type.Optional(Type.Number()),
   sessionAt: Type.Optional(Type.Number({ description: 'When its latest session opened.' })),
   heartbeat: Type.Optional(Type.Number({ description: 'The longest it expects to stay silent, in ms.' })),
+  legacy: Type.Boolean({ description: 'It has an entry under /api/fleet/legacy-devices.' }),
   sleeps: Type.Boolean(),
   canRotate: Type.Boolean(),
   canJoinGroups: Type.Boolean(),

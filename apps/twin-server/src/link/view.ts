@@ -1,15 +1,21 @@
 import type { Principal } from '../access/principal.ts';
 import { messageResource } from '../commands/record.ts';
+import { legacyRecords } from '../legacy/record.ts';
 import type { Guard } from '../policies/guard.ts';
 import type { Reader } from '../store/collection.ts';
 import { findThing } from '../things/record.ts';
 import type { LinkView } from './schemas.ts';
 import { linkStatuses, presence } from './status.ts';
 
+export interface Sources {
+  readonly data: Reader;
+  readonly vault: Reader;
+  readonly guard: Guard;
+}
+
 /** A device's link as one user may see it. Undefined when that user cannot see the thing. */
 export function viewLink(
-  data: Reader,
-  guard: Guard,
+  { data, vault, guard }: Sources,
   principal: Principal,
   thingId: string,
 ): LinkView | undefined {
@@ -28,6 +34,7 @@ export function viewLink(
     lastSeen: record.lastSeen ?? undefined,
     sessionAt: status.sessionAt,
     heartbeat: status.heartbeat,
+    legacy: vault.get(legacyRecords, thingId) !== undefined,
     sleeps: status.sleeps ?? false,
     canRotate: status.canRotate ?? false,
     canJoinGroups: status.canJoinGroups ?? false,

@@ -3,15 +3,21 @@ import type { Principal } from '../access/principal.ts';
 import { openTransport } from '../broker/open.ts';
 import type { Transport } from '../broker/transport.ts';
 import { PARTITION_COUNT } from '../cluster/cluster.ts';
-import { Commands } from '../commands/commands.ts';
+import { type Addressee, Commands } from '../commands/commands.ts';
 import { Dispatcher } from '../commands/dispatcher.ts';
 import { addCommandRoutes } from '../commands/routes.ts';
+import { addDrillRoute } from '../drill/routes.ts';
+import { addGroups } from '../groups/wiring.ts';
+import { LegacyDevices } from '../legacy/devices.ts';
+import type { LegacyGateway } from '../legacy/gateway.ts';
+import { addLegacyRoutes } from '../legacy/routes.ts';
+import { addLegacyGateway } from '../legacy/wiring.ts';
 import { failureLog } from '../link/failures.ts';
 import { Intake } from '../link/intake.ts';
 import { SealedLink } from '../link/link.ts';
 import { addLinkMetrics } from '../link/metrics.ts';
 import { addLinkRoutes } from '../link/routes.ts';
-import { deviceRules } from '../link/rules.ts';
+import { brokerRules } from '../link/rules.ts';
 import type { LinkView } from '../link/schemas.ts';
 import { linkStatuses } from '../link/status.ts';
 import { Tap } from '../link/tap.ts';
@@ -22,6 +28,10 @@ import type { Core } from './core.ts';
 import type { Devices } from './devices.ts';
 import type { Twins } from './twins.ts';
 
+type Parts = Core & Access & Twins & Devices;
+
+const SWEEP_MS = 500;
+
 export interface Link {
   readonly commands: Commands;
   readonly transport: Transport;
@@ -29,42 +39,88 @@ export interface Link {
   linkView(principal: Principal, thingId: string): LinkView | undefined;
 }
 
-export async function addLink(parts: Core & Access & Twins & Devices): Promise<Link> {
-  const { settings, data, cluster, lifecycle, registry, events, guard } = parts;
+/** A reading goes from the transport to `SealedLink`, which opens it, and on to `Intake`, which commits it. */
+export async function addLink(parts: Parts): Promise<Link> {
+  const { app, settings, data, cluster, lifecycle, registry, events } = parts;
   const prefix = settings.topicPrefix;
   const failed = failureLog(parts.log);
   const intake = new Intake(parts, events, failed);
   const dispatcher = new Dispatcher(parts, failed);
   const tap = new Tap(cluster, prefix);
+  const dealer = addGroups(parts, failed);
+  const legacy = new LegacyDevices(parts);
+  const send = (handle: string, frame: Uint8Array): void =>
+    transport.publish(downTopic(prefix, handle), frame);
   const link = new SealedLink(parts, {
     data,
     registry,
     events,
     intake,
     dispatcher,
+    dealer,
     tap,
     failed,
-    send: (handle, frame) => transport.publish(downTopic(prefix, handle), frame),
-    memberships: () => [],
-  });
-  const transport = await openTransport(parts, {
-    receiver: link,
-    rules: deviceRules(prefix, registry, events),
-    filters: () =>
-      cluster.partitions.size === PARTITION_COUNT
-        ? [upFilter(prefix)]
-        : [...cluster.partitions].map((partition) => upFilter(prefix, partition)),
-  });
-  const commands = new Commands(data, (thingId) => {
-    const device = registry.byThingId(thingId);
-    return (
-      device && { handle: device.handle, refusal: device.revoked ? 'The device is revoked.' : undefined }
-    );
+    send,
   });
 
-  registry.onChange((handle, device) => {
-    if (!device || device.revoked) transport.kick(handle);
+  const transport = await openTransport(parts, {
+    receiver: {
+      receive: (topic, payload) => (legacy.topics.has(topic) ? gateway : link).receive(topic, payload),
+      reconnected: () => link.end.brokerReconnected(),
+      get busy() {
+        return intake.busy;
+      },
+    },
+    rules: brokerRules(prefix, { registry, events, dealer, legacy }),
+    filters: () => [...upFilters(prefix, cluster.partitions), ...legacy.topics.keys()],
   });
+  const gateway: LegacyGateway = addLegacyGateway({
+    ...parts,
+    devices: legacy,
+    intake,
+    dispatcher,
+    transport,
+    failed,
+  });
+  const commands = new Commands(data, (thingId) => addresseeOf(parts, legacy, thingId));
+  const isActive = (handle: string): boolean =>
+    registry.byHandle(handle)?.revoked === false || legacy.byHandle(handle) !== undefined;
+
+  registry.onChange((handle) => isActive(handle) || transport.kick(handle));
+  forgetDeletedThings(parts, commands, failed);
+  lifecycle.every(1000, () => tap.tidy());
+  lifecycle.every(SWEEP_MS, () => dispatcher.sweep(isActive).catch(failed));
+  parts.readiness.set('broker', () => transport.connected);
+
+  addLinkMetrics(parts.metrics, link, intake, transport);
+  addLinkRoutes({ ...parts, link, tap, transport });
+  addCommandRoutes(parts, commands);
+  addLegacyRoutes(app, legacy);
+  addDrillRoute({ ...parts, commands, tap, transport });
+  return { commands, transport, linkView: (principal, thingId) => viewLink(parts, principal, thingId) };
+}
+
+function upFilters(prefix: string, partitions: ReadonlySet<number>): string[] {
+  if (partitions.size === PARTITION_COUNT) return [upFilter(prefix)];
+  return [...partitions].map((partition) => upFilter(prefix, partition));
+}
+
+/** A thing that is moving from a legacy key to a bundle has both for a while. The sealed link goes first. */
+function addresseeOf({ registry }: Parts, legacy: LegacyDevices, thingId: string): Addressee | undefined {
+  const device = registry.byThingId(thingId);
+  const old = legacy.byThingId(thingId);
+  if (device && !device.revoked) return device;
+  if (old?.fixedNonce !== undefined) {
+    return {
+      handle: old.handle,
+      refusal: 'A legacy device with a fixed nonce cannot be sent commands safely.',
+    };
+  }
+  return old ?? (device && { handle: device.handle, refusal: 'The device is revoked.' });
+}
+
+/** A later thing of the same id must inherit neither commands nor declarations. */
+function forgetDeletedThings({ data }: Parts, commands: Commands, failed: (error: unknown) => void): void {
   data.watch(things, ({ key, before, after }) => {
     if (isLive(after) || !isLive(before)) return;
     data
@@ -74,24 +130,4 @@ export async function addLink(parts: Core & Access & Twins & Devices): Promise<L
       })
       .catch(failed);
   });
-  lifecycle.every(1000, () => tap.tidy());
-  lifecycle.every(500, () =>
-    dispatcher.sweep((handle) => registry.byHandle(handle)?.revoked === false).catch(failed),
-  );
-
-  parts.readiness.set('broker', () => transport.connected);
-  addLinkMetrics(parts.metrics, link, intake, transport);
-  addCommandRoutes(parts, commands);
-  addLinkRoutes({
-    ...parts,
-    tap,
-    handleOf: (thingId) => registry.byThingId(thingId)?.handle,
-    broker: () => ({
-      kind: transport.kind,
-      connected: transport.connected,
-      clients: transport.clients,
-      sessions: link.end.sessionCount,
-    }),
-  });
-  return { commands, transport, linkView: (principal, thingId) => viewLink(data, guard, principal, thingId) };
 }

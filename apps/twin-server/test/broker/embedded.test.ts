@@ -16,7 +16,7 @@ const receiver = {
 };
 const rules: BrokerRules = {
   logIn: (username, password) => (password === `${username}-secret` ? `${username}/up` : undefined),
-  mayPublish: (username, topic) => topic === `${username}/up` || topic === 'shared',
+  onPublish: (username, topic) => (topic === `${username}/up` || topic === 'shared' ? 'allow' : 'deny'),
   mayRead: (username, topic) => topic.startsWith(`${username}/`) || topic === 'shared',
   misbehaved: (username, kind) => complaints.push(`${username} ${kind}`),
 };

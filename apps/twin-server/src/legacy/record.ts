@@ -1,0 +1,27 @@
+import type { Wrapped } from '../keys/wrapping.ts';
+import { records } from '../store/collection.ts';
+import type { LegacyVariant } from './schemas.ts';
+
+export interface LegacyRecord {
+  readonly thingId: string;
+  /** Never sent by the device. It picks the partition, and is its user name on the embedded broker. */
+  readonly handle: string;
+  readonly variant: LegacyVariant;
+  readonly key: Wrapped;
+  /** In hex. Absent when each message brings its own nonce. */
+  readonly fixedNonce?: string | undefined;
+  /** SHA-256 in hex. The password is random, so a slow hash would add nothing. */
+  readonly passwordHash: string;
+  readonly feature: string;
+  readonly mapping: Readonly<Record<string, string>>;
+  readonly topic: string;
+  readonly commandTopic: string;
+  readonly importedAt: number;
+}
+
+/** In the vault, by thing id. */
+export const legacyRecords = records<LegacyRecord>('legacy-devices');
+
+export function legacyKeyPurpose(handle: string): string {
+  return `legacy-key/${handle}`;
+}

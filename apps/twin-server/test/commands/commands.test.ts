@@ -1,0 +1,136 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { makePrincipal } from '../../src/access/principal.ts';
+import { KEPT_PER_DEVICE, MAX_OPEN_PER_DEVICE } from '../../src/commands/commands.ts';
+import { commandRecords } from '../../src/commands/record.ts';
+import { grant, online, register } from '../link/support.ts';
+import { startTestServer, type TestServer } from '../support/server.ts';
+
+let server: TestServer;
+beforeAll(async () => {
+  server = await startTestServer();
+});
+afterAll(() => server.stop());
+
+const admin = makePrincipal('admin', 'admin');
+const pathOf = (thingId: string) => `/api/fleet/devices/${thingId}/commands`;
+const log = async (thingId: string, client = server.admin) =>
+  JSON.parse((await client.get(pathOf(thingId))).text).items;
+
+async function run(thingId: string, subject: string, more: object = {}) {
+  const { id } = await server.parts.commands.send(admin, thingId, { subject, ...more });
+  return server.parts.commands.outcome(id);
+}
+
+test('a command is on disk as sent before the device has it, and ends with the reply', async () => {
+  const states: unknown[] = [];
+  await online(await register(server, 'commands:lamp'), {
+    onCommand({ subject, feature, payload }) {
+      states.push([...server.parts.data.all(commandRecords).values()].at(-1)?.state);
+      return subject === 'led' ? { payload: [feature, payload] } : { status: 404 };
+    },
+  });
+  const payload = { on: true, serial: 2n ** 62n + 1n };
+  expect(await run('commands:lamp', 'led', { feature: 'light', payload })).toMatchObject({
+    state: 'acknowledged',
+    status: 200,
+    reply: ['light', payload],
+  });
+  expect(await run('commands:lamp', 'dance')).toMatchObject({ state: 'failed', status: 404 });
+  expect(states).toEqual(['sent', 'sent']);
+});
+
+test('commands wait for an absent device, in order, and those past their deadline never run', async () => {
+  const bundle = await register(server, 'commands:away');
+  expect(await run('commands:away', 'late', { timeoutMs: 1 })).toMatchObject({ state: 'expired' });
+  for (const subject of ['one', 'two', 'three'])
+    await server.admin.post(pathOf('commands:away'), { subject });
+  const ran: string[] = [];
+  await online(bundle, { onCommand: ({ subject }) => void ran.push(subject) });
+  await expect.poll(() => ran).toEqual(['one', 'two', 'three']);
+});
+
+test('the queue and the log of a device are bounded', async () => {
+  const bundle = await register(server, 'commands:busy');
+  const send = () => server.admin.post(pathOf('commands:busy'), { subject: 'ping' });
+  const answers = await Promise.all(Array.from({ length: MAX_OPEN_PER_DEVICE + 3 }, send));
+  expect(answers.filter(({ status }) => status === 429)).toHaveLength(3);
+
+  await online(bundle, { onCommand: () => undefined });
+  await expect.poll(async () => (await log('commands:busy'))[0].state).toBe('acknowledged');
+  for (let count = 0; count < KEPT_PER_DEVICE; count++) await run('commands:busy', 'ping');
+  const stored = [...server.parts.data.all(commandRecords).values()].filter(
+    ({ thingId }) => thingId === 'commands:busy',
+  );
+  expect(stored).toHaveLength(KEPT_PER_DEVICE);
+});
+
+test('the policy decides who sends and who reads each subject, and sending is audited', async () => {
+  await register(server, 'commands:guarded');
+  const path = pathOf('commands:guarded');
+  const [fitter, viewer] = [await server.addUser('fitter'), await server.addUser('watcher', 'viewer')];
+  await server.admin.post(path, { subject: 'unlock', payload: '1234' });
+  expect((await fitter.post(path, { subject: 'led' })).status).toBe(404);
+  expect((await viewer.post(path, { subject: 'led' })).status).toBe(403);
+
+  await grant(server, 'commands:guarded', 'fitter', {
+    'thing:/': ['READ'],
+    'message:/inbox/messages/led': ['WRITE'],
+  });
+  expect((await fitter.post(path, { subject: 'unlock' })).status).toBe(403);
+  expect((await fitter.post(path, { subject: 'led' })).status).toBe(202);
+  expect(await log('commands:guarded', fitter)).toMatchObject([{ subject: 'led', by: 'local:fitter' }]);
+  expect(
+    (await server.admin.get('/api/fleet/audit?thingId=commands:guarded&action=command')).body,
+  ).toMatchObject({
+    items: [{ actor: 'local:fitter', target: 'led' }, { target: 'unlock' }],
+  });
+});
+
+test.each([
+  [{ subject: '' }, 400],
+  [{ subject: 'a\nb' }, 400],
+  [{ subject: 'a', feature: 'a/b' }, 400],
+  [{ subject: 'a', timeoutMs: 0 }, 400],
+  [{ subject: 'a', payload: 'x'.repeat(4000) }, 413],
+])('a bad command is refused: %#', async (body, status) => {
+  await server.admin.post('/api/fleet/devices', { thingId: 'commands:strict' });
+  expect((await server.admin.post(pathOf('commands:strict'), body)).status).toBe(status);
+  expect(await log('commands:strict')).toEqual([]);
+});
+
+test('a thing without a working device takes no commands', async () => {
+  await server.admin.put('/api/2/things/commands:plain', {});
+  expect((await server.admin.post(pathOf('commands:plain'), { subject: 'led' })).status).toBe(409);
+  await register(server, 'commands:revoked');
+  const waiting = run('commands:revoked', 'led');
+  await server.admin.post('/api/fleet/devices/commands:revoked/revoke');
+  expect(await waiting).toMatchObject({ state: 'failed' });
+  expect((await server.admin.post(pathOf('commands:revoked'), { subject: 'led' })).status).toBe(409);
+});
+
+test("a new thing does not inherit a deleted one's commands", async () => {
+  await register(server, 'commands:reused');
+  await server.admin.post(pathOf('commands:reused'), { subject: 'unlock' });
+  await server.admin.delete('/api/2/things/commands:reused');
+  await register(server, 'commands:reused');
+  expect(await log('commands:reused')).toEqual([]);
+});
+
+test('a restart leaves a command without a reply unknown, and sends none from before it', async () => {
+  const started: string[] = [];
+  const never = new Promise<undefined>(() => {});
+  const device = await online(await register(server, 'commands:restarted'), {
+    onCommand: ({ subject }) => (started.push(subject) > 1 ? undefined : never),
+  });
+  for (const subject of ['sent', 'queued'])
+    await server.admin.post(pathOf('commands:restarted'), { subject });
+  await expect.poll(() => started).toEqual(['sent']);
+  await server.restart({ mqttPort: Number(new URL(server.parts.transport.localAccess.url).port) });
+  await device.flush();
+
+  await run('commands:restarted', 'new');
+  await expect
+    .poll(() => log('commands:restarted'))
+    .toMatchObject(['acknowledged', 'unknown', 'unknown'].map((state) => ({ state })));
+  expect(started).toEqual(['sent', 'new']);
+});
