@@ -98,8 +98,11 @@ export async function loadCheckpoint(database: Database, shelves: Shelves): Prom
   for (let rows = await pageAfter(); rows.length > 0; ) {
     const next = pageAfter(rows.at(-1));
     for (const row of rows) {
-      if (row.value !== null) shelves.named(row.collection).values.set(row.key, parseJson(row.value));
       if (row.seq > seq) ahead.set(`${row.collection}/${row.key}`, row.seq);
+      if (row.value === null) continue;
+      const { collection, values } = shelves.named(row.collection);
+      const value = parseJson(row.value);
+      values.set(row.key, collection.revive?.(value) ?? value);
     }
     rows = await next;
   }

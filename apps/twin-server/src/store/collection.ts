@@ -6,6 +6,8 @@ export interface Collection<Value, Change> {
   readonly name: string;
   /** Pure. Returns a new value, or undefined to remove the record. Values and changes are JSON. */
   apply(current: Value | undefined, change: Change): Value | undefined;
+  /** An equal value that takes less memory, for records that were parsed from a checkpoint. */
+  revive?(value: Value): Value;
   /** Set to keep past changes readable through `Store.trail`. */
   readonly keepsTrail?: boolean;
 }
