@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { asconOpen, asconSeal } from '@twinseal/envelope';
 import { Ascon } from 'ascon-js';
+import type { Benchmark } from './figures.ts';
 
-export interface CipherFigures {
+interface CipherFigures {
   /** Opens of a 64-byte message with 24 bytes of associated data, per CPU-second. */
   readonly ours: number;
   /** The same with `ascon-js`, in Ascon-128a: the faster of its variants, and the nearest to the standard. */
@@ -13,7 +14,7 @@ export interface CipherFigures {
 const ROUNDS = 5;
 
 /** The two take turns and each keeps its best round, so that a busy machine slows both alike. */
-export function measureCipher(seconds = 2): CipherFigures {
+function measureCipher(seconds: number): CipherFigures {
   const [key, nonce, data, message] = [randomBytes(16), randomBytes(16), randomBytes(24), randomBytes(64)];
   const options = { variant: 'Ascon-128a', associatedData: data } as const;
   const sealed = asconSeal(key, nonce, data, message);
@@ -44,3 +45,12 @@ function rate(seconds: number, batch: number, expected: Buffer, open: () => Uint
     if (user + system >= seconds * 1e6) return (count * 1e6) / (user + system);
   }
 }
+
+export const cipher: Benchmark = async (scale) => {
+  const { ours, asconJs, ratio } = measureCipher(2 * scale);
+  return {
+    ours: { name: 'Opening 64 bytes with our Ascon-AEAD128', value: ours, unit: 'a CPU-second' },
+    asconJs: { name: 'The same with ascon-js (Ascon-128a)', value: asconJs, unit: 'a CPU-second' },
+    ratio: { name: 'Ours to ascon-js', value: ratio, unit: '', atLeast: 50 },
+  };
+};

@@ -1,0 +1,49 @@
+import { cpus } from 'node:os';
+import { Argument, Command } from 'commander';
+import { setup as build } from '../support/build.ts';
+import { cipher } from './cipher.ts';
+import { type Benchmark, linesOf, valuesOf } from './figures.ts';
+import { fleet } from './fleet.ts';
+import { history } from './history.ts';
+import { http } from './http.ts';
+import { ingest } from './ingest.ts';
+import { latency } from './latency.ts';
+import { overload } from './overload.ts';
+import { start } from './start.ts';
+
+const benchmarks: Record<string, Benchmark> = {
+  cipher,
+  start,
+  ingest,
+  http,
+  latency,
+  history,
+  overload,
+  fleet,
+};
+
+const program = new Command('pnpm bench')
+  .description('Measures real processes over loopback. It needs Linux, and an otherwise quiet machine.')
+  .addArgument(
+    new Argument('[benchmarks...]', 'which to run; all by default').choices(Object.keys(benchmarks)),
+  )
+  .option('--scale <factor>', 'multiply the usual size', Number, 1)
+  .option('--json', 'print the figures as JSON; for several benchmarks, under their names')
+  .parse();
+const { scale, json } = program.opts<{ scale: number; json?: boolean }>();
+if (!(scale > 0)) program.error('--scale must be a positive number.');
+const chosen = Object.entries(benchmarks).filter(
+  ([name]) => program.args.length === 0 || program.args.includes(name),
+);
+
+build();
+if (!json)
+  console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}, scale ${scale}`);
+const results: Record<string, object> = {};
+for (const [name, benchmark] of chosen) {
+  if (!json) console.log(`\n${name}`);
+  const figures = await benchmark(scale);
+  results[name] = valuesOf(figures);
+  if (!json) console.log(linesOf(figures).join('\n'));
+}
+if (json) console.log(JSON.stringify(chosen.length === 1 ? Object.values(results)[0] : results));

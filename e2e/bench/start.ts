@@ -1,0 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startServerProcess } from '../support/server.ts';
+import { type Benchmark, percentile } from './figures.ts';
+import { milliseconds, residentMegabytes } from './meter.ts';
+
+export const start: Benchmark = async () => {
+  const starting = performance.now();
+  const server = await startServerProcess();
+  const first = performance.now() - starting;
+  const later: number[] = [];
+  while (later.length < 5) {
+    await server.stop();
+    later.push(await milliseconds(() => server.start()));
+  }
+  await sleep(5000);
+  const memory = residentMegabytes(server.process);
+  await server.stop();
+  return {
+    first: { name: 'First start to ready', value: first / 1000, unit: 's', atMost: 1.5 },
+    later: { name: 'Later starts, median', value: percentile(later, 0.5) / 1000, unit: 's', atMost: 1.5 },
+    memory: { name: 'Memory when idle', value: memory, unit: 'MB', atMost: 120 },
+  };
+};
