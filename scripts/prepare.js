@@ -3,6 +3,18 @@
 import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
+// npm sets the first variable while it prepares a clone. In a global install it then links that clone,
+// which it is about to delete, in place of the package, and fails later with a baffling ENOENT.
+const {
+  _PACOTE_NO_PREPARE_: inClone,
+  npm_config_global: isGlobal,
+  npm_config_install_links: copies,
+} = process.env;
+if (inClone && isGlobal === 'true' && copies !== 'true') {
+  console.error('To install Twinseal globally from a git URL, add --install-links to the npm command.');
+  process.exit(1);
+}
+
 if (!existsSync('apps/twin-server/node_modules')) {
   // The settings of a global install would send the build's tools to the global folder too.
   const env = { ...process.env, CI: 'true', npm_config_global: 'false', npm_config_location: 'project' };

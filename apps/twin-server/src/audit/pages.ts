@@ -6,6 +6,8 @@ type Logged = Committed<number, AuditEntry>;
 
 /** A filter that matches little still answers soon, with a cursor to go on from. */
 const MAX_SCANNED = 20_000;
+/** Servers' clocks differ, so an earlier entry can bear a later time. */
+const CLOCK_SLACK_MS = 60_000;
 
 function matches({ actor, action, thingId }: AuditEntry, query: AuditQuery): boolean {
   return (
@@ -29,11 +31,12 @@ async function* entriesOf(
 
 /** Merges the stores' logs. A cursor is the time reached, then the entry number reached in each store. */
 export async function readAuditPage(stores: readonly Store[], query: AuditQuery): Promise<AuditPage> {
-  const [reached = query.to, ...positions] = query.cursor?.split('-').map(Number) ?? [];
+  const [reached, ...positions] = query.cursor?.split('-').map(Number) ?? [];
+  const to = reached === undefined ? query.to : Math.min(query.to ?? Infinity, reached + CLOCK_SLACK_MS);
   const sources = await Promise.all(
     stores.map(async (store, index) => {
       const below = positions[index] ?? (store.get(auditLog, AUDIT_KEY) ?? 0) + 1;
-      const entries = entriesOf(store, below, query.from, reached);
+      const entries = entriesOf(store, below, query.from, to);
       return { index, below, entries, next: (await entries.next()).value };
     }),
   );

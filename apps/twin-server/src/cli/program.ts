@@ -4,8 +4,11 @@ import { addUserCommands } from '../access/user-cli.ts';
 import { addAuditCommands } from '../audit/cli.ts';
 import { addBackupCommands } from '../backup/cli.ts';
 import { addDeviceRegistryCommands } from '../devices/cli.ts';
+import { addDrillCommands } from '../drill/cli.ts';
 import { addEventCommands } from '../events/cli.ts';
+import { addGroupCommands } from '../groups/cli.ts';
 import { addKeyCommands } from '../keys/cli.ts';
+import { addLegacyCommands } from '../legacy/cli.ts';
 import { VERSION } from '../settings/version.ts';
 import { addSimulateCommands } from '../simulate/cli.ts';
 import { settingsFrom, withSettings } from './setting-options.ts';
@@ -34,6 +37,9 @@ export function createProgram(): Command {
   addKeyCommands(program);
   addEventCommands(program);
   addSimulateCommands(program);
+  addLegacyCommands(program);
+  addGroupCommands(program);
+  addDrillCommands(program);
 
   program.commandsGroup('People:');
   addUserCommands(program);
