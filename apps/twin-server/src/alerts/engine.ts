@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Users } from '../access/users.ts';
 import { inGroups } from '../devices/pacing.ts';
 import { messageOf } from '../errors.ts';
@@ -15,6 +16,7 @@ import { webhookRecords } from './webhooks.ts';
 
 /** A sweep of the whole fleet waits this many times as long as the last one took. */
 const SWEEP_REST_FACTOR = 20;
+const LONGEST_REST_MS = 30_000;
 const KEEP_RESOLVED_MS = 30 * 86_400_000;
 
 type Parts = Core & JudgeParts & { readonly users: Users };
@@ -28,6 +30,7 @@ export class AlertEngine {
   #judges: Judge[] = [];
   readonly #listeningSince = Date.now();
   #nextSweepAt = 0;
+  #rulesChanged = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -35,7 +38,7 @@ export class AlertEngine {
     this.#prepareJudges();
     data.watch(ruleRecords, () => {
       this.#prepareJudges();
-      this.#nextSweepAt = 0;
+      this.#rulesChanged = true;
     });
     data.watch(things, ({ key, at, before, after }) => {
       for (const judge of this.#judges) {
@@ -51,35 +54,29 @@ export class AlertEngine {
     });
   }
 
-  /** Called twice a second. */
+  /** Ends the durations that have run out, and sweeps if that is due. */
   async tick(): Promise<void> {
     const { data, cluster } = this.#parts;
     if (!cluster.leads || this.#judges.length === 0) return;
     this.#prepareJudges();
-    const startedAt = Date.now();
-    const sweeps = startedAt >= this.#nextSweepAt;
-    if (sweeps) this.#nextSweepAt = Number.POSITIVE_INFINITY;
-    try {
-      const pending = [...data.all(alertRecords).values()].filter(
-        ({ pendingSince }) => pendingSince !== undefined,
-      );
-      for (const judge of this.#judges) {
-        const own = pending.filter(({ ruleId }) => ruleId === judge.rule.id).map(({ thingId }) => thingId);
-        await inGroups(sweeps ? this.#subjectsOf(judge) : own, (thingId) => this.#review(judge, thingId));
-      }
-    } finally {
-      // A rule that changed meanwhile has set this back to zero, which must stand.
-      const rest = (Date.now() - startedAt) * SWEEP_REST_FACTOR;
-      if (sweeps) this.#nextSweepAt = Math.min(this.#nextSweepAt, Date.now() + rest);
+    const [judges, startedAt] = [this.#judges, Date.now()];
+    const sweeps = this.#rulesChanged || startedAt >= this.#nextSweepAt;
+    this.#rulesChanged = false;
+    const subjects = new Map(judges.map(({ rule }) => [rule.id, new Set<string | null>()]));
+    for (const { ruleId, thingId, pendingSince } of data.all(alertRecords).values()) {
+      if (sweeps || pendingSince !== undefined) subjects.get(ruleId)?.add(thingId);
     }
-  }
-
-  /** Things that the rule no longer covers are among them while they have a record, so that they resolve. */
-  #subjectsOf({ rule }: Judge): (string | null)[] {
-    const { data } = this.#parts;
-    if (rule.thingId === undefined) return [null, ...data.all(things).keys()];
-    const known = [...data.all(alertRecords).values()].filter(({ ruleId }) => ruleId === rule.id);
-    return [...new Set([rule.thingId, ...known.map(({ thingId }) => thingId)])];
+    for (const judge of judges) {
+      const thingIds = new Set([
+        ...(subjects.get(judge.rule.id) ?? []),
+        ...(sweeps ? judge.suspects(startedAt) : []),
+      ]);
+      await inGroups([...thingIds], (thingId) => this.#review(judge, thingId));
+      if (sweeps) await nextTurn();
+    }
+    if (sweeps)
+      this.#nextSweepAt =
+        Date.now() + Math.min((Date.now() - startedAt) * SWEEP_REST_FACTOR, LONGEST_REST_MS);
   }
 
   #review(judge: Judge, thingId: string | null): Promise<void> | undefined {

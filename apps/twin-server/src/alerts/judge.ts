@@ -1,13 +1,13 @@
 import type { Principal } from '../access/principal.ts';
 import { deviceRecords } from '../devices/record.ts';
 import { KINDS } from '../events/kinds.ts';
-import { groupsOf, isOpen } from '../events/record.ts';
+import { eventGroups, groupsOf, isOpen } from '../events/record.ts';
 import { concern } from '../events/views.ts';
 import { getAt, type Path } from '../json/pointer.ts';
 import type { Guard } from '../policies/guard.ts';
 import { createMatcher, type Matcher } from '../search/matcher.ts';
-import type { Reader } from '../store/collection.ts';
-import { isLive, type LiveThing, type ThingRecord } from '../things/record.ts';
+import type { Reader, Store } from '../store/collection.ts';
+import { isLive, type LiveThing, type ThingRecord, things } from '../things/record.ts';
 import type { RuleRecord } from './record.ts';
 import { thresholdVerdict, type Verdict, zoneOf } from './verdict.ts';
 import { watchedPath } from './views.ts';
@@ -15,7 +15,7 @@ import { watchedPath } from './views.ts';
 const CLEAR: Verdict = { zone: 'clear' };
 
 export interface JudgeParts {
-  readonly data: Reader;
+  readonly data: Store;
   readonly vault: Reader;
   readonly guard: Guard;
 }
@@ -40,11 +40,32 @@ export class Judge {
   /** Runs for every reading, so it compares two values and does nothing else. */
   isMovedBy(thingId: string, before: ThingRecord | undefined, after: ThingRecord | undefined): boolean {
     const { condition, thingId: only } = this.rule;
-    if (condition.type !== 'threshold' || (only !== undefined && only !== thingId)) return false;
+    if (condition.type !== 'threshold' || !this.#visible || (only !== undefined && only !== thingId))
+      return false;
     return (
       zoneOf(condition, getAt(before?.thing, this.#path)) !==
       zoneOf(condition, getAt(after?.thing, this.#path))
     );
+  }
+
+  /** The things that may be in breach, found with no policy check. Any other is certainly not. */
+  suspects(now: number): (string | null)[] {
+    const { condition, thingId: only } = this.rule;
+    const { data } = this.#parts;
+    if (!this.#visible) return [];
+    if (only !== undefined) return [only];
+    if (condition.type === 'security') {
+      return [...data.all(eventGroups).values()].filter(isOpen).map(({ thingId }) => thingId);
+    }
+    const suspects: string[] = [];
+    for (const [thingId, { thing, lastSeen }] of data.all(things)) {
+      const isSuspect =
+        condition.type === 'threshold'
+          ? zoneOf(condition, getAt(thing, this.#path)) === 'breach'
+          : now - (lastSeen ?? now) >= condition.forSeconds * 1000;
+      if (isSuspect) suspects.push(thingId);
+    }
+    return suspects;
   }
 
   /** `listeningSince` is when this server began to watch: it cannot know of a silence before then. */

@@ -27,7 +27,8 @@ export function decodeText(bytes: Buffer): DecodedText {
   } catch {
     throw invalidCsv(`The file looks like ${encoding.toUpperCase()}, but part of it is not.`, remedy);
   }
-  if (text.includes('\0')) throw invalidCsv('The file is not text in UTF-8, UTF-16 or Windows-1252.', remedy);
+  if (text.includes('\0'))
+    throw invalidCsv('The file holds a zero byte, so it is damaged or not text.', remedy);
   return { text, encoding };
 }
 
@@ -36,7 +37,8 @@ function encodingOf(bytes: Buffer): DecodedText['encoding'] {
   if (start.startsWith('fffe')) return 'utf-16le';
   if (start.startsWith('feff')) return 'utf-16be';
   // With no mark, UTF-16 shows in the zero byte beside each ASCII character.
-  const zero = bytes.indexOf(0);
-  if (zero >= 0) return zero % 2 === 1 ? 'utf-16le' : 'utf-16be';
+  const head = bytes.subarray(0, 1024);
+  const zeros = head.filter((byte) => byte === 0).length;
+  if (zeros > head.length / 8) return head.indexOf(0) % 2 === 1 ? 'utf-16le' : 'utf-16be';
   return start === 'efbbbf' || isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }

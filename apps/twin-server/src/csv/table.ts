@@ -113,6 +113,7 @@ function tidy(cell: string): string {
     .replace(/^[\s\u200b]+/, '')
     .trimEnd()
     .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ')
     .normalize('NFC');
   // Spreadsheet users write ="007" to keep leading zeros.
   return /^="([^"]*)"$/.exec(text)?.[1] ?? text;

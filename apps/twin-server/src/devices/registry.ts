@@ -1,6 +1,8 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { VersionedKey } from '@twinseal/envelope';
+import { record as audit } from '../audit/audit.ts';
 import type { Secrets } from '../keys/wrapping.ts';
+import { deviceSubject } from '../policies/enforcer.ts';
 import type { Store } from '../store/collection.ts';
 import { Device } from './device.ts';
 import { type DeviceRecord, deviceRecords, isActive, keyPurpose } from './record.ts';
@@ -80,6 +82,13 @@ export class Registry {
         key: { ...record.pendingKey, since: transaction.now },
         pendingKey: undefined,
         rotationWishedAt: undefined,
+      });
+      const { thingId } = record;
+      audit(transaction, {
+        actor: deviceSubject(thingId),
+        action: 'device.rotated',
+        thingId,
+        detail: { version },
       });
       return true;
     });

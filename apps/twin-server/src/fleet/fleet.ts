@@ -4,18 +4,21 @@ import type { AlertViews } from '../alerts/views.ts';
 import { type EventGroup, eventGroups, isOpen } from '../events/record.ts';
 import type { Guard } from '../policies/guard.ts';
 import { createMatcher } from '../search/matcher.ts';
-import { Slices } from '../search/slices.ts';
+import type { Search } from '../search/search.ts';
 import type { Store } from '../store/collection.ts';
-import { isLive, type ThingRecord, things } from '../things/record.ts';
+import { findThing } from '../things/record.ts';
 import { ByThing } from './by-thing.ts';
-import { type Matcher, wordMatcher } from './matching.ts';
 import { Member } from './member.ts';
+import { Roster } from './roster.ts';
 import type { Selection, StatusFilter } from './schemas.ts';
+
+type Matcher = (member: Member) => boolean;
 
 export interface FleetParts {
   readonly data: Store;
   readonly vault: Store;
   readonly guard: Guard;
+  readonly search: Search;
   readonly alertViews: AlertViews;
 }
 
@@ -24,29 +27,27 @@ export class Fleet {
   readonly openEvents: ByThing<EventGroup>;
   readonly firingAlerts: ByThing<AlertRecord>;
   readonly #parts: FleetParts;
-  readonly #slices = new Slices();
+  readonly #roster: Roster;
 
   constructor(parts: FleetParts) {
     this.#parts = parts;
+    this.#roster = new Roster(parts);
     this.openEvents = new ByThing(parts.data, eventGroups, isOpen);
     this.firingAlerts = new ByThing(parts.data, alertRecords, isFiring);
   }
 
   member(principal: Principal, thingId: string): Member | undefined {
-    return this.#memberOf(principal, this.#parts.data.get(things, thingId));
+    const twin = findThing(this.#parts.data, thingId);
+    const scope = this.#parts.guard.rights(principal, twin).readThing;
+    return twin && scope.any ? new Member(this.#roster, twin, scope) : undefined;
   }
 
   /** Visits the selected things that the user may see, and lets other work in between. */
   async scan(principal: Principal, selection: Selection, visit: (member: Member) => void): Promise<void> {
-    const { thingIds, filter } = selection;
-    const all = this.#parts.data.all(things);
-    const records = thingIds ? [...new Set(thingIds)].map((id) => all.get(id)) : all.values();
     const matchers = this.#matchers(principal, selection);
-    const passesFilter = filter?.trim() ? createMatcher(this.#parts.guard, principal, { filter }) : undefined;
-    await this.#slices.forEach(records, (record) => {
-      if (!isLive(record) || (passesFilter && !passesFilter(record))) return;
-      const member = this.#memberOf(principal, record);
-      if (member && matchers.every((matches) => matches(member))) visit(member);
+    await this.#parts.search.sight.forEach(principal, (twin, scope) => {
+      const member = new Member(this.#roster, twin, scope);
+      if (matchers.every((matches) => matches(member))) visit(member);
     });
   }
 
@@ -67,16 +68,15 @@ export class Fleet {
       : firing.filter((alert) => this.#parts.alertViews.shows(principal, alert));
   }
 
-  #memberOf(principal: Principal, record: ThingRecord | undefined): Member | undefined {
-    if (!isLive(record)) return undefined;
-    const scope = this.#parts.guard.rights(principal, record).readThing;
-    return scope.any ? new Member(this.#parts, record, scope) : undefined;
-  }
-
-  #matchers(principal: Principal, { q, status }: Selection): Matcher[] {
+  #matchers(principal: Principal, { thingIds, q, filter, status }: Selection): Matcher[] {
+    const named = thingIds && new Set(thingIds);
+    const words = q?.toLowerCase().match(/\S+/g);
+    const passes = filter?.trim() ? createMatcher(this.#parts.guard, principal, { filter }) : undefined;
     const matchers: Matcher[] = [];
-    if (q) matchers.push(wordMatcher(q));
+    if (named) matchers.push(({ thingId }) => named.has(thingId));
     if (status) matchers.push(this.#statusMatcher(principal, status));
+    if (words) matchers.push(({ searchText }) => words.every((word) => searchText.includes(word)));
+    if (passes) matchers.push(({ twin, scope }) => passes(twin, scope) !== undefined);
     return matchers;
   }
 

@@ -16,7 +16,7 @@ const COLUMNS: Record<string, (member: Member, now: number) => Json> = {
   thingId: (member) => member.thingId,
   name: (member) => (member.name ?? member.thingId).toLowerCase(),
   status: (member, now) => WORST_FIRST.indexOf(member.status(now)),
-  lastSeen: (member) => member.lastSeen,
+  lastSeen: (member) => member.twin.lastSeen,
   keyVersion: (member) => member.device?.key.version ?? null,
 };
 

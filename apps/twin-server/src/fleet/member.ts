@@ -1,34 +1,37 @@
-import { type DeviceRecord, deviceRecords } from '../devices/record.ts';
+import type { DeviceRecord } from '../devices/record.ts';
 import { isObject, type Json, type JsonObject } from '../json/json.ts';
-import { type LinkStatus, linkStatuses, presence } from '../link/status.ts';
+import { type LinkStatus, presence } from '../link/status.ts';
 import { viewThing } from '../policies/guard.ts';
 import type { Scope } from '../policies/scope.ts';
-import type { Reader } from '../store/collection.ts';
 import type { LiveThing } from '../things/record.ts';
+import type { Entry, Roster } from './roster.ts';
 import type { DeviceStatus } from './schemas.ts';
 
-export interface Stores {
-  readonly data: Reader;
-  readonly vault: Reader;
-}
+const NO_FAULTS: readonly string[] = [];
 
-/** A thing as one user may see it now. Each fact is looked up when asked for, since a scan needs few. */
+type ValueVisitor = (feature: string, property: string, value: Json) => void;
+
+/** A thing as one user may see it now. Each fact is worked out when asked for, since a scan needs few. */
 export class Member {
   readonly twin: LiveThing;
+  /** What the user may read of it. */
   readonly scope: Scope;
-  /** The readable part of the twin. Whatever is shown, searched or sorted comes from here. */
-  readonly thing: JsonObject;
-  readonly #stores: Stores;
+  readonly #roster: Roster;
+  #known: Entry | undefined;
 
-  constructor(stores: Stores, twin: LiveThing, scope: Scope) {
-    this.#stores = stores;
+  constructor(roster: Roster, twin: LiveThing, scope: Scope) {
     this.twin = twin;
     this.scope = scope;
-    this.thing = viewThing(scope, twin.thing);
+    this.#roster = roster;
   }
 
   get thingId(): string {
     return this.twin.thing.thingId;
+  }
+
+  /** The readable part of the twin. Whatever is shown, searched or sorted comes from here. */
+  get thing(): JsonObject {
+    return viewThing(this.scope, this.twin.thing);
   }
 
   get name(): string | null {
@@ -38,58 +41,81 @@ export class Member {
 
   /** A device that went with an earlier thing of this id is not this thing's. */
   get device(): DeviceRecord | undefined {
-    const record = this.#stores.vault.get(deviceRecords, this.thingId);
-    return record?.revocation &&
-      record.revocation.reason === 'thing-deleted' &&
-      record.issuedAt < this.twin.created
-      ? undefined
-      : record;
+    const { device } = this.#entry;
+    const isEarlier = device?.revocation?.reason === 'thing-deleted' && device.issuedAt < this.twin.created;
+    return isEarlier ? undefined : device;
   }
 
   get link(): LinkStatus | undefined {
-    return this.#stores.data.get(linkStatuses, this.thingId);
+    return this.#entry.link;
   }
 
-  get lastSeen(): number | null {
-    return this.twin.lastSeen;
-  }
-
-  status(now: number, device: DeviceRecord | undefined = this.device): DeviceStatus {
+  status(now: number): DeviceStatus {
+    const { device, link } = this;
     if (device?.revocation) return 'revoked';
-    const { link } = this;
     // A legacy device has a link status and no record of ours.
     return device || link ? presence(link, this.twin.lastSeen, now) : 'no-device';
   }
 
   /** A sensor fault is a null that a device reported. */
-  get faults(): string[] {
-    const faults: string[] = [];
-    if (this.twin.lastSeen === null) return faults;
-    this.forEachValue((feature, property, value) => {
-      if (value === null) faults.push(`${feature}/${property}`);
-    });
-    return faults;
+  get faults(): readonly string[] {
+    if (!this.scope.all) return this.#findFaults();
+    const entry = this.#entry;
+    if (entry.faultsRevision !== this.twin.revision) {
+      entry.faultsRevision = this.twin.revision;
+      entry.faults = this.#findFaults();
+    }
+    return entry.faults;
   }
 
-  forEachValue(visit: (feature: string, property: string, value: Json) => void): void {
+  /** The id and the attributes' values, in lower case, a line each. */
+  get searchText(): string {
+    if (!this.scope.all) return this.#composeSearchText();
+    const entry = this.#entry;
+    const { attributes = null } = this.twin.thing;
+    if (entry.searchedAttributes !== attributes) {
+      entry.searchedAttributes = attributes;
+      entry.searchText = this.#composeSearchText();
+    }
+    return entry.searchText;
+  }
+
+  forEachValue(visit: ValueVisitor): void {
     const { features } = this.thing;
     if (!isObject(features)) return;
-    for (const id in features) {
-      const feature = features[id];
+    for (const [id, feature] of Object.entries(features)) {
       if (isObject(feature) && isObject(feature.properties)) visitLeaves(id, '', feature.properties, visit);
     }
   }
+
+  get #entry(): Entry {
+    this.#known ??= this.#roster.of(this.thingId);
+    return this.#known;
+  }
+
+  #findFaults(): readonly string[] {
+    if (this.twin.lastSeen === null) return NO_FAULTS;
+    const faults: string[] = [];
+    this.forEachValue((feature, property, value) => {
+      if (value === null) faults.push(`${feature}/${property}`);
+    });
+    return faults.length > 0 ? faults : NO_FAULTS;
+  }
+
+  #composeSearchText(): string {
+    return [this.thingId, ...textsIn(this.thing.attributes ?? null)].join('\n').toLowerCase();
+  }
 }
 
-function visitLeaves(
-  feature: string,
-  prefix: string,
-  properties: JsonObject,
-  visit: (feature: string, property: string, value: Json) => void,
-): void {
+function visitLeaves(feature: string, prefix: string, properties: JsonObject, visit: ValueVisitor): void {
   for (const key in properties) {
     const value = properties[key] ?? null;
     if (isObject(value)) visitLeaves(feature, `${prefix}${key}/`, value, visit);
     else visit(feature, prefix + key, value);
   }
+}
+
+function textsIn(value: Json): string[] {
+  if (value === null) return [];
+  return typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [String(value)];
 }

@@ -39,7 +39,7 @@ export async function overviewFor(
   let total = 0;
   await fleet.scan(principal, {}, (member) => {
     const { device, faults } = member;
-    const status = member.status(now, device);
+    const status = member.status(now);
     total++;
     counts[status]++;
     if (faults.length > 0) counts.fault++;
@@ -66,7 +66,7 @@ function troubleOf(
   fleet: Fleet,
   principal: Principal,
   member: Member,
-  { status, faults }: { status: DeviceStatus; faults: string[] },
+  { status, faults }: { status: DeviceStatus; faults: readonly string[] },
 ): Pick<AttentionItem, 'reason' | 'message' | 'since'> | undefined {
   const [alert] = fleet.alertsOf(principal, member);
   if (alert?.episode)
@@ -74,7 +74,9 @@ function troubleOf(
   const event = fleet.eventsOf(member).at(-1);
   if (event) return { reason: 'security', message: KINDS[event.kind].title, since: event.lastAt };
   if (faults.length > 0) return { reason: 'fault', message: `Sensor fault in ${faults[0]}`, since: null };
-  return status === 'offline' ? { reason: 'offline', message: 'Offline', since: member.lastSeen } : undefined;
+  return status === 'offline'
+    ? { reason: 'offline', message: 'Offline', since: member.twin.lastSeen }
+    : undefined;
 }
 
 function moreUrgent(a: AttentionItem, b: AttentionItem): number {

@@ -2,9 +2,8 @@ import type { Principal } from '../access/principal.ts';
 import { isKeyHolder } from '../devices/permissions.ts';
 import { type DeviceRecord, isActive } from '../devices/record.ts';
 import type { KeyStatus } from '../devices/schemas.ts';
-import { viewLink } from '../link/view.ts';
+import type { LinkView } from '../link/schemas.ts';
 import type { Guard } from '../policies/guard.ts';
-import type { Reader } from '../store/collection.ts';
 import type { Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
 import type { DeviceDetail, DeviceRow, LatestValue } from './schemas.ts';
@@ -13,10 +12,10 @@ const VALUES_PER_ROW = 8;
 const MAX_VALUE_LENGTH = 80;
 
 interface Parts {
-  readonly data: Reader;
   readonly fleet: Fleet;
   readonly guard: Guard;
   keyStatus(record: DeviceRecord): KeyStatus;
+  linkView(principal: Principal, thingId: string): LinkView | undefined;
 }
 
 /** Puts a thing's twin, key, link, events and alerts together, for a table's row or a page of its own. */
@@ -34,12 +33,12 @@ export class Rows {
       thingId: member.thingId,
       name: member.name,
       status: member.status(Date.now()),
-      lastSeen: member.lastSeen,
+      lastSeen: member.twin.lastSeen,
       simulated: device?.simulated ?? false,
       suite: device?.suite ?? null,
       keyVersion: device?.key.version ?? null,
       rotating: device?.rotationWishedAt !== undefined,
-      faults: member.faults,
+      faults: [...member.faults],
       openEvents: fleet.eventsOf(member).length,
       firingAlerts: fleet.alertsOf(principal, member).length,
       values: latestValues(member),
@@ -47,17 +46,17 @@ export class Rows {
   }
 
   detail(principal: Principal, member: Member): DeviceDetail | undefined {
-    const { data, guard, keyStatus } = this.#parts;
-    const link = viewLink(data, guard, principal, member.thingId);
+    const { guard, keyStatus, linkView } = this.#parts;
+    const link = linkView(principal, member.thingId);
     if (!link) return undefined;
-    const { device, twin, thing, scope } = member;
+    const { device, twin, thing } = member;
     const rights = guard.rights(principal, twin);
     const manageKeys = device !== undefined && rights.writeThing.all;
     return {
       ...this.row(principal, member),
       revision: twin.revision,
       thing,
-      key: device && scope.here ? keyStatus(device) : null,
+      key: device && rights.readThing.here ? keyStatus(device) : null,
       link,
       may: {
         edit: rights.writeThing.any,

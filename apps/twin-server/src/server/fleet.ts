@@ -24,10 +24,10 @@ type Parts = Core & Access & Twins & Devices & Link & Streams;
 
 /** What the dashboard shows and does across many devices. */
 export function addFleet(parts: Parts): void {
-  const { app, data, guard, custody, lifecycle, cluster } = parts;
+  const { app, data, custody, lifecycle, cluster } = parts;
   const alertViews = addAlerts(parts);
   const fleet = new Fleet({ ...parts, alertViews });
-  const rows = new Rows({ data, guard, fleet, keyStatus: (record) => custody.statusOf(record) });
+  const rows = new Rows({ ...parts, fleet, keyStatus: (record) => custody.statusOf(record) });
   const rollouts = new Rollouts({ ...parts, fleet });
   const rate = new RateMeter();
 

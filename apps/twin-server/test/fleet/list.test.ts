@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { type Api, useFleet } from './support.ts';
 
 const fleet = useFleet();
@@ -96,4 +96,31 @@ test('positions keep to their bounds, also across the date line, and to their li
   expect((await fleet.read('positions?bounds=170,-90,190,90')).items).toMatchObject([{ thingId: 'f:b' }]);
   expect(await fleet.read('positions?limit=1')).toMatchObject({ items: [{}], total: 2 });
   expect((await fleet.admin.get('/api/fleet/positions?bounds=1,2,,4')).status).toBe(400);
+});
+
+test('a list follows each way in which access or a twin can change', async () => {
+  const user = await fleet.server.addUser('uma');
+  const entryUntil = (expiry?: string) => ({
+    subjects: { 'local:uma': { type: 'test', expiry } },
+    resources: { 'thing:/': { grant: ['READ'], revoke: [] } },
+  });
+  await Promise.all([fleet.register('g:1'), fleet.register('g:2')]);
+  expect(await ids({}, user)).toEqual([]);
+  await fleet.admin.put('/api/2/policies/g:1/entries/uma', entryUntil());
+  expect(await ids({ q: 'g:' }, user)).toEqual(['g:1']);
+  await fleet.admin.put('/api/2/things/g:1/attributes/name', 'Renamed');
+  expect(await ids({ q: 'renamed' }, user)).toEqual(['g:1']);
+
+  await fleet.admin.put('/api/2/things/g:2/policyId', 'g:1');
+  expect((await fleet.read('overview', user)).total).toBe(2);
+  await fleet.admin.delete('/api/2/things/g:2');
+  await fleet.admin.put('/api/2/things/g:3', { policyId: 'f:c' });
+  expect((await fleet.read('overview', user)).total).toBe(1);
+
+  const inAnHour = Date.now() + 3_600_000;
+  await fleet.admin.put('/api/2/policies/g:1/entries/uma', entryUntil(new Date(inAnHour).toISOString()));
+  const total = async () => (await fleet.read('overview', user)).total;
+  expect(await total()).toBe(1);
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(inAnHour + 2 * 3_600_000);
+  expect(await total().finally(() => clock.mockRestore())).toBe(0);
 });
