@@ -34,9 +34,18 @@ export class Guard {
     return thing ? rightsUnder(this.#reader, actor, thing.policyId, thing.thingId) : Rights.NONE;
   }
 
+  /** The actor's rights on the thing's policy, for which entries may be limited otherwise than for the thing. */
+  policyRights(actor: Actor, record: ThingRecord | undefined): Rights {
+    const thing = record?.thing;
+    return thing ? rightsUnder(this.#reader, actor, thing.policyId, thing.policyId) : Rights.NONE;
+  }
+
   /** Whether the permission holds for all of a resource, such as `message:/inbox/messages/led`. */
   can(actor: Actor, record: ThingRecord | undefined, permission: Permission, resource: string): boolean {
-    return this.rights(actor, record).on(permission, resource).all;
+    const rights = resource.startsWith('policy:')
+      ? this.policyRights(actor, record)
+      : this.rights(actor, record);
+    return rights.on(permission, resource).all;
   }
 
   /** Whether the actor may read any part of the thing, and so may know that it exists. */

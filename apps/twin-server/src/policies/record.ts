@@ -56,6 +56,7 @@ function withSharedEntries(policy: Policy | null): Policy | null {
 export const policies: Collection<PolicyRecord, PolicyChange> = {
   name: 'policies',
   keepsTrail: true,
+  revive: (record) => ({ ...record, policy: withSharedEntries(record.policy) }),
   apply: (current, { at, policy }) => ({
     policy: withSharedEntries(policy),
     revision: (current?.revision ?? 0) + 1,

@@ -44,11 +44,17 @@ export function createThing(transaction: Transaction, { command, value }: Write)
   checkPreconditions('things', command, undefined);
 
   const thing: Thing = { thingId: id, policyId, ...content };
-  const edit = { op: 'create', thing } as const;
+  const written = { op: 'put', path: [], value: { thingId: id, ...content } } as const;
   const metadata =
-    inlineMetadata(command, body._metadata) ?? metadataAfter(null, thing, edit, headers, writable);
+    inlineMetadata(command, body._metadata) ?? metadataAfter(null, thing, written, headers, writable);
   checkSize('thing', thing, metadata);
-  const change = { ...edit, at: transaction.now, cause: causeOf(command), ...(metadata && { metadata }) };
+  const change = {
+    op: 'create',
+    thing,
+    at: transaction.now,
+    cause: causeOf(command),
+    ...(metadata && { metadata }),
+  } as const;
   const revision = transaction.write(things, id, change)?.revision ?? 1;
   audit(transaction, {
     actor: actor.subject,

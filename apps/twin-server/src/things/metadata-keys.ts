@@ -15,7 +15,10 @@ export function expandMetadataKey(header: string, key: Path, base: Path, thing: 
   const amongFeatures = base[0] === 'features' && base.length <= 2;
   if (key[0] === '*' && key[1] !== '*' && !amongFeatures) {
     const paths: Path[] = [];
-    forEachLeaf(getAt(thing, base) ?? null, (leaf) => paths.push([...base, ...leaf, ...key.slice(1)]));
+    forEachLeaf(
+      getAt(thing, base) ?? {},
+      (path, leaf) => isObject(leaf) || paths.push([...base, ...path, ...key.slice(1)]),
+    );
     return paths;
   }
 

@@ -8,7 +8,7 @@ import type { Headers } from './command.ts';
 import { invalidHeader, jsonHeader } from './headers.ts';
 import { checkBytes } from './limits.ts';
 import { expandMetadataKey } from './metadata-keys.ts';
-import type { Edit } from './record.ts';
+import type { Amendment } from './record.ts';
 
 const [GET, PUT, DELETE] = ['get-metadata', 'put-metadata', 'delete-metadata'];
 const MAX_KEYS = 100;
@@ -42,16 +42,16 @@ export function answerMetadata(keys: string, base: Path, thing: Json, metadata: 
 export function metadataAfter(
   current: JsonObject | null,
   thing: JsonObject,
-  edit: Edit,
+  edit: Amendment,
   headers: Headers,
   writable: Scope,
 ): JsonObject | null {
-  const base = edit.op === 'create' ? [] : edit.path;
+  const base = edit.path;
   let metadata = current;
   const toDelete = headers[DELETE];
   if (headers[PUT] !== undefined && edit.op !== 'delete') {
     metadata = structuredClone(metadata ?? {});
-    putAll(metadata, headers, base, edit.op === 'create' ? edit.thing : nest(base, edit.value), writable);
+    putAll(metadata, headers, base, nest(base, edit.value), writable);
   } else if (toDelete !== undefined && metadata !== null && isObject(getAt(metadata, base))) {
     metadata = deleteAll(
       structuredClone(metadata),
@@ -59,11 +59,11 @@ export function metadataAfter(
       base,
     );
   }
-  return metadata === null || edit.op === 'create' ? metadata : followEdit(metadata, edit);
+  return metadata && followEdit(metadata, edit);
 }
 
 /** Metadata goes with the value that it describes. Of a patch, Ditto looks at the first level only. */
-function followEdit(metadata: JsonObject, edit: Exclude<Edit, { op: 'create' }>): JsonObject {
+function followEdit(metadata: JsonObject, edit: Amendment): JsonObject {
   const { path } = edit;
   if (edit.op === 'delete' || (edit.op === 'merge' && edit.value === null)) return removeAt(metadata, path);
   if (!isObject(edit.value)) return metadata;

@@ -26,8 +26,9 @@ export function provisionTwin(
   const policyId = existing?.thing.policyId ?? thingId;
   const found = findPolicy(transaction, policyId);
   if (existing !== undefined || found !== undefined) {
-    const rights = rightsUnder(transaction, actor, policyId, thingId);
-    if (!rights.writeThing.all || !rights.scope('WRITE', 'policy').all) {
+    const onThing = rightsUnder(transaction, actor, policyId, thingId).writeThing;
+    const onPolicy = rightsUnder(transaction, actor, policyId, policyId).scope('WRITE', 'policy');
+    if (!onThing.all || !onPolicy.all) {
       throw new ApiError(
         409,
         'things:thing.conflict',

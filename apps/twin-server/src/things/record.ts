@@ -30,12 +30,12 @@ export interface Cause {
   readonly origin?: string;
 }
 
-export type Edit =
-  | { readonly op: 'create'; readonly thing: Thing }
+/** A change to a thing that exists. */
+export type Amendment =
   | { readonly op: 'put' | 'merge'; readonly path: Path; readonly value: Json }
   | { readonly op: 'delete'; readonly path: Path };
 
-export type WriteChange = Edit & {
+export type WriteChange = (Amendment | { readonly op: 'create'; readonly thing: Thing }) & {
   readonly at: number;
   readonly cause: Cause;
   /** All of the new metadata, if the write changed any. */
@@ -109,8 +109,7 @@ function apply(current: ThingRecord | undefined, change: ThingChange): ThingReco
 }
 
 /** The thing after an edit. No edit can take its ids away. */
-export function edited(thing: Thing, edit: Edit): Thing {
-  if (edit.op === 'create') return edit.thing;
+export function edited(thing: Thing, edit: Amendment): Thing {
   let result: Json;
   if (edit.op === 'delete') result = removeAt(thing, edit.path);
   else if (edit.op === 'put') result = setAt(thing, edit.path, edit.value);

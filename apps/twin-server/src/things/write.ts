@@ -22,7 +22,7 @@ import {
   revisionTag,
   skippedAsEqual,
 } from './preconditions.ts';
-import { type Edit, edited, type LiveThing, type Thing, things } from './record.ts';
+import { type Amendment, edited, type LiveThing, type Thing, things } from './record.ts';
 import { notFound, type Resource, requireFeature } from './resources.ts';
 
 /** A command that changes a thing, checked as far as it can be without looking at the thing. */
@@ -35,7 +35,7 @@ export interface Write {
 }
 
 /** Decides what a write does to a thing that exists, or throws why it may not. It changes nothing. */
-export function planEdit(reader: Reader, write: Write, record: LiveThing): Edit {
+export function planEdit(reader: Reader, write: Write, record: LiveThing): Amendment {
   const { command, resource } = write;
   const { actor, id, method, path, headers } = command;
   const { thing } = record;
