@@ -1,6 +1,7 @@
 # Builds for this computer. PlatformIO builds for boards; see platformio.ini.
-#   make host   the application on the POSIX port     make lint   warnings as errors, and the format
-#   make unit   the unit tests, under sanitizers      make format
+#   make host     the application on the POSIX port
+#   make unit     the unit tests; the files in test/tools are goals too
+#   make lint     warnings as errors, and the format, which `make format` mends
 # MBEDTLS=no leaves mbedTLS out even where it is installed.
 
 BUILD ?= build
@@ -11,6 +12,7 @@ HOST := $(LIBRARY) app/app.c $(wildcard posix/*.c)
 RIG := $(wildcard test/rig/*.c)
 HEADERS := $(shell find lib app posix test -name '*.h')
 FORMATTED := $(shell find . \( -name '*.[ch]' -o -name '*.cpp' \) -not -path './build/*' -not -path '*/.pio/*')
+NO_VALGRIND := $(if $(shell command -v valgrind),,test/tools/secrets.c)
 
 BASE := -std=c99 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Ilib/twinseal/include
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -36,10 +38,11 @@ endif
 # Links under a name of its own and then renames, so that several devices can start at once.
 link = mkdir -p $(@D) && $(CC) $(FLAGS) $(CFLAGS) $(1) $(filter %.c,$^) $(LIBS) -o $@.$$$$ && mv $@.$$$$ $@
 
-.PHONY: host unit lint format clean
+PROGRAMS := host unit puppet fuzz libfuzzer known_answers secrets
+.PHONY: $(PROGRAMS) lint format clean
 
 # These goals print the path of what they built.
-host unit: %: $(OUT)/%
+$(PROGRAMS): %: $(OUT)/%
 	@echo $<
 
 $(OUT)/host: $(HOST) $(HEADERS) Makefile
@@ -48,8 +51,27 @@ $(OUT)/host: $(HOST) $(HEADERS) Makefile
 $(OUT)/unit: $(LIBRARY) $(RIG) app/dht22.c $(wildcard test/unit/*.c) $(HEADERS) Makefile
 	@$(call link,$(SANITIZERS))
 
+$(OUT)/puppet: test/tools/puppet.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
+	@$(call link,$(SANITIZERS))
+
+FUZZED := test/tools/fuzz.c posix/json.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
+
+$(OUT)/fuzz: $(FUZZED)
+	@$(call link,$(SANITIZERS))
+
+# Guided by coverage. Needs CC=clang.
+$(OUT)/libfuzzer: $(FUZZED)
+	@$(call link,$(SANITIZERS) -fsanitize=fuzzer -DWITH_LIBFUZZER)
+
+$(OUT)/known_answers: test/tools/known_answers.c $(wildcard lib/twinseal/src/ascon/*.c) $(HEADERS) Makefile
+	@$(call link,$(SANITIZERS))
+
+# For Valgrind, so optimised as on a board and without sanitizers.
+$(OUT)/secrets: test/tools/secrets.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
+	@$(call link,-Os -gdwarf-4)
+
 lint:
-	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(wildcard test/*/*.c)
+	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(filter-out $(NO_VALGRIND),$(wildcard test/*/*.c))
 	$(CC) $(BASE) $(WARNINGS) -Werror -fsyntax-only posix/port.c posix/tls.c
 	@if command -v clang-format >/dev/null; then clang-format --dry-run -Werror $(FORMATTED); \
 	elif [ -n "$$CI" ]; then echo 'clang-format is missing.' >&2; exit 1; \

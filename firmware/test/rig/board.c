@@ -62,6 +62,7 @@ static bool write_record(void *context, const char *name, const uint8_t *bytes, 
   (void)context;
   if (!is_cut || rig.cut_lands) memcpy(record_named(name)->bytes, bytes, record_named(name)->size = size);
   if (is_cut) rig.cut_lands = false;
+  rig.was_cut |= is_cut;
   if (rig.writes_left > 0) rig.writes_left--;
   return !is_cut;
 }
@@ -117,7 +118,7 @@ bool rig_boot(void) {
 }
 
 void rig_reset(void) {
-  memset(&rig, 0, sizeof rig);
+  memset(&rig, 0, offsetof(rig_state, outbox));
   rig.writes_left = -1;
   rig.storage = (ts_storage){NULL, read_record, write_record};
   rig.application = (ts_application){PROPERTIES, TS_COUNT(PROPERTIES), COMMANDS, TS_COUNT(COMMANDS), 60000,

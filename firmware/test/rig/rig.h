@@ -35,10 +35,9 @@ typedef struct {
   bool has_no_entropy;
   /* Writes that still succeed; negative for all. The next fails, after landing if `cut_lands`. */
   int writes_left;
-  bool cut_lands;
+  bool cut_lands, was_cut;
   blob identity_record, network_record;
 
-  blob outbox[RIG_OUTBOX];
   size_t sent; /* frames published so far, of which the outbox holds the latest */
   uint8_t last_group[TS_GROUP_ID_SIZE];
   int subscriptions;
@@ -47,6 +46,8 @@ typedef struct {
   int runs, group_states;
   double interval;
   char console_line[80];
+
+  blob outbox[RIG_OUTBOX]; /* last, since it is too large to clear for every fuzzed input */
 } rig_state;
 
 extern rig_state rig;
@@ -74,6 +75,8 @@ blob server_welcome(const blob *hello, const uint8_t *device_key);
 blob server_hint(const blob *refused);
 blob server_seal(const blob *message);
 void server_say(const char *message_hex);
+/* The last frame must be a data frame with a well-formed message. */
+ts_value server_last_message(void);
 /* The items after `now` in the last frame, which must be a data frame with a message of this type. */
 blob server_hear(ts_uplink type);
 bool server_heard(ts_uplink type, const char *items_hex);

@@ -81,9 +81,9 @@ void server_say(const char *message_hex) {
   rig_deliver(&frame, NULL);
 }
 
-blob server_hear(ts_uplink type) {
+ts_value server_last_message(void) {
   const blob *frame = rig_last_frame();
-  blob plain, items;
+  static blob plain;
   uint8_t nonce[TS_NONCE_SIZE], associated[64];
   CHECK(frame->bytes[0] == TS_DATA);
   size_t associated_size =
@@ -92,6 +92,13 @@ blob server_hear(ts_uplink type) {
   CHECK(ts_ascon_open(plain.bytes, up_key, nonce, associated, associated_size,
                       frame->bytes + TS_DATA_HEADER_SIZE, plain.size));
   ts_value message = ts_parse(plain.bytes, plain.size);
+  CHECK(message.at != NULL);
+  return message;
+}
+
+blob server_hear(ts_uplink type) {
+  blob items;
+  ts_value message = server_last_message();
   ts_take_head(&message, TS_CBOR_ARRAY);
   CHECK(ts_take_unsigned(&message) == type);
   ts_take(&message);
