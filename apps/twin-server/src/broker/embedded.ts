@@ -1,46 +1,25 @@
 import { isIPv6, type Server, type Socket } from 'node:net';
-import { Aedes, type AedesOptions, type Client } from 'aedes';
-import { Connection, type ConnectionHost, type Shortcut, shortcutFor } from './connection.ts';
+import { Aedes } from 'aedes';
+import { Accounts } from './accounts.ts';
+import { Connection, type ConnectionHost } from './connection.ts';
+import { aedesHooks } from './hooks.ts';
 import { type Endpoint, LOGIN_TIMEOUT_MS, listen } from './listen.ts';
 import { MAX_PACKET_BYTES } from './packets.ts';
-import type { BrokerAccess, Receiver, Transport } from './transport.ts';
+import type { BrokerAccess, BrokerRules, Receiver, Transport } from './transport.ts';
 
-export const MAX_CONNECTIONS_PER_LOGIN = 8;
-const MAX_STRANGERS_PER_ADDRESS = 1024;
 const WAKE_PERIOD_MS = 5;
 const SWEEP_PERIOD_MS = 5000;
-/** No login may read it. */
-const NOWHERE = '$discarded';
-const OFF_TOPIC = 'Its broker login published on a topic that is not meant for it.';
-
-/** Who may connect and which topics they reach. It is asked each time, so a change holds at once. */
-export interface BrokerRules {
-  /** Returns the topic on which this login talks to the server, or undefined for a wrong login. */
-  logIn(username: string, password: string, address: string): string | undefined;
-  /** `deny` closes the connection, which is the only refusal that MQTT 3.1.1 has. */
-  onPublish(username: string, topic: string): 'allow' | 'discard' | 'deny';
-  mayRead(username: string, topic: string): boolean;
-  misbehaved(username: string | undefined, kind: 'malformed' | 'denied', detail: string): void;
-}
-
-interface Account {
-  readonly shortcut: Shortcut;
-  readonly connections: Connection[];
-}
 
 const ignore = (): void => {};
 
-/** aedes as a relay for logged-in devices: it keeps no retained message, will or offline queue. */
+/** aedes, behind logins and limits. */
 export class EmbeddedBroker implements Transport, ConnectionHost {
   readonly kind = 'embedded';
   readonly receiver: Receiver;
   readonly #rules: BrokerRules;
   readonly #endpoint: Endpoint;
   readonly #aedes: Aedes;
-  readonly #connections = new Set<Connection>();
-  readonly #accounts = new Map<string, Account>();
-  /** Connections that have not logged in, counted by address. */
-  readonly #strangers = new Map<string, number>();
+  readonly #accounts = new Accounts();
   readonly #stalled = new Set<Connection>();
   #server: Server | undefined;
   #sweeper: NodeJS.Timeout | undefined;
@@ -50,11 +29,12 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
     this.#rules = rules;
     this.receiver = receiver;
     this.#aedes = new Aedes({
+      // No limit: writes never wait, and a queue here would only delay acknowledgements.
       concurrency: 0,
       connectTimeout: LOGIN_TIMEOUT_MS,
       maxClientsIdLength: MAX_PACKET_BYTES,
       maxInflightInbound: 32,
-      ...this.#hooks(),
+      ...aedesHooks(rules, this.#accounts, receiver),
     });
   }
 
@@ -63,7 +43,7 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
   }
 
   get clients(): number {
-    return this.#connections.size;
+    return this.#accounts.connections.size;
   }
 
   /** The port in use, which differs from the one asked for where that was 0. */
@@ -84,14 +64,14 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
     this.#server = await listen(this.#endpoint, (socket) => this.#accept(socket));
     this.#sweeper = setInterval(() => {
       const now = performance.now();
-      for (const connection of this.#connections) if (connection.isSilent(now)) connection.destroy();
+      for (const connection of this.#accounts.connections) if (connection.isSilent(now)) connection.destroy();
     }, SWEEP_PERIOD_MS);
   }
 
   async stop(): Promise<void> {
     clearInterval(this.#sweeper);
     this.#server?.close();
-    for (const connection of this.#connections) connection.destroy();
+    for (const connection of this.#accounts.connections) connection.destroy();
     await new Promise<void>((resolve) => this.#aedes.close(resolve));
   }
 
@@ -101,7 +81,7 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
   }
 
   kick(username: string): void {
-    for (const connection of this.#accounts.get(username)?.connections ?? []) connection.destroy();
+    this.#accounts.kick(username);
   }
 
   /** It hears every login's uplinks without subscribing. */
@@ -127,83 +107,7 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
 
   #accept(socket: Socket): void {
     const connection = new Connection(socket, this);
-    this.#connections.add(connection);
-    connection.once('close', () => this.#release(connection));
-    if (this.#countStranger(connection, 1) > MAX_STRANGERS_PER_ADDRESS) connection.destroy();
-    else this.#aedes.handle(connection);
+    if (this.#accounts.add(connection)) this.#aedes.handle(connection);
+    else connection.destroy();
   }
-
-  #countStranger({ address }: Connection, change: number): number {
-    const count = (this.#strangers.get(address) ?? 0) + change;
-    if (count > 0) this.#strangers.set(address, count);
-    else this.#strangers.delete(address);
-    return count;
-  }
-
-  #admit(connection: Connection, username: string, uplink: string): void {
-    const account = this.#accounts.get(username) ?? { shortcut: shortcutFor(uplink), connections: [] };
-    this.#accounts.set(username, account);
-    this.#countStranger(connection, -1);
-    connection.username = username;
-    connection.shortcut = account.shortcut;
-    // The oldest goes, since a device that reboots leaves dead connections behind.
-    account.connections.push(connection);
-    account.connections.at(-1 - MAX_CONNECTIONS_PER_LOGIN)?.destroy();
-  }
-
-  #release(connection: Connection): void {
-    this.#connections.delete(connection);
-    if (connection.username === undefined) {
-      this.#countStranger(connection, -1);
-      return;
-    }
-    const connections = this.#accounts.get(connection.username)?.connections ?? [];
-    connections.splice(connections.indexOf(connection), 1);
-    if (connections.length === 0) this.#accounts.delete(connection.username);
-  }
-
-  #hooks(): AedesOptions {
-    const rules = this.#rules;
-    return {
-      preConnect: (client, packet, done) => {
-        if (packet.keepalive) connectionOf(client).allowedSilence = packet.keepalive * 1500;
-        // Client ids are scoped to the login, so that nobody can take over another's connection.
-        if (packet.clientId !== '') packet.clientId = `${packet.username}/${packet.clientId}`;
-        Object.assign(packet, { keepalive: 0, clean: true, will: undefined });
-        done(null, true);
-      },
-      authenticate: (client, username = '', password, done) => {
-        const connection = connectionOf(client);
-        if (connection.destroyed) return done(null, false);
-        const uplink = rules.logIn(username, password?.toString() ?? '', connection.address);
-        if (uplink !== undefined) this.#admit(connection, username, uplink);
-        done(null, uplink !== undefined);
-      },
-      authorizePublish: (client, packet, done) => {
-        const username = client ? connectionOf(client).username : undefined;
-        packet.retain = false;
-        const verdict = username === undefined ? 'deny' : rules.onPublish(username, packet.topic);
-        if (verdict === 'discard') packet.topic = NOWHERE;
-        if (verdict === 'deny') rules.misbehaved(username, 'denied', OFF_TOPIC);
-        done(verdict === 'deny' ? new Error(OFF_TOPIC) : null);
-      },
-      authorizeSubscribe: (client, subscription, done) => {
-        const { username, shortcut } = connectionOf(client);
-        const allowed = username !== undefined && rules.mayRead(username, subscription.topic);
-        if (allowed && subscription.topic === shortcut?.topic) shortcut.open = false;
-        done(null, allowed ? subscription : null);
-      },
-      authorizeForward: (client, packet) =>
-        rules.mayRead(connectionOf(client).username ?? '', packet.topic) ? packet : null,
-      published: ({ topic, payload }, client, done) => {
-        const isUplink = client && topic === connectionOf(client).shortcut?.topic;
-        if (isUplink && typeof payload !== 'string') this.receiver.receive(topic, payload);
-        done();
-      },
-    };
-  }
-}
-
-function connectionOf(client: Client): Connection {
-  return client.conn as Connection;
 }

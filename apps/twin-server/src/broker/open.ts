@@ -3,8 +3,7 @@ import type { BrokerLocator } from '../devices/broker-address.ts';
 import { messageOf, SetupError } from '../errors.ts';
 import type { Core } from '../server/core.ts';
 import type { Certificates } from '../tls/certificates.ts';
-import type { BrokerRules } from './embedded.ts';
-import type { Receiver, Transport } from './transport.ts';
+import type { BrokerRules, Receiver, Transport } from './transport.ts';
 
 export interface TransportParts extends Core {
   readonly certificates: Certificates | undefined;

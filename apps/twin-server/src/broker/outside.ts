@@ -65,6 +65,7 @@ export class OutsideBroker implements Transport {
       reconnectOnConnackError: true,
       resubscribe: false,
       queueQoSZero: false,
+      writeCache: false,
       // Its debug log would print the login, and costs time on every packet.
       log: () => {},
     });

@@ -31,3 +31,13 @@ export interface Receiver {
   /** The broker may now deliver copies of what it has delivered before. */
   reconnected(): void;
 }
+
+/** Who may connect to the embedded broker and which topics they reach. A change holds at once. */
+export interface BrokerRules {
+  /** Returns the topic on which this login talks to the server, or undefined for a wrong login. */
+  logIn(username: string, password: string, address: string): string | undefined;
+  /** `deny` closes the connection, which is the only refusal that MQTT 3.1.1 has. */
+  onPublish(username: string, topic: string): 'allow' | 'discard' | 'deny';
+  mayRead(username: string, topic: string): boolean;
+  misbehaved(username: string | undefined, kind: 'malformed' | 'denied', detail: string): void;
+}

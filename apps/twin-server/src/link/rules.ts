@@ -1,5 +1,5 @@
 import { downTopic, groupTopic, upTopic } from '@twinseal/envelope';
-import type { BrokerRules } from '../broker/embedded.ts';
+import type { BrokerRules } from '../broker/transport.ts';
 import type { Registry } from '../devices/registry.ts';
 import type { SecurityEvents } from '../events/events.ts';
 import type { Dealer } from '../groups/dealer.ts';

@@ -65,7 +65,13 @@ export async function addLink(parts: Parts): Promise<Link> {
 
   const transport = await openTransport(parts, {
     receiver: {
-      receive: (topic, payload) => (legacy.topics.has(topic) ? gateway : link).receive(topic, payload),
+      receive(topic, payload) {
+        try {
+          (legacy.topics.has(topic) ? gateway : link).receive(topic, payload);
+        } catch (error) {
+          failed(error);
+        }
+      },
       reconnected: () => link.end.brokerReconnected(),
       get busy() {
         return intake.busy;

@@ -2,8 +2,10 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import mqtt, { type IClientOptions, type MqttClient } from 'mqtt';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { MAX_CONNECTIONS_PER_LOGIN, MAX_RELAYED_PER_SECOND } from '../../src/broker/accounts.ts';
 import { MAX_PACKETS_PER_SECOND } from '../../src/broker/connection.ts';
-import { type BrokerRules, EmbeddedBroker, MAX_CONNECTIONS_PER_LOGIN } from '../../src/broker/embedded.ts';
+import { EmbeddedBroker } from '../../src/broker/embedded.ts';
+import type { BrokerRules } from '../../src/broker/transport.ts';
 
 let broker: EmbeddedBroker;
 let received: string[];
@@ -167,6 +169,24 @@ test('slows a connection that exceeds its rate, and serves the others meanwhile'
   const allowed = MAX_PACKETS_PER_SECOND * (2 + (performance.now() - start) / 1000);
   expect(received.length).toBeLessThan(allowed);
   expect(received).toContain('ben/up served');
+});
+
+test('relays only so many messages a second from one login to others', async () => {
+  const [anna, ben] = [await logIn('anna'), await logIn('ben')];
+  await ben.subscribeAsync('shared');
+  const message = Buffer.from([0x30, 9, 0, 6, ...Buffer.from('shared!')]);
+  anna.stream.write(Buffer.concat(Array(10 * MAX_RELAYED_PER_SECOND).fill(message)));
+  await anna.publishAsync('anna/up', 'done', { qos: 2 });
+  await ben.publishAsync('shared', 'end');
+  await expect.poll(() => ben.heard.at(-1)).toBe('shared end');
+  expect(ben.heard).toHaveLength(MAX_RELAYED_PER_SECOND + 1);
+});
+
+test('closes a connection that stays silent past its keep-alive, and not one that only publishes', async () => {
+  const [silent, talking] = [await logIn('anna', { keepalive: 2 }), await logIn('ben', { keepalive: 2 })];
+  for (const client of [silent, talking]) client.keepaliveManager.destroy();
+  await expect.poll(() => talking.publish('ben/up', 'reading') && silent.connected).toBe(false);
+  expect(talking.connected).toBe(true);
 });
 
 test('names the setting to change when its port is taken', async () => {
