@@ -1,19 +1,10 @@
 import { connectDevice } from '@twinseal/device';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { openEvents, openSocket, policyWith } from '../streams/readers.ts';
-import { startTestServer } from '../support/server.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
+import { openEvents, openSocket } from '../streams/readers.ts';
 
 const THINGS = '/api/2/things';
-let server;
-let alice;
-let bob;
-
-beforeAll(async () => {
-  server = await startTestServer();
-  alice = await server.addUser('alice');
-  bob = await server.addUser('bob');
-});
-afterAll(() => server.stop());
+const { server, alice, bob } = await startWithAliceAndBob();
 
 async function listener(user, control = 'START-SEND-MESSAGES') {
   const socket = await openSocket(server.url, user.headers);

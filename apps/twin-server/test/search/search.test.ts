@@ -1,27 +1,18 @@
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { makePrincipal } from '../../src/access/principal.ts';
 import { First } from '../../src/search/first.ts';
 import { isoTime } from '../../src/search/iso-time.ts';
 import { Slices } from '../../src/search/slices.ts';
-import { openEvents, policyWith } from '../streams/readers.ts';
-import { startTestServer } from '../support/server.ts';
+import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
+import { openEvents } from '../streams/readers.ts';
 
 const SEARCH = '/api/2/search/things';
-let server;
-let alice;
-let bob;
-
-beforeAll(async () => {
-  server = await startTestServer();
-  alice = await server.addUser('alice');
-  bob = await server.addUser('bob');
-  await alice.put(
-    '/api/2/policies/search:shared',
-    policyWith({ 'thing:/': ['READ'], 'thing:/attributes/secret': null }),
-  );
-});
-afterAll(() => server.stop());
+const { server, alice, bob } = await startWithAliceAndBob();
+await alice.put(
+  '/api/2/policies/search:shared',
+  policyWith({ 'thing:/': ['READ'], 'thing:/attributes/secret': null }),
+);
 
 async function create(namespace: string, attributes: object[]) {
   const made = attributes.map((given, index) =>

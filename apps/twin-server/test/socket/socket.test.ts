@@ -1,22 +1,13 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { MAX_FRAME_BYTES } from '../../src/socket/peer.ts';
 import { MAX_OPEN_SEARCHES } from '../../src/socket/searches.ts';
-import { openSocket, policyWith } from '../streams/readers.ts';
-import { startTestServer } from '../support/server.ts';
+import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
+import { openSocket } from '../streams/readers.ts';
 
-let server;
-let alice;
-let bob;
-
-beforeAll(async () => {
-  server = await startTestServer();
-  alice = await server.addUser('alice');
-  bob = await server.addUser('bob');
-});
-afterAll(() => server.stop());
+const { server, alice, bob } = await startWithAliceAndBob();
 
 async function connect(user, headers = {}) {
   const socket = await openSocket(server.url, { ...user.headers, ...headers });

@@ -113,21 +113,3 @@ export async function openSocket(url: string, headers: Record<string, string>) {
     close: () => socket.terminate(),
   };
 }
-
-/** A policy in which alice may do everything, and bob what `forBob` says: resource to grants, or null to revoke READ. */
-export function policyWith(forBob: Record<string, string[] | null>, bob = {}) {
-  const all = { grant: ['READ', 'WRITE'], revoke: [] };
-  const effects = (grant) => ({ grant: grant ?? [], revoke: grant ? [] : ['READ'] });
-  return {
-    entries: {
-      owner: {
-        subjects: { 'local:alice': { type: 'user' } },
-        resources: { 'thing:/': all, 'policy:/': all, 'message:/': all },
-      },
-      guest: {
-        subjects: { 'local:bob': { type: 'user', ...bob } },
-        resources: Object.fromEntries(Object.entries(forBob).map(([key, grant]) => [key, effects(grant)])),
-      },
-    },
-  };
-}

@@ -1,22 +1,13 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { connectDevice } from '@twinseal/device';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { startTestServer } from '../support/server.ts';
-import { openEvents, policyWith } from './readers.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { policyWith, startWithAliceAndBob } from './cast.ts';
+import { openEvents } from './readers.ts';
 
 const THINGS = '/api/2/things';
 const lamp = { attributes: { room: 'lab' }, features: { lamp: { properties: { on: true, secret: 1 } } } };
-let server;
-let alice;
-let bob;
-
-beforeAll(async () => {
-  server = await startTestServer();
-  alice = await server.addUser('alice');
-  bob = await server.addUser('bob');
-});
-afterAll(() => server.stop());
+const { server, alice, bob } = await startWithAliceAndBob();
 
 async function follow(user, path: string, headers = {}) {
   const reader = await openEvents(server.url + path, { ...user.headers, ...headers });
