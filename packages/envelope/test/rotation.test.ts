@@ -70,7 +70,10 @@ test.each([
       if (name !== step || cuts++ > 0) return;
       if (both || isServer) server.crash();
       if (both || !isServer) device.cutPower();
-      world.time.after(500, () => void (server.end || server.start(), device.end || device.boot()));
+      world.time.after(500, () => {
+        if (!server.end) server.start();
+        if (!device.end) device.boot();
+      });
     };
     server.onWrite = cutAt(true);
     device.onWrite = cutAt(false);

@@ -1,7 +1,7 @@
 import type { Command, CommandResult, Declaration, JsonObject } from '@twinseal/device';
 import { isObject } from '../json/json.ts';
 import type { Kind } from './kinds.ts';
-import { clamp, daily, HOUR_MS, rounded, wander } from './signals.ts';
+import { clamp, daily, HOUR_MS, homeOf, rounded, wander } from './signals.ts';
 
 /** What one kind of device measures and obeys. */
 export interface Model {
@@ -11,8 +11,6 @@ export interface Model {
 }
 
 const UNKNOWN_COMMAND = { status: 404 };
-/** Where the simulated site is: a park in Utrecht. */
-const SITE = { latitude: 52.0894, longitude: 5.1403 };
 
 function gauge(
   feature: string,
@@ -66,15 +64,12 @@ function climateSensor(): Model {
   };
 }
 
-function weatherStation(): Model {
+function weatherStation(thingId: string): Model {
   const warmth = wander(2, HOUR_MS);
   const front = wander(8, 6 * HOUR_MS);
   const gusts = wander(1.8, 20_000);
   const veer = wander(25, 60_000);
-  const location = {
-    latitude: rounded(SITE.latitude + (Math.random() - 0.5) / 25, 5),
-    longitude: rounded(SITE.longitude + (Math.random() - 0.5) / 15, 5),
-  };
+  const location = homeOf(thingId);
   let rain = 0;
   return {
     declarations: [
@@ -88,11 +83,11 @@ function weatherStation(): Model {
     read(now, elapsedMs) {
       const pressure = 1013 + front(elapsedMs);
       const lowness = Math.max(0, 1010 - pressure);
-      rain += (lowness * 0.4 * elapsedMs) / HOUR_MS;
+      rain = Math.min(50, rain + (lowness * 0.4 * elapsedMs) / HOUR_MS);
       const weather = {
         temperature: rounded(11 + 5 * daily(now, 15) + warmth(elapsedMs), 1),
         pressure: rounded(pressure, 1),
-        windSpeed: rounded(Math.max(0, 4 + lowness / 2 + gusts(elapsedMs)), 1),
+        windSpeed: rounded(clamp(4 + lowness / 2 + gusts(elapsedMs), 0, 30), 1),
         windDirection: Math.round(225 + veer(elapsedMs)) % 360,
         rain: rounded(rain, 2),
       };
@@ -106,10 +101,11 @@ function weatherStation(): Model {
   };
 }
 
-function locationBadge(): Model {
+function locationBadge(thingId: string): Model {
+  const home = homeOf(thingId);
   const buzzer = toggle('buzzer', 'Buzzer', false);
-  const north = wander(0.003, HOUR_MS / 2);
-  const east = wander(0.005, HOUR_MS / 2);
+  const north = wander(0.0008, HOUR_MS / 2);
+  const east = wander(0.0012, HOUR_MS / 2);
   let charge = 50 + 50 * Math.random();
   return {
     declarations: [
@@ -120,8 +116,8 @@ function locationBadge(): Model {
     ],
     read(_now, elapsedMs) {
       charge = charge < 10 ? 100 : Math.max(0, charge - ((buzzer.state.on ? 20 : 2) * elapsedMs) / HOUR_MS);
-      const latitude = rounded(SITE.latitude + north(elapsedMs), 6);
-      const longitude = rounded(SITE.longitude + east(elapsedMs), 6);
+      const latitude = rounded(home.latitude + north(elapsedMs), 6);
+      const longitude = rounded(home.longitude + east(elapsedMs), 6);
       return {
         battery: { level: rounded(charge, 1) },
         location: { latitude, longitude },
@@ -157,7 +153,7 @@ function energyMeter(): Model {
   };
 }
 
-export const MODELS: Record<Kind, () => Model> = {
+export const MODELS: Record<Kind, (thingId: string) => Model> = {
   climate: climateSensor,
   weather: weatherStation,
   badge: locationBadge,

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+
 export const HOUR_MS = 3_600_000;
 
 export function rounded(value: number, decimals: number): number {
@@ -22,5 +24,14 @@ export function wander(spread: number, memoryMs: number): (elapsedMs: number) =>
     const kept = Math.exp(-elapsedMs / memoryMs);
     value = value * kept + draw() * Math.sqrt(1 - kept * kept);
     return value;
+  };
+}
+
+/** A spot in Utrecht that depends on the id alone, so that a device stays put across restarts. */
+export function homeOf(thingId: string): { latitude: number; longitude: number } {
+  const hash = createHash('sha256').update(thingId).digest();
+  return {
+    latitude: rounded(52.09 + (0.02 * hash.readInt16BE(0)) / 2 ** 15, 5),
+    longitude: rounded(5.12 + (0.03 * hash.readInt16BE(2)) / 2 ** 15, 5),
   };
 }

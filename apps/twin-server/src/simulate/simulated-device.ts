@@ -26,7 +26,7 @@ export class SimulatedDevice {
 
   /** `interval` is in seconds. */
   constructor(bundle: Bundle, kind: Kind, interval: number) {
-    this.#model = MODELS[kind]();
+    this.#model = MODELS[kind](bundle.thingId);
     this.#usualInterval = interval;
     this.#interval = interval;
     this.device = new Device(bundle, {
