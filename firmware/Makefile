@@ -1,6 +1,7 @@
 # Builds for this computer. PlatformIO builds for boards; see platformio.ini.
 #   make host     the application on the POSIX port
 #   make unit     the unit tests; the files in test/tools are goals too
+#   make size     the library's flash and RAM on an ESP32-C3, as JSON
 #   make lint     warnings as errors, and the format, which `make format` mends
 # MBEDTLS=no leaves mbedTLS out even where it is installed.
 
@@ -39,7 +40,7 @@ endif
 link = mkdir -p $(@D) && $(CC) $(FLAGS) $(CFLAGS) $(1) $(filter %.c,$^) $(LIBS) -o $@.$$$$ && mv $@.$$$$ $@
 
 PROGRAMS := host unit puppet fuzz libfuzzer known_answers secrets
-.PHONY: $(PROGRAMS) lint format clean
+.PHONY: $(PROGRAMS) size lint format clean
 
 # These goals print the path of what they built.
 $(PROGRAMS): %: $(OUT)/%
@@ -69,6 +70,9 @@ $(OUT)/known_answers: test/tools/known_answers.c $(wildcard lib/twinseal/src/asc
 # For Valgrind, so optimised as on a board and without sanitizers.
 $(OUT)/secrets: test/tools/secrets.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
 	@$(call link,-Os -gdwarf-4)
+
+size:
+	@sh test/size/measure.sh $(BUILD)/size
 
 lint:
 	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(filter-out $(NO_VALGRIND),$(wildcard test/*/*.c))

@@ -34,6 +34,13 @@ static const char *set_interval(ts_device *device, ts_value desired) {
   return NULL;
 }
 
+static void show_neighbour(ts_device *device, const char *group, const uint8_t *sender, ts_value state) {
+  double temperature;
+  (void)device, (void)group, (void)sender;
+  if (ts_as_number(&temperature, ts_get(ts_get(state, "climate"), "temperature")))
+    board_show_neighbour(temperature);
+}
+
 static const ts_property PROPERTIES[] = {
     {.feature = "climate",
      .name = "temperature",
@@ -72,6 +79,7 @@ const ts_application APP = {
     .commands = COMMANDS,
     .command_count = TS_COUNT(COMMANDS),
     .heartbeat_ms = 15000,
+    .on_group_state = show_neighbour,
 };
 
 static void report_climate(ts_device *device) {
@@ -81,6 +89,7 @@ static void report_climate(ts_device *device) {
       ts_number("climate", "humidity", climate.humidity),
   };
   ts_report(device, fields, TS_COUNT(fields));
+  ts_publish_to_group(device, "climate", fields, TS_COUNT(fields)); /* if it is a member */
 }
 
 static void report_health(ts_device *device) {

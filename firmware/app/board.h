@@ -22,5 +22,7 @@ void board_start(void);
 board_climate board_read_climate(void);
 board_health board_read_health(void);
 void board_set_led(bool on);
+/* A temperature that another member of the group "climate" has published. */
+void board_show_neighbour(double temperature);
 
 #endif

@@ -10,6 +10,7 @@
 #include <freertos/FreeRTOS.h>
 #include <freertos/task.h>
 #include <math.h>
+#include <stdio.h>
 
 #ifndef DHT22_PIN
 #define DHT22_PIN 4
@@ -103,4 +104,8 @@ board_health board_read_health(void) {
 
 void board_set_led(bool on) {
   gpio_set_level(LED_PIN, on);
+}
+
+void board_show_neighbour(double temperature) {
+  printf("A neighbour measures %.1f °C.\n", temperature);
 }

@@ -25,3 +25,7 @@ board_health board_read_health(void) {
 void board_set_led(bool on) {
   say("LED %s", on ? "on" : "off");
 }
+
+void board_show_neighbour(double temperature) {
+  say("A neighbour measures %.1f °C.", temperature);
+}

@@ -3,6 +3,7 @@
 #define TWINSEAL_H
 
 #include "twinseal/cbor.h"
+#include "twinseal/field.h"
 #include "twinseal/port.h"
 #include "twinseal/state.h"
 
@@ -70,22 +71,6 @@ typedef struct {
 } ts_application;
 
 /* Reporting. */
-
-/* One property's value. Make it with the functions below, which do not copy their text. */
-typedef struct {
-  const char *feature, *name;
-  const char *text;
-  uint8_t encoded[9], encoded_size;
-} ts_field;
-
-/* NaN shows as a sensor fault. */
-ts_field ts_number(const char *feature, const char *name, float value);
-/* For values that need more than seven digits, such as coordinates. */
-ts_field ts_precise(const char *feature, const char *name, double value);
-ts_field ts_integer(const char *feature, const char *name, int64_t value);
-ts_field ts_boolean(const char *feature, const char *name, bool value);
-/* NULL removes the property. */
-ts_field ts_string(const char *feature, const char *name, const char *value);
 
 /* Queues one reading until the server has it on disk. A full queue drops its oldest readings, which the
  * server counts as lost. Name each property once. Callbacks may call it. */

@@ -1,51 +1,12 @@
 /* From the application's fields to a merge patch in the queue. */
 #include "internal.h"
 
-static ts_writer start_field(ts_field *field, const char *feature, const char *name) {
-  ts_writer value = {field->encoded, sizeof field->encoded, 0};
-  memset(field, 0, sizeof *field);
-  field->feature = feature;
-  field->name = name;
-  return value;
-}
-
-ts_field ts_number(const char *feature, const char *name, float value) {
-  ts_field field;
-  ts_writer writer = start_field(&field, feature, name);
-  ts_put_float(&writer, value);
-  field.encoded_size = (uint8_t)writer.size;
-  return field;
-}
-
-ts_field ts_precise(const char *feature, const char *name, double value) {
-  ts_field field;
-  ts_writer writer = start_field(&field, feature, name);
-  ts_put_double(&writer, value);
-  field.encoded_size = (uint8_t)writer.size;
-  return field;
-}
-
-ts_field ts_integer(const char *feature, const char *name, int64_t value) {
-  ts_field field;
-  ts_writer writer = start_field(&field, feature, name);
-  ts_put_integer(&writer, value);
-  field.encoded_size = (uint8_t)writer.size;
-  return field;
-}
-
-ts_field ts_boolean(const char *feature, const char *name, bool value) {
-  ts_field field;
-  ts_writer writer = start_field(&field, feature, name);
-  ts_put_boolean(&writer, value);
-  field.encoded_size = (uint8_t)writer.size;
-  return field;
-}
-
-ts_field ts_string(const char *feature, const char *name, const char *value) {
-  ts_field field;
-  start_field(&field, feature, name);
-  field.text = value;
-  return field;
+static void put_value(ts_writer *writer, const ts_field *field) {
+  if (field->kind == TS_FIELD_FLOAT) ts_put_float(writer, field->value.single);
+  else if (field->kind == TS_FIELD_DOUBLE) ts_put_double(writer, field->value.precise);
+  else if (field->kind == TS_FIELD_INTEGER) ts_put_integer(writer, field->value.integer);
+  else if (field->kind == TS_FIELD_BOOLEAN) ts_put_boolean(writer, field->value.boolean);
+  else ts_put_text(writer, field->value.text);
 }
 
 static size_t count_in_feature(const ts_field *fields, size_t count, const char *feature) {
@@ -65,8 +26,7 @@ static void put_feature(ts_writer *writer, const ts_field *fields, size_t count)
   for (const ts_field *field = fields; field < fields + count; field++) {
     if (strcmp(field->feature, feature) != 0) continue;
     ts_put_text(writer, field->name);
-    if (field->encoded_size > 0) ts_put_raw(writer, field->encoded, field->encoded_size);
-    else ts_put_text(writer, field->text);
+    put_value(writer, field);
   }
 }
 

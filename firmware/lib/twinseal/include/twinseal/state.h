@@ -93,8 +93,8 @@ typedef struct {
   bool has_boot, has_delivered;
   uint8_t boot[TS_BOOT_SIZE];
   ts_queue queue;
-  ts_handshake handshake;
   ts_session session;
+  ts_handshake handshake;
   ts_groups groups;
 } ts_state;
 
