@@ -98,7 +98,12 @@ export function nextRotationAt(record: DeviceRecord): number | undefined {
 export function registered(reader: Reader, thingId: string): DeviceRecord {
   const record = reader.get(deviceRecords, thingId);
   if (record) return record;
-  throw new ApiError(404, 'devices:device.notfound', `The thing ${quote(thingId)} has no device key.`);
+  throw new ApiError(
+    404,
+    'devices:device.notfound',
+    `The thing ${quote(thingId)} has no key bundle.`,
+    'Register it first. A legacy device is locked out by removing it.',
+  );
 }
 
 export function active(reader: Reader, thingId: string): DeviceRecord {
