@@ -35,7 +35,7 @@ export function deliveryOf(headers: Headers): Delivery {
   if (timeoutMs === 0 && (responseRequired || acks?.length)) {
     throw new ApiError(
       400,
-      'command.headers.invalid',
+      'header.invalid',
       'A timeout of zero leaves no time for a response or an acknowledgement.',
     );
   }

@@ -1,7 +1,6 @@
 import type { FastifySchema } from 'fastify';
 import { type TSchema, Type } from 'typebox';
 import type { Method, Resource } from './resources.ts';
-import { Refusal } from './schemas.ts';
 
 type Notes = Record<string, string>;
 
@@ -56,7 +55,6 @@ export function describe({ pattern, noun }: Resource, method: Method, about: Des
     response: {
       ...(method === 'GET' ? { 200: about.value } : { 204: Type.Null({ description: 'Done.' }) }),
       ...(method === 'PUT' && { 201: about.value }),
-      '4xx': Refusal,
     },
   };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyReply, FastifyRequest, FastifySchema, HTTPMethods } from 'fastify';
+import { ApiError } from '../errors.ts';
 import type { App } from '../http/app.ts';
 import { isObject, type Json } from '../json/json.ts';
 import type { Path } from '../json/pointer.ts';
@@ -68,6 +69,9 @@ export function runCommand(
   reply: FastifyReply,
 ): Promise<unknown> | undefined {
   const delivery = deliveryOf(command.headers);
+  if (command.method === 'GET' && !delivery.responseRequired) {
+    throw new ApiError(400, 'command.headers.invalid', 'A read that wants no response does nothing.');
+  }
   const correlationId = command.headers['correlation-id'];
   if (correlationId !== undefined)
     reply.header('correlation-id', correlationId.replace(/[^\x20-\x7e]/gu, '?'));

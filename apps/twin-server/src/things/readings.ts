@@ -159,5 +159,3 @@ function withNulls(value: Json): Json {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withNulls(item)]));
   return typeof value === 'number' && !Number.isFinite(value) ? null : value;
 }
-
-export { deviceSubject } from '../policies/enforcer.ts';

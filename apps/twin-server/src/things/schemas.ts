@@ -37,13 +37,6 @@ export const NewThing = Type.Object({
   ),
 });
 
-export const Refusal = Type.Object({
-  status: Type.Integer(),
-  error: Type.String({ examples: ['things:thing.notfound'] }),
-  message: Type.String(),
-  description: Type.Optional(Type.String()),
-});
-
 /** By each resource's error code. What is not listed is any JSON value. */
 export const THING_PARTS = {
   thing: Thing,

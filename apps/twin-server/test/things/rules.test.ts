@@ -215,7 +215,10 @@ test('a write that wants no response is stored all the same', async () => {
   const { url } = await world.addThing();
   expect(await world.alice.put(`${url}/attributes/a?timeout=0`, 1)).toMatchObject({ status: 202, text: '' });
   expect((await world.alice.get(`${url}/attributes/a/`)).body).toBe(1);
-  expect((await world.alice.put(`${url}/attributes/a?timeout=0&response-required=true`, 2)).status).toBe(400);
+  expect(failure(await world.alice.put(`${url}/attributes/a?timeout=0&response-required=true`, 2))).toBe(
+    '400 header.invalid',
+  );
+  expect((await world.alice.get(`${url}?response-required=false`)).status).toBe(400);
 });
 
 test('delete hooks run only for a delete that is allowed, and can stop it', async () => {
