@@ -87,14 +87,12 @@ describe.each(BROKERS)('life in the field: %s broker', (broker) => {
     );
 
     startDevice(thing.bundle).catch(() => {});
-    await expect
-      .poll(thing.events)
-      .toContainEqual(
-        expect.objectContaining({
-          kind: 'outdated-key',
-          detail: expect.stringMatching(/version 1.*version 2.*bundle/),
-        }),
-      );
+    await expect.poll(thing.events).toContainEqual(
+      expect.objectContaining({
+        kind: 'outdated-key',
+        detail: expect.stringMatching(/version 1.*version 2.*bundle/),
+      }),
+    );
   });
 
   test('only the last desired value reaches a device that was away across a restart', async () => {

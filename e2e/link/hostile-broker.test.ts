@@ -142,27 +142,27 @@ describe.concurrent.each(BROKERS)('a hostile broker: %s', (broker) => {
     expect(seen).not.toMatch(/greenhouse|climate|outlook|thunderstorm|sprinkle/);
   });
 
-  test.runIf(broker === 'Mosquitto')(
-    'a flood makes one event per kind, and honest devices go on',
-    async ({ expect, onTestFinished }) => {
-      const thing = await site.register('flooded');
-      const probe = await startProbe(thing.bundle, {}, onTestFinished);
-      const frame = await deliver(probe, { meter: { count: 0 } });
-      const attacker = await mqtt.connectAsync(site.mosquitto!.url);
-      onTestFinished(() => attacker.endAsync(true));
-      for (let count = 1; count <= 20; count++) {
-        for (let index = 0; index < 100; index++) {
-          const handle = randomBytes(8).toString('hex');
-          attacker.publish(probe.up, Buffer.concat([frame.subarray(0, 12), randomBytes(30)]));
-          attacker.publish(`twinseal/${handle.slice(0, 2)}/${handle}/up`, frame);
-        }
-        await deliver(probe, { meter: { count } });
-      }
+  // The embedded broker lets nobody publish in another's name.
+  if (broker !== 'Mosquitto') return;
 
-      await expect.poll(thing.alarms).toEqual({ 'auth-failure': 2000 });
-      const strangers = await site.admin.get('/api/fleet/events?kind=unknown-device');
-      expect(strangers.body.items).toMatchObject([{ thingId: null }]);
-      expect(await thing.history('meter/count')).toHaveLength(21);
-    },
-  );
+  test('a flood makes one event per kind, and honest devices go on', async ({ expect, onTestFinished }) => {
+    const thing = await site.register('flooded');
+    const probe = await startProbe(thing.bundle, {}, onTestFinished);
+    const frame = await deliver(probe, { meter: { count: 0 } });
+    const attacker = await mqtt.connectAsync(site.mosquitto!.url);
+    onTestFinished(() => attacker.endAsync(true));
+    for (let count = 1; count <= 20; count++) {
+      for (let index = 0; index < 100; index++) {
+        const handle = randomBytes(8).toString('hex');
+        attacker.publish(probe.up, Buffer.concat([frame.subarray(0, 12), randomBytes(30)]));
+        attacker.publish(`twinseal/${handle.slice(0, 2)}/${handle}/up`, frame);
+      }
+      await deliver(probe, { meter: { count } });
+    }
+
+    await expect.poll(thing.alarms).toEqual({ 'auth-failure': 2000 });
+    const strangers = await site.admin.get('/api/fleet/events?kind=unknown-device');
+    expect(strangers.body.items).toMatchObject([{ thingId: null }]);
+    expect(await thing.history('meter/count')).toHaveLength(21);
+  });
 });

@@ -5,7 +5,7 @@ import { Probe } from '../../apps/twin-server/src/drill/probe.ts';
 import type { SecurityEvent } from '../../apps/twin-server/src/events/schemas.ts';
 import { startMosquitto } from '../support/brokers.ts';
 import { until } from '../support/processes.ts';
-import { type Environment, startServerProcess } from '../support/server.ts';
+import { ADMIN_PASSWORD, type Environment, startServerProcess, twinseal } from '../support/server.ts';
 import { needs } from '../support/tools.ts';
 
 export const BROKERS = needs('mosquitto') ? ['embedded', 'Mosquitto'] : ['embedded'];
@@ -54,6 +54,12 @@ export async function startSite(broker: string, environment: Environment = {}) {
     admin,
     mosquitto,
     thing,
+    /** Runs the command against this server, and returns what it printed. */
+    async cli(...args: string[]): Promise<string> {
+      const command = twinseal(args, { TWINSEAL_URL: server.url, TWINSEAL_PASSWORD: ADMIN_PASSWORD });
+      expect(await command.exited, command.stdout + command.stderr).toBe(0);
+      return command.stdout;
+    },
     async register(name: string, more: object = {}) {
       const { bundle, path } = await server.register(`test:${name}`, more);
       return { ...thing(`test:${name}`), bundle: bundle as Bundle, file: path };
@@ -95,5 +101,5 @@ export async function deliver(probe: Probe, patch: JsonObject): Promise<Buffer> 
   const before = probe.sealed.length;
   probe.end.report(patch);
   await until('an acknowledgement', () => probe.end.held === 0);
-  return probe.sealed[before]!;
+  return probe.sealed[before] ?? expect.unreachable();
 }
