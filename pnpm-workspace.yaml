@@ -9,3 +9,6 @@ onlyBuiltDependencies:
 
 ignoredBuiltDependencies:
   - "@serialport/bindings-cpp"
+
+# So that `pnpm dev` works on a fresh clone.
+verifyDepsBeforeRun: install

@@ -6,6 +6,7 @@ import { addBackupCommands } from '../backup/cli.ts';
 import { addDeviceRegistryCommands } from '../devices/cli.ts';
 import { addDrillCommands } from '../drill/cli.ts';
 import { addEventCommands } from '../events/cli.ts';
+import { addFlashCommands } from '../flash/cli.ts';
 import { addGroupCommands } from '../groups/cli.ts';
 import { addKeyCommands } from '../keys/cli.ts';
 import { addLegacyCommands } from '../legacy/cli.ts';
@@ -37,6 +38,7 @@ export function createProgram(): Command {
   addKeyCommands(program);
   addEventCommands(program);
   addSimulateCommands(program);
+  addFlashCommands(program);
   addLegacyCommands(program);
   addGroupCommands(program);
   addDrillCommands(program);
