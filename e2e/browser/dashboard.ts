@@ -50,8 +50,11 @@ export function setUpDashboard(environment: Environment = {}): Dashboard {
       reducedMotion: 'reduce',
       ...options,
     });
-    context.setDefaultTimeout(45_000);
-    context.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+    context.setDefaultTimeout(30_000);
+    context.on(
+      'console',
+      (message) => message.type() === 'error' && problems.push(`${message.text()} ${message.location().url}`),
+    );
     context.on('weberror', (error) => problems.push(String(error.error().stack)));
     context.on(
       'request',
@@ -116,10 +119,17 @@ export async function downloadOf(page: Page, act: () => Promise<unknown>): Promi
   return path;
 }
 
+/** Waits until the page has loaded its parts and finished fading anything in. */
+export async function settled(page: Page): Promise<void> {
+  await page.getByRole('heading', { level: 1 }).waitFor();
+  await page.waitForFunction(
+    () => !document.querySelector('[aria-label=Loading]') && document.getAnimations().length === 0,
+  );
+}
+
 /** No serious accessibility finding, and nothing wider than the window. */
 export async function expectAccessible(page: Page): Promise<void> {
-  await page.getByRole('heading', { level: 1 }).waitFor();
-  await expect.poll(() => page.getByRole('progressbar', { name: 'Loading' }).count()).toBe(0);
+  await settled(page);
   if (await page.evaluate('typeof axe === "undefined"')) await page.evaluate(axe.source);
   const { violations }: axe.AxeResults = await page.evaluate('axe.run({ resultTypes: ["violations"] })');
   const serious = violations

@@ -1,9 +1,10 @@
 import { Burger, useComputedColorScheme, useMantineColorScheme, VisuallyHidden } from '@mantine/core';
 import { IconLogout, IconMoon, IconSun, IconUserCircle } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, Suspense, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useStreamLost } from '../lib/live.ts';
-import { useAction, useGet } from '../lib/query.ts';
+import { useGet } from '../lib/query.ts';
 import { logOut, useMe } from '../lib/session.ts';
 import { Brand } from '../ui/Brand.tsx';
 import { Spinner } from '../ui/Loaded.tsx';
@@ -60,7 +61,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [menuOpen, setMenuOpen] = useState(false);
   const main = useRef<HTMLElement>(null);
   const lost = useStreamLost();
-  const leave = useAction(logOut);
+  const leave = useMutation({ mutationFn: logOut });
 
   function arrive(): void {
     setMenuOpen(false);
@@ -110,7 +111,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           <Suspense fallback={<Spinner />}>{children}</Suspense>
         </Boundary>
         <div className={classes.banner}>
-          <ErrorNote error={lost ? leave.error : null} />
+          <ErrorNote error={leave.error} />
           {lost && (
             <Note tone="warn" title="Live updates are paused.">
               The server is out of reach. This page catches up by itself when it is back.

@@ -1,3 +1,5 @@
+import { noteServerDate } from './clock.ts';
+
 /** A refusal by the server, or no answer at all (`status` 0). */
 export class RequestError extends Error {
   readonly status: number;
@@ -39,6 +41,7 @@ export async function request(url: string, init: RequestInit = {}): Promise<Resp
     if (init.signal?.aborted) throw error;
     throw new RequestError(0, 'The server cannot be reached.', 'Check that it runs, then try again.');
   });
+  noteServerDate(response.headers.get('date'));
   if (!response.ok) throw await refusalOf(response);
   return response;
 }

@@ -3,6 +3,7 @@ import { IconTicket } from '@tabler/icons-react';
 import type { IssuedToken, NewToken, TokenList } from '@twinseal/server/api/access';
 import type { ReactNode } from 'react';
 import { path, send } from '../../lib/api.ts';
+import { serverNow } from '../../lib/clock.ts';
 import type { Fields } from '../../lib/form.ts';
 import { DAY } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
@@ -28,7 +29,7 @@ function issue(fields: Fields): Promise<IssuedToken> {
   const token: NewToken = {
     label: fields.text('label'),
     user: fields.optional('user'),
-    expiresAt: days ? Date.now() + days * DAY : undefined,
+    expiresAt: days ? serverNow() + days * DAY : undefined,
   };
   return send('POST', TOKENS, token);
 }

@@ -7,6 +7,7 @@ import type {
   ThresholdCondition,
   Webhook,
 } from '@twinseal/server/api/alerts';
+import type { DevicePage } from '@twinseal/server/api/fleet';
 import { type ReactNode, useState } from 'react';
 import { LOUD_KINDS } from '../../lib/event-kinds.ts';
 import type { Fields } from '../../lib/form.ts';
@@ -14,6 +15,7 @@ import { humanize } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { Choices } from '../../ui/Choices.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
+import { SuggestField } from '../../ui/SuggestField.tsx';
 import { ThingField } from '../../ui/ThingField.tsx';
 
 const SEVERITIES: [Severity, ...Severity[]] = ['warning', 'critical'];
@@ -24,20 +26,26 @@ const TYPES = [
 ];
 
 function ThresholdFields({ condition }: { condition?: ThresholdCondition }): ReactNode {
+  const reported =
+    useGet<DevicePage>('/api/fleet/devices?sort=-lastSeen&limit=100').data?.items.flatMap(
+      ({ values }) => values,
+    ) ?? [];
   const number = { type: 'number', step: 'any' };
   return (
     <SimpleGrid cols={2} verticalSpacing="xs">
-      <TextInput
+      <SuggestField
         name="feature"
         label="Feature"
-        placeholder="wind"
+        placeholder="weather"
+        suggestions={reported.map(({ feature }) => feature)}
         defaultValue={condition?.feature}
         required
       />
-      <TextInput
+      <SuggestField
         name="property"
         label="Property"
-        placeholder="speed"
+        placeholder="windSpeed"
+        suggestions={reported.map(({ property }) => property)}
         defaultValue={condition?.property}
         required
       />

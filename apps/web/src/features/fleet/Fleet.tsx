@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconFilterOff, IconRefresh } from '@tabler/icons-react';
 import type { DevicePage, DeviceQuery } from '@twinseal/server/api/fleet';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { withQuery } from '../../lib/api.ts';
 import { type FleetFilter, useFleetFilter } from '../../lib/fleet-filter.ts';
 import { count, formatNumber } from '../../lib/format.ts';
@@ -20,19 +20,33 @@ import { pageUrl, reloadList } from './rows.ts';
 function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNode }): ReactNode {
   const [sort] = useUrlState('sort');
   const query: DeviceQuery = { ...filter, sort };
-  const [picked, setPicked] = useState<Picked>([]);
+  // A new filter drops the selection, so that no action reaches a device that is out of sight.
+  const filterKey = JSON.stringify(filter);
+  const [selection, setSelection] = useState<{ filterKey: string; picked: Picked }>({
+    filterKey,
+    picked: [],
+  });
+  if (selection.filterKey !== filterKey) setSelection({ filterKey, picked: [] });
+  const { picked } = selection;
+  const setPicked = (next: Picked): void => setSelection({ filterKey, picked: next });
   const mayAct = useRole('operator');
   const firstPage = useGet<DevicePage>(pageUrl(query, 0), { keepLast: true });
   const total = firstPage.data?.total ?? 0;
   const current = useGet<DevicePage>(withQuery('/api/fleet/devices', { ...filter, limit: 1 }), {
     every: 5000,
-    enabled: firstPage.isSuccess,
+    enabled: firstPage.isSuccess && !firstPage.isPlaceholderData,
   });
   const totalNow = current.data?.total ?? total;
   // "All" is resolved by the server when the action runs, so say how many that is by now.
   const amount = picked === 'all' ? totalNow : picked.length;
   const anyPicked = picked === 'all' || amount > 0;
   const filtered = Object.values(filter).some(Boolean);
+
+  // An empty list has no rows that could jump, so it fills by itself.
+  const hasFilled = total === 0 && totalNow > 0;
+  useEffect(() => {
+    if (hasFilled) reloadList();
+  }, [hasFilled]);
 
   return (
     <Loaded query={firstPage}>
@@ -58,7 +72,7 @@ function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNod
           </div>
           {total > 0 && (
             <FleetTable
-              key={sort}
+              key={filterKey + sort}
               query={query}
               total={total}
               picked={picked}
@@ -84,8 +98,7 @@ export function Fleet({ firstRun }: { firstRun: ReactNode }): ReactNode {
     <>
       <FleetFilters />
       <Sheet>
-        {/* A new filter drops the selection, so that no action reaches a device that is out of sight. */}
-        <Matches key={JSON.stringify(filter)} filter={filter} firstRun={firstRun} />
+        <Matches filter={filter} firstRun={firstRun} />
       </Sheet>
     </>
   );

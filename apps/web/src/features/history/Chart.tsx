@@ -7,7 +7,7 @@ import { formatNumber, formatTime } from '../../lib/format.ts';
 import classes from './Chart.module.css';
 import type { Series } from './series.ts';
 
-const HEIGHT = 190;
+const HEIGHT = 210;
 const COLORS = {
   light: { line: '#0f6e6e', band: '#0f6e6e26', grid: '#ece9e0', text: '#5f625b' },
   dark: { line: '#66c6c0', band: '#66c6c030', grid: '#213033', text: '#9aaaa8' },
@@ -32,7 +32,11 @@ function lonePoints({ data }: Plot, index: number): number[] {
   return [...values.keys()].filter((at) => !isGap(at) && isGap(at - 1) && isGap(at + 1));
 }
 
-function optionsFor(scheme: 'light' | 'dark', onZoom: (from: number, to: number) => void): Plot.Options {
+function optionsFor(
+  scheme: 'light' | 'dark',
+  held: boolean,
+  onZoom: (from: number, to: number) => void,
+): Plot.Options {
   const { line, band, grid, text } = COLORS[scheme];
   const axis = {
     stroke: text,
@@ -41,7 +45,8 @@ function optionsFor(scheme: 'light' | 'dark', onZoom: (from: number, to: number)
     ticks: { show: false },
   };
   const value: Plot.Series['value'] = (_plot, raw) => (raw === null ? '—' : formatNumber(raw));
-  const edge = { width: 0, points: { show: false }, value };
+  const paths = held ? Plot.paths.stepped?.({ align: 1 }) : Plot.paths.linear?.();
+  const edge = { width: 0, paths, points: { show: false }, value };
   return {
     width: 300,
     height: HEIGHT,
@@ -64,6 +69,7 @@ function optionsFor(scheme: 'light' | 'dark', onZoom: (from: number, to: number)
       {
         label: 'Mean',
         stroke: line,
+        paths,
         width: 1.75,
         value,
         points: { show: false, fill: line, filter: lonePoints },
@@ -86,12 +92,14 @@ function optionsFor(scheme: 'light' | 'dark', onZoom: (from: number, to: number)
 interface ChartProps {
   label: string;
   series: Series;
+  /** Each value stands until the next, as a switch does. */
+  held: boolean;
   from: number;
   to: number;
   onZoom: (from: number, to: number) => void;
 }
 
-export function Chart({ label, series, from, to, onZoom }: ChartProps): ReactNode {
+export function Chart({ label, series, held, from, to, onZoom }: ChartProps): ReactNode {
   const { ref, width } = useElementSize();
   const [holder, setHolder] = useState<HTMLElement | null>(null);
   const [plot, setPlot] = useState<Plot>();
@@ -101,13 +109,13 @@ export function Chart({ label, series, from, to, onZoom }: ChartProps): ReactNod
   useEffect(() => {
     if (!holder) return;
     const made = new Plot(
-      optionsFor(scheme, (start, end) => zoom(start, end)),
+      optionsFor(scheme, held, (start, end) => zoom(start, end)),
       [[], [], [], []],
       holder,
     );
     setPlot(made);
     return () => made.destroy();
-  }, [holder, scheme]);
+  }, [holder, scheme, held]);
 
   useEffect(() => {
     if (!plot || width === 0) return;

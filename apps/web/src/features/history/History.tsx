@@ -43,11 +43,21 @@ function wordsFor(buckets: Buckets): string {
   return [...figures, ...(faults > 0 ? [count(faults, 'sensor fault')] : [])].join(' · ');
 }
 
-function Plotted({ label, buckets, range }: { label: string; buckets: Buckets; range: Range }): ReactNode {
-  const series = useMemo(() => seriesOf(buckets), [buckets]);
+function Plotted({
+  property,
+  buckets,
+  range,
+}: {
+  property: Property;
+  buckets: Buckets;
+  range: Range;
+}): ReactNode {
+  const held = property.type === 'boolean' || property.writable;
+  const series = useMemo(() => seriesOf(buckets, held), [buckets, held]);
   return (
     <Chart
-      label={`${label}: ${wordsFor(buckets)}`}
+      label={`${property.label}: ${wordsFor(buckets)}`}
+      held={held}
       series={series}
       from={buckets.from}
       to={buckets.to}
@@ -87,7 +97,9 @@ function PropertyHistory({
       hint={query.data ? wordsFor(query.data) : id}
       actions={save}
     >
-      <Loaded query={query}>{(buckets) => <Plotted label={label} buckets={buckets} range={range} />}</Loaded>
+      <Loaded query={query}>
+        {(buckets) => <Plotted property={property} buckets={buckets} range={range} />}
+      </Loaded>
     </Panel>
   );
 }

@@ -7,13 +7,16 @@ export type Series = [number[], Values, Values, Values];
 
 const GAP_FACTOR = 3;
 
-/** The buckets as columns, with a null wherever the device was silent for much longer than usual. */
-export function seriesOf({ buckets, step }: Buckets): Series {
+/**
+ * The buckets as columns, with a null wherever the device was silent for much longer than usual.
+ * A `held` value is reported only when it changes, so its silences are no gaps.
+ */
+export function seriesOf({ buckets, step }: Buckets, held: boolean): Series {
   const spacings = buckets.slice(1).map(({ at }, index) => at - (buckets[index]?.at ?? at));
   const usual = spacings.toSorted((a, b) => a - b)[Math.floor((spacings.length - 1) / 2)] ?? step;
   const longest = GAP_FACTOR * Math.max(step, usual);
   const points = buckets.flatMap((bucket, index) => {
-    const silent = (spacings[index] ?? 0) > longest;
+    const silent = !held && (spacings[index] ?? 0) > longest;
     return silent ? [bucket, { at: bucket.at + step, min: null, mean: null, max: null }] : [bucket];
   });
   return [

@@ -120,7 +120,7 @@ function Withdrawal({ device: { thingId, may }, status }: KeyProps): ReactNode {
 
 function Bundle({ device: { thingId }, status }: KeyProps): ReactNode {
   return (
-    <Panel title="Key bundle" hint="Only admins and the device's key holders may download it.">
+    <Panel title="Key bundle" hint="Only the device's key holders may download it.">
       <Group gap="xs">
         <DownloadBundle thingId={thingId} status={status} />
         <Button component={Link} href={deviceHref(thingId, 'connect')} variant="default">
@@ -159,7 +159,7 @@ function Status({ status }: { status: KeyStatus }): ReactNode {
           'Next rotation': status.nextRotationAt ? <Ago time={status.nextRotationAt} /> : undefined,
           Handle: <code>{status.handle}</code>,
           Broker: <code>{status.brokerUrl}</code>,
-          'Key holders': status.keyHolders.join(', ') || 'Admins only',
+          'Key holders': status.keyHolders.join(', ') || 'None',
         }}
       />
       <Text size="xs" c="dimmed">

@@ -1,6 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import type { Points } from '@twinseal/server/api/history';
 import { send } from '../../lib/api.ts';
+import { serverNow } from '../../lib/clock.ts';
 import { DAY } from '../../lib/format.ts';
 import { historyUrl } from '../../lib/history.ts';
 
@@ -23,7 +24,7 @@ export function trailOf(latitudes: Points['points'], longitudes: Points['points'
 }
 
 async function fetchTrail(thingId: string): Promise<Trail> {
-  const query = { from: Date.now() - DAY, limit: MAX_POINTS };
+  const query = { from: serverNow() - DAY, limit: MAX_POINTS };
   const read = async (axis: string): Promise<Points['points']> =>
     (await send<Points>('GET', historyUrl(thingId, `location/${axis}`, query))).points;
   return trailOf(...(await Promise.all([read('latitude'), read('longitude')])));

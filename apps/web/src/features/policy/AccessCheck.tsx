@@ -1,4 +1,4 @@
-import { Button, Group } from '@mantine/core';
+import { Box, Button, Group } from '@mantine/core';
 import { IconCheck, IconCircleHalf2, IconMinus } from '@tabler/icons-react';
 import type { AccessReport, Extent } from '@twinseal/server/api/vendor';
 import type { ReactNode } from 'react';
@@ -24,9 +24,19 @@ const LOOKS: Record<Extent, Look> = {
 
 const ROOTS = new Map([
   ['thing:/', 'The twin'],
-  ['message:/', 'Commands and messages'],
+  ['message:/', 'Commands'],
   ['policy:/', 'This policy'],
 ]);
+
+function Part({ resource }: { resource: string }): ReactNode {
+  const root = ROOTS.get(resource);
+  if (root) return <b>{root}</b>;
+  return (
+    <Box pl="sm" title={resource}>
+      {resource.replace(/^\w+:\//, '')}
+    </Box>
+  );
+}
 
 function Report({ report: { user, resources, view, until } }: { report: AccessReport }): ReactNode {
   return (
@@ -41,7 +51,7 @@ function Report({ report: { user, resources, view, until } }: { report: AccessRe
         rowKey={({ resource }) => resource}
         narrow
         columns={[
-          { title: 'Part', cell: ({ resource }) => ROOTS.get(resource) ?? <code>{resource}</code> },
+          { title: 'Part', cell: ({ resource }) => <Part resource={resource} /> },
           { title: 'Read', cell: ({ read }) => <Tag {...LOOKS[read]} /> },
           { title: 'Write', cell: ({ write }) => <Tag {...LOOKS[write]} /> },
         ]}

@@ -5,6 +5,7 @@ import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { VendorList, VendorRequest } from '@twinseal/server/api/vendor';
 import { type ReactNode, useState } from 'react';
 import { path, send } from '../../lib/api.ts';
+import { serverNow } from '../../lib/clock.ts';
 import type { Fields } from '../../lib/form.ts';
 import { DAY, formatDuration, HOUR } from '../../lib/format.ts';
 import { refresh, useGet } from '../../lib/query.ts';
@@ -58,7 +59,7 @@ function Grant({ url, features }: { url: string; features: string[] }): ReactNod
     const request: VendorRequest = {
       user: fields.text('user'),
       features: fields.all('features'),
-      until: Date.now() + fields.number('period'),
+      until: serverNow() + fields.number('period'),
       write: fields.checked('write'),
     };
     if (request.features.length === 0) throw new Error('Choose at least one feature.');
