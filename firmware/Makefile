@@ -49,7 +49,8 @@ $(PROGRAMS): %: $(OUT)/%
 $(OUT)/host: $(HOST) $(HEADERS) Makefile
 	@$(call link)
 
-$(OUT)/unit: $(LIBRARY) $(RIG) app/dht22.c $(wildcard test/unit/*.c) $(HEADERS) Makefile
+# self_test_test.c includes self_test.c, around a cipher that it can break.
+$(OUT)/unit: $(filter-out %/self_test.c,$(LIBRARY)) $(RIG) app/dht22.c $(wildcard test/unit/*.c) $(HEADERS) Makefile
 	@$(call link,$(SANITIZERS))
 
 $(OUT)/puppet: test/tools/puppet.c $(LIBRARY) $(RIG) $(HEADERS) Makefile

@@ -2,20 +2,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { freePort, ROOT, run, temporaryFolder } from '../support/processes.ts';
-import { build, needsCompiler, untilSaid } from './support.ts';
+import { build, EXAMPLE_BUNDLE, needsCompiler, untilSaid } from './support.ts';
 
-const KEY = '000102030405060708090a0b0c0d0e0f';
-const broker = { url: `mqtt://127.0.0.1:${await freePort()}`, topicPrefix: 'twinseal' };
-const bundle = {
-  format: 'twinseal-bundle',
-  version: 1,
-  thingId: 'a:b',
-  handle: 'a0a1a2a3a4a5a6a7',
-  suite: 'ascon-aead128',
-  keyVersion: 1,
-  key: KEY,
-  broker,
-};
+const { key: KEY } = EXAMPLE_BUNDLE;
+const broker = { ...EXAMPLE_BUNDLE.broker, url: `mqtt://127.0.0.1:${await freePort()}` };
+const bundle = { ...EXAMPLE_BUNDLE, broker };
 const changed = (changes: object) => JSON.stringify({ ...bundle, ...changes });
 const withBroker = (changes: object) => changed({ broker: { ...broker, ...changes } });
 

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { connectDevice } from '@twinseal/device';
 import { connectAsync } from 'mqtt';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startMosquitto } from '../support/brokers.ts';
@@ -86,7 +87,7 @@ describe.runIf(needsCompiler())('the C firmware against the server', () => {
   });
 
   test.runIf(hasMbedTls).each(['ascon-aead128', 'aes-128-gcm'])(
-    'rotates twice under %s, and restarts from its state file',
+    'rotates twice under %s, and leaves a state file for either client',
     async (suite) => {
       const thingId = `c:${suite}`;
       const { bundle, path, firmware } = await startDevice(server, thingId, { suite });
@@ -104,6 +105,12 @@ describe.runIf(needsCompiler())('the C firmware against the server', () => {
       const restarted = runFirmware([path]);
       await untilSaid(restarted, 'stored the first reading');
       await restarted.stop();
+
+      const nodeClient = await connectDevice(path);
+      nodeClient.report({ from: { client: 'node' } });
+      await nodeClient.flush();
+      await nodeClient.close();
+      expect(await features(thingId)).toHaveProperty('from');
     },
   );
 

@@ -1,11 +1,23 @@
 import { execFile } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { ROOT, type Running, run, until } from '../support/processes.ts';
+import { ROOT, type Running, run, temporaryFolder, until } from '../support/processes.ts';
 import type { Environment, ServerProcess } from '../support/server.ts';
 import { needs, requires } from '../support/tools.ts';
 
 export const FIRMWARE = join(ROOT, 'firmware');
+
+/** Each test gives it the address of a broker of its own. */
+export const EXAMPLE_BUNDLE = {
+  format: 'twinseal-bundle',
+  version: 1,
+  thingId: 'a:b',
+  handle: 'a0a1a2a3a4a5a6a7',
+  suite: 'ascon-aead128',
+  keyVersion: 1,
+  key: '000102030405060708090a0b0c0d0e0f',
+  broker: { topicPrefix: 'twinseal' },
+} as const;
 
 export const needsCompiler = (): boolean => needs('cc') && needs('make');
 
@@ -48,4 +60,11 @@ export async function startDevice(server: ServerProcess, thingId: string, more: 
 
 export async function getJson(server: ServerProcess, path: string) {
   return JSON.parse((await server.admin.get(path)).text);
+}
+
+/** The host build as a blank board, with its flash in `folder`. */
+export async function startBlankBoard(folder = join(temporaryFolder(), 'flash')) {
+  const firmware = runFirmware(['--serial', folder]);
+  await untilSaid(firmware, 'Serial port: ');
+  return { firmware, folder, port: /Serial port: (\S+)/.exec(firmware.stdout)?.[1] ?? '' };
 }

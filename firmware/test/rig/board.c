@@ -42,7 +42,8 @@ static bool publish(void *context, const uint8_t *group, const uint8_t *frame, s
 
 static void subscribe(void *context, const uint8_t *group, bool wanted) {
   (void)context, (void)group;
-  rig.subscriptions += wanted ? 1 : -1;
+  rig.subscribes += wanted;
+  rig.unsubscribes += !wanted;
 }
 
 static blob *record_named(const char *name) {

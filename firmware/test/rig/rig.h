@@ -40,7 +40,7 @@ typedef struct {
 
   size_t sent; /* frames published so far, of which the outbox holds the latest */
   uint8_t last_group[TS_GROUP_ID_SIZE];
-  int subscriptions;
+  int subscribes, unsubscribes;
 
   /* What the application was told. */
   int runs, group_states;

@@ -13,7 +13,7 @@ static void deal(unsigned version, unsigned epoch) {
 static void join(void) {
   server_open_session(DEVICE_KEY);
   deal(1, 1);
-  CHECK(server_heard(TS_GROUPS_RESULT, "01") && rig.subscriptions == 1);
+  CHECK(server_heard(TS_GROUPS_RESULT, "01") && rig.subscribes == 1);
 }
 
 static bool takes(uint8_t salt, uint32_t counter, long long sent_at) {
@@ -47,9 +47,9 @@ TEST(stops_at_a_new_epoch_an_expiry_or_a_leave) {
   rig_reset();
   join();
   deal(2, 2);
-  CHECK(!takes(1, 0, 0));
+  CHECK(!takes(1, 0, 0) && rig.unsubscribes == 0);
   server_say("83 06 03 80");
-  CHECK(rig.subscriptions == 0 && ts_publish_to_group(DEVICE, "yard", &field, 1) == TS_NOT_A_MEMBER);
+  CHECK(rig.unsubscribes == 1 && ts_publish_to_group(DEVICE, "yard", &field, 1) == TS_NOT_A_MEMBER);
 }
 
 TEST(publishes_under_a_fresh_salt_per_seed_and_ignores_its_echo) {

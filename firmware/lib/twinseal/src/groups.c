@@ -8,14 +8,16 @@ static uint64_t unix_time(const ts_state *state) {
   return state->welcomed_unix + (state->now - state->welcomed);
 }
 
-static void set_subscriptions(const ts_device *device, bool wanted) {
-  const ts_groups *groups = &device->state.groups;
+static const ts_group *find_group(const ts_groups *groups, const uint8_t *id) {
   for (size_t i = 0; i < groups->count; i++)
-    device->port->subscribe(device->port->context, groups->joined[i].id, wanted);
+    if (memcmp(groups->joined[i].id, id, TS_GROUP_ID_SIZE) == 0) return &groups->joined[i];
+  return NULL;
 }
 
 void ts_subscribe_groups(const ts_device *device) {
-  set_subscriptions(device, true);
+  const ts_groups *groups = &device->state.groups;
+  for (size_t i = 0; i < groups->count; i++)
+    device->port->subscribe(device->port->context, groups->joined[i].id, true);
 }
 
 /* A membership that is malformed, or of a suite that the port lacks, is left out. */
@@ -36,9 +38,24 @@ static void join(ts_device *device, ts_value membership) {
   groups->count++;
 }
 
+/* The senders are kept: a seed that is dealt again must not let their frames in twice. So are the
+ * subscriptions that still apply, since a broker may reorder an unsubscribe and a subscribe. */
+static void replace_memberships(ts_device *device, ts_value memberships, size_t count) {
+  ts_groups *groups = &device->state.groups;
+  uint8_t former[TS_MAX_GROUPS][TS_GROUP_ID_SIZE];
+  size_t former_count = groups->count;
+  for (size_t i = 0; i < former_count; i++) memcpy(former[i], groups->joined[i].id, TS_GROUP_ID_SIZE);
+  ts_wipe(groups->joined, sizeof groups->joined);
+  groups->count = 0;
+  while (count-- > 0) join(device, ts_take(&memberships));
+  for (size_t i = 0; i < former_count; i++)
+    if (find_group(groups, former[i]) == NULL)
+      device->port->subscribe(device->port->context, former[i], false);
+  ts_subscribe_groups(device);
+}
+
 bool ts_on_groups(ts_device *device, ts_value items) {
   ts_session *session = &device->state.session;
-  ts_groups *groups = &device->state.groups;
   uint32_t version = ts_take_unsigned(&items);
   size_t count = (size_t)ts_take_head(&items, TS_CBOR_ARRAY);
   if (items.at == NULL || count > TS_MAX_GROUPS || device->port->subscribe == NULL) return false;
@@ -46,12 +63,7 @@ bool ts_on_groups(ts_device *device, ts_value items) {
 
   if (version > session->groups_version) {
     session->groups_version = version;
-    set_subscriptions(device, false);
-    /* The senders are kept: a seed that is dealt again must not let their frames in twice. */
-    ts_wipe(groups->joined, sizeof groups->joined);
-    groups->count = 0;
-    while (count-- > 0) join(device, ts_take(&items));
-    set_subscriptions(device, true);
+    replace_memberships(device, items, count);
   }
   ts_writer frame = ts_start_message(device, TS_GROUPS_RESULT, 1);
   ts_put_unsigned(&frame, version);
@@ -125,9 +137,8 @@ static bool admit(ts_groups *groups, const uint8_t *fingerprint, uint32_t counte
 
 bool ts_on_group_frame(ts_device *device, const uint8_t *id, uint8_t *frame, size_t size) {
   ts_groups *groups = &device->state.groups;
-  const ts_group *group = groups->joined, *end = group + groups->count;
-  while (group < end && memcmp(group->id, id, TS_GROUP_ID_SIZE) != 0) group++;
-  if (group == end || size < HEADER_SIZE + TS_TAG_SIZE || frame[0] != TS_GROUP) return false;
+  const ts_group *group = find_group(groups, id);
+  if (group == NULL || size < HEADER_SIZE + TS_TAG_SIZE || frame[0] != TS_GROUP) return false;
   if (ts_load(frame + 1, 4) != group->epoch || unix_time(&device->state) >= group->expires) return false;
 
   uint8_t key[TS_KEY_SIZE];

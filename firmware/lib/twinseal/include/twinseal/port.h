@@ -44,7 +44,7 @@ typedef struct ts_port {
    * back into the library. False if the frame was not taken. */
   bool (*publish)(void *context, const uint8_t *group, const uint8_t *frame, size_t size);
 
-  /* Optional, for groups: starts or ends the subscription to a group's topic. */
+  /* Optional, for groups: starts or ends the subscription to a group's topic. Starts may repeat. */
   void (*subscribe)(void *context, const uint8_t *group, bool wanted);
   /* Optional, for rotation. True once durable. A power cut must leave the old identity or the new one. */
   bool (*save_identity)(void *context, const ts_identity *identity);

@@ -1,0 +1,178 @@
+// The C library against the real server end, through a hostile broker, in virtual time.
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { World } from '../../packages/envelope/test/support/world.ts';
+import { type Puppet, type PuppetState, startPuppet } from './puppet.ts';
+import { needsMbedTls } from './support.ts';
+
+const POLL_MS = 500;
+let puppet: Puppet;
+
+class CDevice {
+  readonly world: World;
+  readonly handle: string;
+  isAsleep = false;
+  powerCuts = 0;
+  state!: PuppetState;
+
+  constructor(world: World, suite: number) {
+    const key = world.time.random(16);
+    this.world = world;
+    this.handle = world.time.random(8).toString('hex');
+    world.server.register(this.handle, ['ascon-aead128', 'aes-128-gcm'][suite], key);
+    world.devices.push(this);
+    this.call('provision', `${this.handle}0${suite}${key.toString('hex')}`);
+    const poll = () => {
+      if (!this.isAsleep) this.call('poll');
+      world.time.after(POLL_MS, poll);
+    };
+    world.time.after(POLL_MS, poll);
+  }
+
+  call(verb: string, argument?: string | number) {
+    // Its 32-bit clock wraps ten seconds in.
+    this.state = puppet.call(this.world.time.now - 10_000, verb, argument);
+    for (const hex of this.state.frames) {
+      this.world.broker.publish({ handle: this.handle, way: 'up', frame: Buffer.from(hex, 'hex') });
+    }
+    if (!this.state.lostPower) return;
+    this.powerCuts++;
+    this.boot();
+  }
+
+  boot(sleeps = false) {
+    this.call('boot', Number(sleeps));
+    this.call('connect');
+  }
+
+  receive(frame: Uint8Array) {
+    this.call('down', Buffer.from(frame).toString('hex'));
+  }
+
+  async sleep(duration: number) {
+    this.call('sleep');
+    this.isAsleep = true;
+    await this.world.pass(duration);
+    this.isAsleep = false;
+    this.call('wake', duration);
+  }
+
+  get stored(): number[] {
+    return this.world.recordOf(this).history.map(({ patch }) => patch.climate.temperature);
+  }
+
+  expectOneKey() {
+    const { key, pendingKey } = this.world.server.vault.get(this.handle);
+    expect(key.version).toBeGreaterThan(1);
+    expect(pendingKey).toBeUndefined();
+    this.boot();
+    expect(this.state).toMatchObject({ key: Buffer.from(key.bytes).toString('hex'), olderVersion: 0 });
+  }
+}
+
+async function connected(seed: number, sleeps = false) {
+  const world = new World(seed);
+  const device = new CDevice(world, seed % 2);
+  device.boot(sleeps);
+  await world.pass(1000);
+  return { world, device, ...world };
+}
+
+function turnHostile({ broker, time }: World) {
+  const polite = broker.route;
+  broker.route = (packet) => {
+    const altered = Buffer.from(packet.frame);
+    altered[time.below(altered.length)]! ^= 1 << time.below(8);
+    if (time.chance() < 0.8) broker.send(packet, time.below(time.chance() < 0.1 ? 20_000 : 200));
+    if (time.chance() < 0.1) broker.send({ ...packet, frame: altered });
+    if (time.chance() < 0.2) broker.send(time.pick(broker.recording), time.below(5000));
+  };
+  return () => {
+    broker.route = polite;
+  };
+}
+
+describe.runIf(await needsMbedTls())('the C library against the server end', () => {
+  beforeAll(async () => {
+    puppet = await startPuppet();
+  });
+  afterAll(() => puppet.stop());
+
+  test.each(Array.from({ length: 24 }, (_, seed) => seed))(
+    'keeps the guarantees under schedule %i',
+    async (seed) => {
+      const { world, device, server, time } = await connected(seed);
+      const calmDown = turnHostile(world);
+      const readings = Array.from({ length: 30 }, (_, index) => index);
+      for (const reading of readings) {
+        device.call('report', reading);
+        time.pick([
+          () => server.command(device.handle, 'echo', time.below(8000)),
+          () => server.command(device.handle, 'echo', 30_000),
+          () => server.desire(device.handle, { config: { interval: 100 + reading } }),
+          () => reading % 3 === 0 && server.start(),
+          () => reading % 3 === 0 && server.rotate(device.handle),
+          () => device.call('connect'),
+        ])();
+        await world.pass(time.below(4000));
+      }
+      calmDown();
+      server.desire(device.handle, { config: { interval: 7 } });
+      server.rotate(device.handle);
+      await world.pass(180_000);
+
+      expect(device.stored.sort((a, b) => a - b)).toEqual(readings);
+      expect(world.recordOf(device).twin).toEqual({ climate: { temperature: 29 } });
+      expect(device.state).toMatchObject({ held: 0, interval: 7 });
+      const outcomes = server.commands.map((command) => command.outcomes.at(-1)?.state ?? 'unknown');
+      expect(device.state.runs).toBeGreaterThanOrEqual(
+        outcomes.filter((state) => state === 'replied').length,
+      );
+      expect(device.state.runs).toBeLessThanOrEqual(outcomes.filter((state) => state !== 'not-run').length);
+      expect(world.violations).toEqual([]);
+      device.expectOneKey();
+    },
+  );
+
+  test.each([0, 1, 2, 3])('ends a rotation on one key after power cut %i', async (cut) => {
+    const { world, device, server } = await connected(cut);
+    device.call('cut', cut);
+    server.rotate(device.handle);
+    await world.pass(60_000);
+    expect([device.powerCuts, world.alarms]).toEqual([1, []]);
+    device.expectOneKey();
+  });
+
+  test.each([0, 1, 2, 3, 4, 5, 6, 7])('ends a rotation on one key without its frame %i', async (lost) => {
+    const { world, device, server, broker } = await connected(lost);
+    let count = 0;
+    broker.route = (packet) => count++ === lost || broker.send(packet, 10);
+    server.rotate(device.handle);
+    await world.pass(60_000);
+    expect([count > lost, world.alarms]).toEqual([true, []]);
+    device.expectOneKey();
+  });
+
+  test('a sleeper keeps its session, takes what waited for it, and outlasts a server restart', async () => {
+    const { world, device, server, broker } = await connected(0, true);
+    async function wake(reading: number, whileAsleep = () => {}) {
+      world.time.after(60_000, whileAsleep);
+      await device.sleep(600_000);
+      const before = broker.recording.length;
+      device.call('report', reading);
+      device.call('connect');
+      await world.pass(20_000, () => device.state.maySleep === 1);
+      expect(device.state.maySleep).toBe(1);
+      return broker.recording.length - before;
+    }
+    expect(await wake(1)).toBe(2);
+    await wake(2, () => {
+      server.command(device.handle, 'echo', 3_600_000);
+      for (const interval of [10, 20, 30]) server.desire(device.handle, { config: { interval } });
+    });
+    expect([server.opened, device.state.runs, device.state.interval]).toEqual([1, 1, 30]);
+    await wake(3, () => server.start());
+    await wake(4, () => server.rotate(device.handle));
+    expect([device.stored, world.alarms]).toEqual([[1, 2, 3, 4], []]);
+    device.expectOneKey();
+  });
+});
