@@ -54,8 +54,9 @@ static const char *commit(ts_console *console, const char *hex, uint32_t crc) {
 
 static void answer(const ts_console *console, const char *outcome, const char *word) {
   char line[64] = LEAD;
-  strcat(line, outcome);
-  strncat(line, word, 32);
+  ts_writer text = {(uint8_t *)line, sizeof line - 1, LEAD_SIZE};
+  ts_put_raw(&text, outcome, strlen(outcome));
+  ts_put_raw(&text, word, strlen(word));
   console->print(console->context, line);
 }
 
