@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import type { App } from '../http/app.ts';
 import type { Core } from '../server/core.ts';
 import { credentials } from './credentials.ts';
-import { requireRole } from './principal.ts';
+import { type Role, requireRole } from './principal.ts';
 import { principalOf, users } from './users.ts';
 import { type AccessParts, identify, isStillIn, type Visitor } from './visitor.ts';
 
@@ -14,10 +14,10 @@ declare module 'fastify' {
 
 const EXPIRY_CHECK_MS = 500;
 
-function admit(request: FastifyRequest, visitor: Visitor): void {
+function admit(request: FastifyRequest, visitor: Visitor, role: Role): void {
   request.visitor = visitor;
   request.principal = principalOf(visitor.user);
-  requireRole(request.principal, request.routeOptions.config.role ?? 'viewer');
+  requireRole(request.principal, role);
 }
 
 /** Every route needs a login unless it says `config: { public: true }`. */
@@ -34,12 +34,13 @@ export function requireLogin(app: App, core: Core, parts: AccessParts): void {
   }
 
   app.addHook('onRequest', (request, _reply, done) => {
-    if (request.routeOptions.config.public) return done();
+    const { public: isPublic, role = 'viewer' } = request.routeOptions.config;
+    if (isPublic) return done();
     const visitor = identify(parts, request);
     if (visitor instanceof Promise) {
-      visitor.then((checked) => admit(request, checked)).then(() => done(), done);
+      visitor.then((checked) => admit(request, checked, role)).then(() => done(), done);
     } else {
-      admit(request, visitor);
+      admit(request, visitor, role);
       done();
     }
   });

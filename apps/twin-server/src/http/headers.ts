@@ -20,7 +20,7 @@ export function pagePolicy({ mapTileUrl }: Settings): string {
 }
 
 export function addSecurityHeaders(app: App, settings: Settings): void {
-  const headers = Object.entries({
+  const headers = {
     'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
     'x-content-type-options': 'nosniff',
     'x-frame-options': 'DENY',
@@ -28,10 +28,9 @@ export function addSecurityHeaders(app: App, settings: Settings): void {
     'cache-control': 'no-store',
     // Not with the local CA: HSTS binds every port of the host, and forbids going past a warning.
     ...(settings.publicUrl?.startsWith('https:') && { 'strict-transport-security': 'max-age=15552000' }),
-  });
-  // Set on Node's response, so that they reach streams that write to it directly.
+  };
   app.addHook('onRequest', (_request, reply, done) => {
-    for (const [name, value] of headers) reply.raw.setHeader(name, value);
+    reply.headers(headers);
     done();
   });
 }

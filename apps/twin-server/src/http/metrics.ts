@@ -1,4 +1,6 @@
 import { collectDefaultMetrics, Histogram } from 'prom-client';
+import { requireRole } from '../access/principal.ts';
+import { isFleetWide } from '../events/views.ts';
 import type { Core } from '../server/core.ts';
 import type { App } from './app.ts';
 
@@ -25,7 +27,9 @@ export function addMetrics(app: App, { metrics }: Core): void {
   app.get(
     '/metrics',
     { schema: { tags: ['Operations'], summary: 'Metrics for Prometheus' } },
-    async (_request, reply) => {
+    async ({ principal }, reply) => {
+      // The figures are about every device, which a vendor or a tenant may not know.
+      if (!isFleetWide(principal)) requireRole(principal, 'admin');
       // These sample the event loop 100 times a second, which a server that nobody scrapes can do without.
       if (!watchingProcess) collectDefaultMetrics({ register: metrics });
       watchingProcess = true;

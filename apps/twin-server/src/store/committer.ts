@@ -8,9 +8,13 @@ import type { Replica } from './replica.ts';
 const MAX_BACKLOG = 50_000;
 const MAX_BATCH_WRITES = 2000;
 const MAX_BATCH_SIZE = 4 * 1024 * 1024;
-// A commit costs as much CPU as several readings, so under load it pays to let the next batch fill.
 const BUSY_BATCH_WRITES = 24;
-const BUSY_PAUSE_MS = 4;
+
+/** A commit costs as much CPU as several writes, so with many writers it pays to let the next batch fill. */
+function pauseAfter(written: number, waiting: number): Promise<void> {
+  if (written >= MAX_BATCH_WRITES || written + waiting < 3) return nextTurn();
+  return sleep(written >= BUSY_BATCH_WRITES ? 4 : 1);
+}
 
 interface Job {
   readonly work: (transaction: Transaction) => unknown;
@@ -62,7 +66,7 @@ export class Committer {
     await nextTurn();
     while (this.#queue.length > 0) {
       const written = await this.#commitNext();
-      await (written >= BUSY_BATCH_WRITES && written < MAX_BATCH_WRITES ? sleep(BUSY_PAUSE_MS) : nextTurn());
+      await pauseAfter(written, this.#queue.length);
     }
     this.#draining = undefined;
   }

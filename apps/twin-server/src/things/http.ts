@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyReply, FastifyRequest, FastifySchema, HTTPMethods } from 'fastify';
-import { ApiError } from '../errors.ts';
 import type { App } from '../http/app.ts';
 import { isObject, type Json } from '../json/json.ts';
 import type { Path } from '../json/pointer.ts';
@@ -68,10 +67,7 @@ export function runCommand(
   command: Command,
   reply: FastifyReply,
 ): Promise<unknown> | undefined {
-  const delivery = deliveryOf(command.headers);
-  if (command.method === 'GET' && !delivery.responseRequired) {
-    throw new ApiError(400, 'command.headers.invalid', 'A read that wants no response does nothing.');
-  }
+  const delivery = deliveryOf(command.headers, command.method === 'GET');
   const correlationId = command.headers['correlation-id'];
   if (correlationId !== undefined)
     reply.header('correlation-id', correlationId.replace(/[^\x20-\x7e]/gu, '?'));
@@ -87,8 +83,8 @@ export function runCommand(
   return undefined;
 }
 
-function send(reply: FastifyReply, { method, id }: Command, delivery: Delivery, outcome: Outcome): void {
-  if (delivery.customAck !== undefined && method !== 'GET') throw unacknowledged(delivery.customAck);
+function send(reply: FastifyReply, { id }: Command, delivery: Delivery, outcome: Outcome): void {
+  if (delivery.customAck !== undefined) throw unacknowledged(delivery.customAck);
   if (!delivery.responseRequired) return void reply.code(202).send();
   if (outcome.etag !== undefined) reply.header('etag', outcome.etag);
   if (outcome.headers !== undefined) reply.headers(outcome.headers);

@@ -30,6 +30,7 @@ test('health needs no login, and names what it waits for', async () => {
 
 test("metrics need a login, and hold routes' patterns rather than users' data", async () => {
   expect((await server.anonymous.get('/metrics')).status).toBe(401);
+  expect((await (await server.addUser('tenant')).get('/metrics')).status).toBe(403);
   await server.admin.delete('/api/fleet/users/someone');
   const { text } = await server.admin.get('/metrics');
   expect(text).toContain('_count{method="DELETE",route="/api/fleet/users/:name",status="404"} 1');
