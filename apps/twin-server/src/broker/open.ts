@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import type { BrokerLocator } from '../devices/broker-address.ts';
 import { messageOf, SetupError } from '../errors.ts';
+import type { Access } from '../server/access.ts';
 import type { Core } from '../server/core.ts';
-import type { Certificates } from '../tls/certificates.ts';
+import { objectToCompany } from './company.ts';
 import type { BrokerRules, Receiver, Transport } from './transport.ts';
 
-export interface TransportParts extends Core {
-  readonly certificates: Certificates | undefined;
+export interface TransportParts extends Core, Access {
   readonly brokerAddress: BrokerLocator;
 }
 
@@ -33,6 +33,7 @@ async function openEmbedded(
   lifecycle.add({
     start: () => brokerAddress.listening({ port: broker.port, tls: certificates !== undefined }),
   });
+  objectToCompany(parts);
   return broker;
 }
 

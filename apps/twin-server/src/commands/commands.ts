@@ -124,11 +124,13 @@ export class Commands {
     return own || rights.on('READ', resource).all ? view : undefined;
   }
 
-  forget(transaction: Transaction, thingId: string): void {
-    const ids = transaction.get(commandLogs, thingId);
-    if (!ids) return;
-    for (const id of ids) transaction.write(commandRecords, id, null);
-    transaction.write(commandLogs, thingId, null);
+  /** Removes the thing's commands that were made up to `time`. */
+  forget(transaction: Transaction, thingId: string, time: number): void {
+    const ids = transaction.get(commandLogs, thingId) ?? [];
+    const kept = ids.filter((id) => (transaction.get(commandRecords, id)?.createdAt ?? 0) > time);
+    if (kept.length === ids.length) return;
+    for (const id of ids) if (!kept.includes(id)) transaction.write(commandRecords, id, null);
+    transaction.write(commandLogs, thingId, kept.length > 0 ? kept : null);
   }
 }
 

@@ -102,7 +102,7 @@ export function registered(reader: Reader, thingId: string): DeviceRecord {
     404,
     'devices:device.notfound',
     `The thing ${quote(thingId)} has no key bundle.`,
-    'Register it first. A legacy device is locked out by removing it.',
+    'Register it first.',
   );
 }
 

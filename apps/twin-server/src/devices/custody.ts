@@ -4,6 +4,7 @@ import { hasRole, type Principal } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
 import { ApiError } from '../errors.ts';
 import type { Secrets } from '../keys/wrapping.ts';
+import { eraseLegacyKey } from '../legacy/record.ts';
 import type { Guard } from '../policies/guard.ts';
 import type { Store, Transaction } from '../store/collection.ts';
 import { type BrokerLocator, checkBrokerUrl } from './broker-address.ts';
@@ -70,10 +71,15 @@ export class Custody {
     );
   }
 
-  revoke(principal: Principal, thingId: string): Promise<DeviceRecord> {
-    return this.#asManager(principal, thingId, (transaction) =>
-      revoke(transaction, principal.subject, thingId),
-    );
+  /** Ends every key that the thing has. Resolves with undefined if that was a legacy key alone. */
+  revoke(principal: Principal, thingId: string): Promise<DeviceRecord | undefined> {
+    return this.#parts.vault.transact((transaction) => {
+      requireKeyManager(this.#parts.guard, principal, thingId);
+      const wasLegacy = eraseLegacyKey(transaction, principal.subject, thingId);
+      if (!wasLegacy || transaction.get(deviceRecords, thingId))
+        revoke(transaction, principal.subject, thingId);
+      return transaction.get(deviceRecords, thingId);
+    });
   }
 
   change(principal: Principal, thingId: string, changes: DeviceChanges): Promise<DeviceRecord> {

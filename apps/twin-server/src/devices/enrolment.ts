@@ -2,8 +2,7 @@ import type { Bundle } from '@twinseal/envelope';
 import { type Principal, requireRole } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
 import { ApiError } from '../errors.ts';
-import { eventGroups, groupId, groupsOf } from '../events/record.ts';
-import { isObject } from '../json/json.ts';
+import { isObject, type JsonObject } from '../json/json.ts';
 import { quote } from '../json/keys.ts';
 import type { Secrets } from '../keys/wrapping.ts';
 import { policies } from '../policies/record.ts';
@@ -20,7 +19,7 @@ import type { Registration } from './schemas.ts';
 
 interface Applicant {
   readonly particulars: Particulars;
-  readonly attributes: unknown;
+  readonly attributes: JsonObject;
   /** The handle of an earlier device of this id, whose thing was deleted. */
   readonly replaces: string | undefined;
 }
@@ -49,7 +48,10 @@ export class Enrolment {
     const applicants = registrations.map((registration) => this.#applicant(principal, registration));
     refuseRepeats(registrations);
     const created = await data.transact((transaction) =>
-      applicants.filter((applicant) => provision(transaction, principal, applicant)),
+      applicants.filter(
+        ({ particulars, attributes }) =>
+          provisionTwin(transaction, principal, particulars.thingId, attributes).created,
+      ),
     );
     let devices: Device[];
     try {
@@ -85,7 +87,7 @@ export class Enrolment {
         owner,
         keyHolders: [owner, 'role:admin'],
       },
-      attributes,
+      attributes: isObject(attributes) ? attributes : {},
       replaces: this.#parts.vault.get(deviceRecords, thingId)?.handle,
     };
   }
@@ -117,21 +119,6 @@ export class Enrolment {
       transaction.write(policies, thingId, { op: 'set', at, policy: null });
     }
   }
-}
-
-/** True if the thing is new. It then inherits no events from a deleted thing of its id. */
-function provision(transaction: Transaction, principal: Principal, applicant: Applicant): boolean {
-  const {
-    particulars: { thingId },
-    attributes,
-    replaces,
-  } = applicant;
-  const { created } = provisionTwin(transaction, principal, thingId, isObject(attributes) ? attributes : {});
-  if (created && replaces !== undefined) {
-    for (const { kind } of groupsOf(transaction, thingId))
-      transaction.write(eventGroups, groupId(kind, thingId), null);
-  }
-  return created;
 }
 
 function refuseRepeats(registrations: readonly Registration[]): void {

@@ -58,13 +58,17 @@ export class Registry {
     return { outcome: matches ? 'accepted' : 'auth-failure', device };
   }
 
-  /** Resolves true once `next` is the pending key on disk; false unless the current key has version `basis`. */
+  /**
+   * Resolves true once `next` is the pending key on disk. False unless the current key has version
+   * `basis` and `next` has a new one: `promote` goes by version, so a late write from a server that
+   * has lost the device must not put another key under the one that the device holds.
+   */
   storePendingKey(device: Device, next: VersionedKey, basis: number): Promise<boolean> {
     const wrapped = this.#secrets.wrap(keyPurpose(device.handle, next.version), next.bytes);
     return this.#vault.transact((transaction) => {
       const record = transaction.get(deviceRecords, device.thingId);
       if (!isActive(record) || record.handle !== device.handle) return false;
-      if (record.key.version !== basis || next.version <= basis) return false;
+      if (record.key.version !== basis || next.version <= (record.pendingKey?.version ?? basis)) return false;
       const pendingKey = { version: next.version, wrapped, since: transaction.now };
       transaction.write(deviceRecords, record.thingId, { ...record, pendingKey });
       return true;

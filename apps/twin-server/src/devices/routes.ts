@@ -1,4 +1,5 @@
 import type { FastifyReply } from 'fastify';
+import { Type } from 'typebox';
 import type { App } from '../http/app.ts';
 import type { Reader } from '../store/collection.ts';
 import { bundleFileName, zipBundles } from './archive.ts';
@@ -130,8 +131,17 @@ export function addKeyRoutes(app: App, custody: Custody): void {
 
   app.post(
     `${path}/revoke`,
-    { config, schema: { ...about('Revoke a device'), response } },
-    async ({ principal, params }) => custody.statusOf(await custody.revoke(principal, params.thingId)),
+    {
+      config,
+      schema: {
+        ...about("Revoke a device's bundle, and erase its legacy key"),
+        response: { ...response, 204: Type.Null({ description: 'It had a legacy key alone.' }) },
+      },
+    },
+    async ({ principal, params }, reply) => {
+      const record = await custody.revoke(principal, params.thingId);
+      return record ? custody.statusOf(record) : reply.code(204).send(null);
+    },
   );
 
   app.patch(

@@ -1,4 +1,6 @@
 import { messageOf } from '../errors.ts';
+import { eraseLegacyKey, type LegacyRecord, legacyRecords } from '../legacy/record.ts';
+import { linkStatuses } from '../link/status.ts';
 import type { Core } from '../server/core.ts';
 import type { Twins } from '../server/twins.ts';
 import { provisionTwin } from '../things/provision.ts';
@@ -13,6 +15,8 @@ const PERIOD_MS = 60_000;
 const ROTATIONS_PER_PERIOD = 1000;
 
 type Stores = Pick<Core, 'data' | 'vault' | 'log'>;
+/** A working key whose thing does not exist. */
+type Orphan = DeviceRecord | LegacyRecord;
 
 /** Keeps the two stores in step, since no transaction spans both, and starts scheduled rotations. */
 export function addUpkeep(core: Core & Twins): void {
@@ -30,19 +34,20 @@ export function addUpkeep(core: Core & Twins): void {
   });
 }
 
-/** Gives back the things that restored data lacks, and revokes a device that a deletion raced with. */
+/** Gives back the things that restored data lacks, and ends the keys that a deletion raced with. */
 async function reconcile(stores: Stores): Promise<void> {
   const { data, vault, log } = stores;
   await data.catchUp?.();
-  const orphans = [...vault.all(deviceRecords).values()].filter(
-    (record) => isActive(record) && !findThing(data, record.thingId),
-  );
+  const orphans = [
+    ...[...vault.all(deviceRecords).values()].filter(isActive),
+    ...vault.all(legacyRecords).values(),
+  ].filter(({ thingId }) => !findThing(data, thingId));
   await inGroups(orphans, async (record) => {
     const { thingId } = record;
     const deletedAt = data.get(things, thingId)?.modified;
+    const keyedAt = 'issuedAt' in record ? record.issuedAt : record.importedAt;
     try {
-      if (deletedAt !== undefined && deletedAt >= record.issuedAt)
-        await revokeForDeletion(stores, thingId, deletedAt);
+      if (deletedAt !== undefined && deletedAt >= keyedAt) await endKey(stores, record);
       else await restoreThing(stores, record);
     } catch (error) {
       log.warn({ thingId }, `A device has no thing, and could not be mended: ${messageOf(error)}`);
@@ -50,18 +55,21 @@ async function reconcile(stores: Stores): Promise<void> {
   });
 }
 
-function revokeForDeletion({ data, vault }: Stores, thingId: string, deletedAt: number): Promise<void> {
+/** Going by the handle spares a device that was registered meanwhile. */
+function endKey({ vault }: Stores, { thingId, handle }: Orphan): Promise<void> {
   return vault.transact((transaction) => {
-    const record = transaction.get(deviceRecords, thingId);
-    const registeredSince = record !== undefined && record.issuedAt > deletedAt && findThing(data, thingId);
-    if (record && !registeredSince) revoke(transaction, ACTOR, thingId, 'thing-deleted');
+    if (transaction.get(deviceRecords, thingId)?.handle === handle)
+      revoke(transaction, ACTOR, thingId, 'thing-deleted');
+    if (transaction.get(legacyRecords, thingId)?.handle === handle)
+      eraseLegacyKey(transaction, ACTOR, thingId);
   });
 }
 
-function restoreThing({ data }: Stores, { thingId, owner }: DeviceRecord): Promise<void> {
+function restoreThing({ data, vault }: Stores, { thingId, owner }: Orphan): Promise<void> {
   return data.transact((transaction) => {
     if (findThing(transaction, thingId)) return;
     provisionTwin(transaction, { subject: owner, subjects: [owner, 'role:admin'] }, thingId);
+    if (vault.get(legacyRecords, thingId)) transaction.write(linkStatuses, thingId, {});
   });
 }
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Principal } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
 import { deviceRecords } from '../devices/record.ts';
-import { eventGroups, groupId, groupsOf } from '../events/record.ts';
+import { forgetEvents } from '../events/record.ts';
 import { policies } from '../policies/record.ts';
 import type { Core } from '../server/core.ts';
 import type { Devices } from '../server/devices.ts';
@@ -50,7 +50,6 @@ async function removeDevice(
     const at = transaction.now;
     transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject } });
     transaction.write(policies, thingId, { op: 'set', at, policy: null });
-    for (const { kind } of groupsOf(transaction, thingId))
-      transaction.write(eventGroups, groupId(kind, thingId), null);
+    forgetEvents(transaction, thingId);
   });
 }

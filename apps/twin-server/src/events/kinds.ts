@@ -67,9 +67,11 @@ export const KINDS: Record<EventKind, KindFacts> = {
   },
   denied: {
     loud: true,
-    title: 'Reading refused',
-    likelyCause: "The thing's policy does not let the device write this, or the twin would pass its limits.",
-    nextStep: "Check that the policy grants the device's subject WRITE on thing:/features.",
+    title: 'Not allowed',
+    likelyCause:
+      "The thing's policy does not let the device write a reading, or its login published on another's topic.",
+    nextStep:
+      "For a reading, grant the device's subject WRITE on thing:/features. For a topic, check the firmware, or re-issue the bundle.",
   },
   lost: {
     loud: false,

@@ -1,4 +1,4 @@
-import { type Reader, records } from '../store/collection.ts';
+import { type Reader, records, type Transaction } from '../store/collection.ts';
 import { KINDS } from './kinds.ts';
 import { EventKind } from './schemas.ts';
 
@@ -34,4 +34,11 @@ export function isOpen(group: EventGroup): boolean {
 
 export function groupsOf(reader: Reader, thingId: string | null): EventGroup[] {
   return EventKind.enum.flatMap((kind) => reader.get(eventGroups, groupId(kind, thingId)) ?? []);
+}
+
+/** Removes the thing's groups that began before `time`. */
+export function forgetEvents(transaction: Transaction, thingId: string, time = Infinity): void {
+  for (const { kind, firstAt } of groupsOf(transaction, thingId)) {
+    if (firstAt < time) transaction.write(eventGroups, groupId(kind, thingId), null);
+  }
 }

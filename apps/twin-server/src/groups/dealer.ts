@@ -7,7 +7,7 @@ import type { Reader } from '../store/collection.ts';
 import { findThing } from '../things/record.ts';
 import { dealt, expiryOf, type GroupRecord, groupRecords, type Member, seedPurpose } from './record.ts';
 
-/** Knows which seeds each device is due, and deals again when a seed ages or a member's bundle changes. */
+/** Knows which seeds each device is due, and deals again when a seed ages or a member's key changes. */
 export class Dealer {
   readonly #stores: Pick<Core, 'data' | 'vault'>;
   readonly #secrets: Secrets;
@@ -70,9 +70,10 @@ export class Dealer {
   #standing(vault: Reader, member: Member): Member | undefined {
     const device = vault.get(deviceRecords, member.thingId);
     if (!isActive(device)) return undefined;
-    if (device.handle === member.handle) return member;
+    const current = { ...member, handle: device.handle, keyVersion: device.key.version };
+    if (current.handle === member.handle) return current.keyVersion === member.keyVersion ? member : current;
     const created = findThing(this.#stores.data, member.thingId)?.created ?? Number.POSITIVE_INFINITY;
-    return created <= member.joinedAt ? { ...member, handle: device.handle } : undefined;
+    return created <= member.joinedAt ? current : undefined;
   }
 
   #index(before: GroupRecord | undefined, after: GroupRecord | undefined): void {

@@ -131,7 +131,7 @@ export class Groups {
     );
     if (joined.length >= MAX_GROUPS)
       throw conflict('limit.reached', `${quote(thingId)} is in ${MAX_GROUPS} groups already.`);
-    return { thingId, handle: device.handle, joinedAt: transaction.now };
+    return { thingId, handle: device.handle, keyVersion: device.key.version, joinedAt: transaction.now };
   }
 
   #managed(transaction: Transaction, principal: Principal, name: string): GroupRecord {

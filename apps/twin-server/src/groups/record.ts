@@ -8,8 +8,9 @@ export const HOUR_MS = 3_600_000;
 
 export interface Member {
   readonly thingId: string;
-  /** The bundle that the seed is dealt to. */
+  /** The bundle and key that the seed is dealt to. Whoever holds an earlier one may know the last seed. */
   readonly handle: string;
+  readonly keyVersion: number;
   readonly joinedAt: number;
 }
 

@@ -14,6 +14,8 @@ interface KeyringRecord {
   readonly generations: readonly string[];
 }
 
+type Vault = Pick<Store, 'get' | 'transact' | 'catchUp'>;
+
 const keyrings = records<KeyringRecord>('keyring');
 const KEY = 'keyring';
 
@@ -23,20 +25,20 @@ const KEY = 'keyring';
  * old copy of the vault opens nothing that is made afterwards.
  */
 export class Keyring implements Secrets {
-  readonly #vault: Store;
+  readonly #vault: Vault;
   readonly #source: MasterKeySource;
   #masters: MasterKey[];
   #opened: { record: KeyringRecord; keys: Buffer[] } | undefined;
   #changing: Promise<unknown> = Promise.resolve();
 
-  private constructor(vault: Store, source: MasterKeySource, masters: MasterKey[]) {
+  private constructor(vault: Vault, source: MasterKeySource, masters: MasterKey[]) {
     this.#vault = vault;
     this.#source = source;
     this.#masters = masters;
   }
 
   /** A wrong or missing master key throws a SetupError before anything is written. */
-  static async open(vault: Store, source: MasterKeySource): Promise<Keyring> {
+  static async open(vault: Vault, source: MasterKeySource): Promise<Keyring> {
     if (!vault.get(keyrings, KEY)) await createKeyring(vault, source);
     const { current, next } = await source.read();
     const keyring = new Keyring(
@@ -66,7 +68,9 @@ export class Keyring implements Secrets {
     const { fingerprint, changedAt } = this.#open().record;
     const source = this.#source.kind;
     const hasNext = this.#masters.length > 1 && this.#masters[1]?.fingerprint !== fingerprint;
-    return { source, fingerprint, changedAt, canChange: source === 'file' || hasNext };
+    // A new key in one server's file would lock the others out of the vault.
+    const isShared = this.#vault.catchUp !== undefined;
+    return { source, fingerprint, changedAt, canChange: source === 'file' ? !isShared : hasNext };
   }
 
   changeMasterKey(actor: string): Promise<void> {
@@ -81,8 +85,10 @@ export class Keyring implements Secrets {
       throw new ApiError(
         409,
         'keys:master.unchanged',
-        'The master key comes from TWINSEAL_MASTER_KEY, and no new one is waiting.',
-        'Restart every server with the new key in TWINSEAL_NEXT_MASTER_KEY, then ask again.',
+        this.#source.kind === 'file'
+          ? 'The master key comes from a file, and other servers on this database would not get the new one.'
+          : 'The master key comes from TWINSEAL_MASTER_KEY, and no new one is waiting.',
+        'Restart every server with the current key in TWINSEAL_MASTER_KEY and the new one in TWINSEAL_NEXT_MASTER_KEY, then ask again.',
       );
     }
     const { record, keys } = this.#open();
@@ -112,7 +118,7 @@ export class Keyring implements Secrets {
   }
 }
 
-async function createKeyring(vault: Store, source: MasterKeySource): Promise<void> {
+async function createKeyring(vault: Vault, source: MasterKeySource): Promise<void> {
   const { current } = await source.read();
   const master = current ?? (await source.prepareNext());
   if (!master) throw new SetupError(`There is no master key in ${source.name}.`);

@@ -13,7 +13,7 @@ import type { Reader } from '../store/collection.ts';
 import { provisionTwin } from '../things/provision.ts';
 import { things } from '../things/record.ts';
 import { legacyNonces, nonceBuckets } from './nonces.ts';
-import { type LegacyRecord, legacyKeyPurpose, legacyRecords } from './record.ts';
+import { eraseLegacyKey, type LegacyRecord, legacyKeyPurpose, legacyRecords } from './record.ts';
 import type { ImportedLegacyDevice, LegacyDevice, NewLegacyDevice } from './schemas.ts';
 
 const MAX_TOPICS = 32;
@@ -113,7 +113,7 @@ export class LegacyDevices {
       commandTopic,
     };
     const view = await vault.transact((transaction) => {
-      const record = { ...particulars, importedAt: transaction.now };
+      const record = { ...particulars, importedAt: transaction.now, owner: principal.subject };
       refuseTaken(transaction, thingId);
       transaction.write(legacyRecords, thingId, record);
       audit(transaction, { actor: principal.subject, action: 'legacy.import', thingId });
@@ -123,25 +123,19 @@ export class LegacyDevices {
     return { ...view, login: { url: brokerAddress.locate().url, username: handle, password } };
   }
 
-  /** Its spent nonces stay, in case the same key is imported again. */
   async remove(principal: Principal, thingId: string): Promise<void> {
+    const { vault, guard } = this.#parts;
     this.get(principal, thingId);
-    this.#parts.guard.require(principal, thingId, 'WRITE', 'thing:/');
-    await this.#parts.vault.transact((transaction) => {
-      transaction.write(legacyRecords, thingId, null);
-      audit(transaction, { actor: principal.subject, action: 'legacy.remove', thingId });
-    });
-    // Without a link status the thing shows as having no device.
-    if (isActive(this.#parts.vault.get(deviceRecords, thingId))) return;
-    await this.#parts.data.transact((transaction) => transaction.write(linkStatuses, thingId, null));
+    guard.require(principal, thingId, 'WRITE', 'thing:/');
+    await vault.transact((transaction) => eraseLegacyKey(transaction, principal.subject, thingId));
   }
 
   /** For a thing that is being deleted. */
-  async forget(thingId: string): Promise<void> {
+  async forget(actor: string, thingId: string): Promise<void> {
     const { vault } = this.#parts;
     if (!this.byThingId(thingId) && nonceBuckets(vault, thingId).length === 0) return;
     await vault.transact((transaction) => {
-      if (transaction.get(legacyRecords, thingId)) transaction.write(legacyRecords, thingId, null);
+      eraseLegacyKey(transaction, actor, thingId);
       for (const bucket of nonceBuckets(transaction, thingId)) transaction.write(legacyNonces, bucket, null);
     });
   }

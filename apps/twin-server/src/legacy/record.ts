@@ -1,5 +1,6 @@
+import { record as audit } from '../audit/audit.ts';
 import type { Wrapped } from '../keys/wrapping.ts';
-import { records } from '../store/collection.ts';
+import { records, type Transaction } from '../store/collection.ts';
 import type { LegacyVariant } from './schemas.ts';
 
 export interface LegacyRecord {
@@ -16,7 +17,9 @@ export interface LegacyRecord {
   readonly mapping: Readonly<Record<string, string>>;
   readonly topic: string;
   readonly commandTopic: string;
+  /** When it was imported, and by which subject. */
   readonly importedAt: number;
+  readonly owner: string;
 }
 
 /** In the vault, by thing id. */
@@ -24,4 +27,12 @@ export const legacyRecords = records<LegacyRecord>('legacy-devices');
 
 export function legacyKeyPurpose(handle: string): string {
   return `legacy-key/${handle}`;
+}
+
+/** False if the thing had none. Its spent nonces stay, in case the same key is imported again. */
+export function eraseLegacyKey(transaction: Transaction, actor: string, thingId: string): boolean {
+  if (!transaction.get(legacyRecords, thingId)) return false;
+  transaction.write(legacyRecords, thingId, null);
+  audit(transaction, { actor, action: 'legacy.remove', thingId });
+  return true;
 }

@@ -1,4 +1,6 @@
 import type { Transport } from '../broker/transport.ts';
+import { deviceRecords } from '../devices/record.ts';
+import { linkStatuses } from '../link/status.ts';
 import type { Core } from '../server/core.ts';
 import type { Twins } from '../server/twins.ts';
 import { type GatewayParts, LegacyGateway } from './gateway.ts';
@@ -14,10 +16,20 @@ export function addLegacyGateway(parts: Parts): LegacyGateway {
   });
   lifecycle.add({ stop: () => gateway.stop() });
   dispatcher.onQueued((handle) => gateway.sendCommands(handle).catch(failed));
-  things.onDelete((thingId) => devices.forget(thingId));
-  vault.watch(legacyRecords, ({ before }) => {
-    if (before) transport.kick(before.handle);
+  things.onDelete((thingId, actor) => devices.forget(actor.subject, thingId));
+  vault.watch(legacyRecords, ({ key, before }) => {
     void transport.resubscribe();
+    if (!before) return;
+    transport.kick(before.handle);
+    dropStatus(parts, key).catch(failed);
   });
   return gateway;
+}
+
+/** Without a link status the thing shows as having no device. */
+function dropStatus({ data, vault }: Core, thingId: string): Promise<void> {
+  return data.transact((transaction) => {
+    const hasDevice = vault.get(legacyRecords, thingId) ?? vault.get(deviceRecords, thingId);
+    if (!hasDevice && transaction.get(linkStatuses, thingId)) transaction.write(linkStatuses, thingId, null);
+  });
 }

@@ -77,7 +77,7 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   opened(device: Device, { heartbeat, sleeps, rotates, joinsGroups }: Profile): void {
-    this.#note(device, {
+    this.#heard(device, {
       sessionAt: Date.now(),
       heartbeat,
       sleeps,
@@ -87,7 +87,7 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   status(device: Device, { heartbeat, refused }: DeviceStatus): void {
-    this.#note(device, { heartbeat, refusedFrames: refused });
+    this.#heard(device, { heartbeat, refusedFrames: refused });
   }
 
   reading(device: Device, reading: Reading): void {
@@ -142,14 +142,18 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
     return this.#parts.dealer.memberships(device.handle);
   }
 
-  /** The device spoke: moves its last-seen time, and stores those of `news` that are new. */
+  #heard(device: Device, news: LinkStatus): void {
+    this.#parts.intake.add({ sender: device, run: (transaction) => touchThing(transaction, device.thingId) });
+    this.#note(device, news);
+  }
+
+  /** Stores those of `news` that are new. */
   #note(device: Device, news: LinkStatus): void {
     const { thingId } = device;
     this.#parts.intake.add({
       sender: device,
       run: (transaction) => {
         if (!findThing(transaction, thingId)) return;
-        touchThing(transaction, thingId);
         const known = new Map(Object.entries(transaction.get(linkStatuses, thingId) ?? {}));
         const changed = Object.entries(news).filter(
           ([field, value]) => !isDeepStrictEqual(known.get(field), value),

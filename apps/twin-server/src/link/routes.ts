@@ -2,6 +2,7 @@ import { Type } from 'typebox';
 import type { Transport } from '../broker/transport.ts';
 import type { Registry } from '../devices/registry.ts';
 import { ApiError } from '../errors.ts';
+import { concern } from '../events/views.ts';
 import type { App } from '../http/app.ts';
 import { thingNotFound } from '../things/errors.ts';
 import { findThing } from '../things/record.ts';
@@ -26,12 +27,11 @@ export function addLinkRoutes(parts: LinkRouteParts): void {
   app.get(
     '/api/fleet/broker',
     { schema: { tags, summary: "This server's connection to the broker", response: { 200: BrokerView } } },
-    () => ({
-      kind: transport.kind,
-      connected: transport.connected,
-      clients: transport.clients,
-      sessions: link.end.sessionCount,
-    }),
+    ({ principal }) => {
+      const { kind, connected, clients } = transport;
+      const seesFleet = concern(data, principal, null) !== 'none';
+      return seesFleet ? { kind, connected, clients, sessions: link.end.sessionCount } : { kind, connected };
+    },
   );
 
   app.get(

@@ -67,11 +67,11 @@ export type TappedFrame = Static<typeof TappedFrame>;
 export const TappedFrames = Type.Object({ items: Type.Array(TappedFrame) });
 export type TappedFrames = Static<typeof TappedFrames>;
 
-/** `GET /api/fleet/broker` */
+/** `GET /api/fleet/broker`. The counts show only to those with a role for the whole fleet. */
 export const BrokerView = Type.Object({
   kind: Type.Enum(['embedded', 'outside']),
   connected: Type.Boolean(),
   clients: Type.Optional(Type.Number({ description: 'Open connections; embedded broker only.' })),
-  sessions: Type.Number({ description: 'Sealed sessions on this server.' }),
+  sessions: Type.Optional(Type.Number({ description: 'Sealed sessions on this server.' })),
 });
 export type BrokerView = Static<typeof BrokerView>;

@@ -7,11 +7,13 @@ import { Registry } from '../devices/registry.ts';
 import { addKeyRoutes, addRegistrationRoutes } from '../devices/routes.ts';
 import { addUpkeep } from '../devices/upkeep.ts';
 import { SecurityEvents } from '../events/events.ts';
+import { forgetEvents, groupsOf } from '../events/record.ts';
 import { addEventRoutes } from '../events/routes.ts';
 import { Keyring } from '../keys/keyring.ts';
 import { masterKeySource } from '../keys/master-key.ts';
 import { addMasterKeyRoutes } from '../keys/routes.ts';
 import type { Secrets } from '../keys/wrapping.ts';
+import { things } from '../things/record.ts';
 import type { Access } from './access.ts';
 import type { Core } from './core.ts';
 import type { Twins } from './twins.ts';
@@ -57,6 +59,11 @@ function addEvents({ app, data, metrics, lifecycle, cluster }: Core & Access): S
   lifecycle.add({ stop: () => events.flush() });
   lifecycle.every(EVENT_FLUSH_MS, () => events.flush());
   lifecycle.every(EVENT_EXPIRY_MS, () => cluster.leads && events.expire(Date.now()));
+  // A deleted thing's events stay for admins, but not for whoever takes its id next.
+  data.watch(things, ({ key, at, change }) => {
+    if (change.op !== 'create' || groupsOf(data, key).length === 0) return;
+    data.transact((transaction) => forgetEvents(transaction, key, at)).catch(lifecycle.onError);
+  });
   addEventRoutes(app, data, events);
   return events;
 }

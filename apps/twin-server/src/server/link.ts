@@ -22,7 +22,7 @@ import type { LinkView } from '../link/schemas.ts';
 import { linkStatuses } from '../link/status.ts';
 import { Tap } from '../link/tap.ts';
 import { viewLink } from '../link/view.ts';
-import { isLive, things } from '../things/record.ts';
+import { findThing, isLive, things } from '../things/record.ts';
 import type { Access } from './access.ts';
 import type { Core } from './core.ts';
 import type { Devices } from './devices.ts';
@@ -131,8 +131,11 @@ function forgetDeletedThings({ data }: Parts, commands: Commands, failed: (error
     if (isLive(after) || !isLive(before)) return;
     data
       .transact((transaction) => {
-        commands.forget(transaction, key);
-        if (transaction.get(linkStatuses, key)) transaction.write(linkStatuses, key, null);
+        // Every server does this, and one that lags may find the later thing in place already.
+        const upTo = findThing(transaction, key) ? (after?.modified ?? 0) : Infinity;
+        commands.forget(transaction, key, upTo);
+        const status = transaction.get(linkStatuses, key);
+        if (status && (status.sessionAt ?? Infinity) <= upTo) transaction.write(linkStatuses, key, null);
       })
       .catch(failed);
   });

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
 import { Aedes } from 'aedes';
 import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { createWebSocketStream, WebSocketServer } from 'ws';
-import { EmbeddedBroker } from '../../src/broker/embedded.ts';
 import { OutsideBroker, type OutsideOptions } from '../../src/broker/outside.ts';
 import { startTestServer } from '../support/server.ts';
 
@@ -24,21 +26,24 @@ async function connect(options: OutsideOptions) {
   return { client, received, lines };
 }
 
-async function startWebSocketBroker() {
+async function startBroker(scheme: string, tls = {}) {
   const aedes = await Aedes.createBroker({
     authenticate: (_client, _name, password, done) => done(null, String(password) === PASSWORD),
   });
-  const sockets = new WebSocketServer({ host: '127.0.0.1', port: 0 });
-  sockets.on('connection', (socket) => aedes.handle(createWebSocketStream(socket)));
-  await once(sockets, 'listening');
-  onTestFinished(() => aedes.close(() => sockets.close()));
-  return `127.0.0.1:${(sockets.address() as AddressInfo).port}`;
+  const web = scheme === 'wss' ? createHttpsServer(tls) : createServer();
+  new WebSocketServer({ server: web }).on('connection', (socket) =>
+    aedes.handle(createWebSocketStream(socket)),
+  );
+  const server = scheme === 'mqtts' ? createTlsServer(tls, (socket) => aedes.handle(socket)) : web;
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => aedes.close(() => server.close()));
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 test('over WebSocket, hears only the topics that it currently needs', async () => {
   let filters = ['a/+'];
   const { client, received } = await connect({
-    url: `ws://${LOGIN}@${await startWebSocketBroker()}/mqtt`,
+    url: `ws://${LOGIN}@${await startBroker('ws')}/mqtt`,
     filters: () => filters,
   });
   const publishAll = () => {
@@ -53,31 +58,21 @@ test('over WebSocket, hears only the topics that it currently needs', async () =
 });
 
 test('says that a login was refused, without the password', async () => {
-  const url = `ws://server:hunter2@${await startWebSocketBroker()}/?token=hunter3`;
+  const url = `ws://server:hunter2@${await startBroker('ws')}/?token=hunter3`;
   const { client, lines } = await connect({ url, filters: () => [] });
   await expect.poll(() => lines.join()).toContain('Not authorized');
   expect(lines.join()).not.toContain('hunter');
   expect(client.connected).toBe(false);
 });
 
-test('over TLS, trusts the given CA and no other', async () => {
+test.each(['mqtts', 'wss'])('over %s, trusts the given CA and no other', async (scheme) => {
   const server = await startTestServer({ tls: true });
   await server.stop();
-  const { certificates } = server.parts;
-  const rules = {
-    logIn: () => 'up',
-    onPublish: () => 'allow' as const,
-    mayRead: () => true,
-    misbehaved() {},
-  };
-  const receiver = { busy: false, receive() {}, reconnected() {} };
-  const broker = new EmbeddedBroker({ host: '127.0.0.1', port: 0, tls: certificates }, rules, receiver);
-  await broker.start();
-  onTestFinished(() => broker.stop());
-  const url = `mqtts://${LOGIN}@127.0.0.1:${broker.port}`;
+  const { cert, key, authority } = server.parts.certificates!;
+  const url = `${scheme}://${LOGIN}@${await startBroker(scheme, { cert, key })}`;
 
-  const trusting = await connect({ url, ca: certificates?.authority, filters: () => [] });
-  await expect.poll(() => trusting.client.connected).toBe(true);
+  const trusting = await connect({ url, ca: authority, filters: () => ['a'] });
+  await expect.poll(() => trusting.client.publish('a', Buffer.alloc(1)) ?? trusting.received).toContain('a');
   const wary = await connect({ url, filters: () => [] });
   await expect.poll(() => wary.lines.join()).toContain('certificate');
   expect(wary.client.connected).toBe(false);

@@ -1,7 +1,11 @@
+import { setTimeout } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { makePrincipal } from '../../src/access/principal.ts';
 import { KEPT_PER_DEVICE, MAX_OPEN_PER_DEVICE } from '../../src/commands/commands.ts';
 import { commandRecords } from '../../src/commands/record.ts';
+import { linkStatuses } from '../../src/link/status.ts';
+import { provisionTwin } from '../../src/things/provision.ts';
+import { things } from '../../src/things/record.ts';
 import { grant, online, register } from '../link/support.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
@@ -114,6 +118,24 @@ test("a new thing does not inherit a deleted one's commands", async () => {
   await server.admin.delete('/api/2/things/commands:reused');
   await register(server, 'commands:reused');
   expect(await log('commands:reused')).toEqual([]);
+});
+
+test('a server that hears of a deletion late leaves the next thing of that id alone', async () => {
+  const { data, commands } = server.parts;
+  const thingId = 'commands:successor';
+  await register(server, thingId);
+  await server.admin.post(pathOf(thingId), { subject: 'old' });
+  await setTimeout(2);
+  // One commit, as a server that was paused finds them all at once.
+  await data.transact((transaction) => {
+    transaction.write(things, thingId, { op: 'delete', path: [], at: transaction.now - 1, cause: admin });
+    provisionTwin(transaction, admin, thingId);
+    commands.queue(transaction, admin, thingId, { subject: 'new' });
+    transaction.write(linkStatuses, thingId, { sessionAt: transaction.now });
+  });
+  await data.idle();
+  expect(await log(thingId)).toMatchObject([{ subject: 'new' }]);
+  expect(data.get(linkStatuses, thingId)).toBeDefined();
 });
 
 test('a restart leaves a command without a reply unknown, and sends none from before it', async () => {

@@ -156,6 +156,17 @@ describe('rotation', () => {
     });
   });
 
+  test('never gives one version two keys, as a former owner that wakes from a pause would', async () => {
+    const { registry } = fleet.server.parts;
+    const device = registry.byHandle((await fleet.register('a:contested')).handle)!;
+    const [agreed, stale] = [1, 2].map((fill) => ({ version: 2, bytes: Buffer.alloc(16, fill) }));
+    await registry.storePendingKey(device, agreed!, 1);
+    expect(
+      await Promise.all([registry.storePendingKey(device, stale!, 1), registry.promote(device, 2)]),
+    ).toEqual([false, true]);
+    expect(registry.byHandle(device.handle)?.key).toEqual(agreed);
+  });
+
   test('starts by itself when the schedule says so', async () => {
     await fleet.register('a:weekly', { rotateEveryDays: 7 });
     const keyOf = async () => (await fleet.read('devices/a:weekly')).key;
@@ -176,6 +187,7 @@ test('old twin data put back keeps later keys and revocations, and later devices
   cpSync(folder, `${folder}-copy`, { recursive: true });
   await server.restart();
   const { key } = await fleet.register('a:late');
+  await fleet.admin.post('/api/fleet/legacy-devices', { thingId: 'a:old', key });
   await fleet.admin.post(path('a:early', '/revoke'));
 
   await server.parts.stop();
@@ -187,5 +199,7 @@ test('old twin data put back keeps later keys and revocations, and later devices
 
   expect((await fleet.read('devices/a:early')).status).toBe('revoked');
   expect((await fleet.read('devices/a:late/bundle')).key).toBe(key);
+  expect((await fleet.read('devices/a:old')).status).toBe('never-seen');
+  expect((await fleet.report('a:old', { climate: { temperature: 1 } })).result).toBe('applied');
   expect((await fleet.report('a:late', { climate: { temperature: 1 } })).result).toBe('applied');
 });

@@ -1,4 +1,4 @@
-import type { Device } from '@twinseal/device';
+import { type Device, keysInMemory } from '@twinseal/device';
 import mqtt from 'mqtt';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { groupRecords, HOUR_MS } from '../../src/groups/record.ts';
@@ -72,6 +72,16 @@ test('a revoked member leaves, a re-issued one stays under a new seed, and a nam
   await expect.poll(() => group('fate')).toMatchObject({ members: ['fate:reissued'], memberCount: 1 });
   const device = await online(JSON.parse(reissued.text));
   await expect.poll(() => device.groups).toEqual(['fate']);
+});
+
+test("a member's rotation deals a new seed, since the holder of its old bundle could read the last", async () => {
+  const station = await online(await register(server, 'turn:station'), { keyStore: keysInMemory() });
+  const display = await online(await register(server, 'turn:display'));
+  await create('turn', ['turn:station', 'turn:display']);
+  await server.admin.post('/api/fleet/devices/turn:station/rotate');
+  await expect.poll(() => group('turn')).toMatchObject({ epoch: 2, memberCount: 2 });
+  expect(station.keyVersion).toBe(2);
+  await reaches(station, 'turn', display);
 });
 
 test('a seed is dealt again at half its life', async () => {

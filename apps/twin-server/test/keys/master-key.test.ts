@@ -135,3 +135,31 @@ test('a key from the variable changes through TWINSEAL_NEXT_MASTER_KEY', async (
   await server.restart({ masterKey: OTHER_KEY });
   expect(currentKey()).toBe(bundle.key);
 });
+
+test('a key from a file is not changed on a shared database, where other servers would not get it', async () => {
+  const { vault } = server.parts;
+  const shared = {
+    get: vault.get.bind(vault),
+    transact: vault.transact.bind(vault),
+    catchUp: async () => {},
+  };
+  const keyring = await Keyring.open(shared, masterKeySource(server.settings));
+  const before = readFileSync(keyFile, 'utf8');
+  expect(keyring.status.canChange).toBe(false);
+  await expect(keyring.changeMasterKey('test')).rejects.toThrow('other servers');
+  expect(readFileSync(keyFile, 'utf8')).toBe(before);
+});
+
+test('a replaced key is in no file once the server has stopped', async () => {
+  const { vault, registry } = server.parts;
+  const { wrapped } = registry.byThingId('a:1')!.record.key;
+  const holders = () =>
+    readdirSync(server.settings.dataDir).filter((name) =>
+      readFileSync(join(server.settings.dataDir, name)).includes(wrapped),
+    );
+  await vault.checkpoint();
+  expect(holders()).not.toEqual([]);
+  await server.admin.post('/api/fleet/devices/a:1/reissue');
+  await server.parts.stop();
+  expect(holders()).toEqual([]);
+});

@@ -156,13 +156,22 @@ test('a flood in one name leaves sealed and other legacy devices working', async
   expect(lost).toBeGreaterThan(opened!);
 });
 
-test('removing a device ends its login and keeps its twin', async () => {
-  const device = await legacyDevice('old:removed');
+const revoke = (thingId: string) => server.admin.post(`/api/fleet/devices/${thingId}/revoke`);
+
+test.each([
+  ['old:removed', (thingId: string) => server.admin.delete(`${PATH}/${thingId}`), 204, 'no-device'],
+  ['old:revoked', revoke, 204, 'no-device'],
+  ['old:moving', (thingId: string) => register(server, thingId).then(() => revoke(thingId)), 200, 'revoked'],
+])('%s loses its key and login, and keeps its twin', async (thingId, end, answer, status) => {
+  const device = await legacyDevice(thingId);
   await expect(device.client.subscribeAsync(device.view.topic)).rejects.toThrow();
-  expect((await server.admin.delete(`${PATH}/old:removed`)).status).toBe(204);
+  expect((await end(thingId)).status).toBe(answer);
+  expect((await server.admin.get(`${PATH}/${thingId}`)).status).toBe(404);
   await expect.poll(() => device.client.connected).toBe(false);
   await expect(device.connect()).rejects.toThrow('Not authorized');
-  expect((await server.admin.get('/api/2/things/old:removed')).status).toBe(200);
+  await expect
+    .poll(async () => (await server.admin.get(`/api/fleet/devices/${thingId}`)).body)
+    .toMatchObject({ status });
 });
 
 test('an import is checked, and no answer holds the key', async () => {

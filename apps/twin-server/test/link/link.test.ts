@@ -37,6 +37,20 @@ test('a heartbeat moves last-seen, and not the revision', async () => {
   expect(await get('/api/2/things/link:quiet?fields=_revision')).toEqual({ _revision: 1 });
 });
 
+test('desired properties that are too large are refused without moving last-seen', async () => {
+  const device = await online(await register(server, 'link:gone'));
+  const link = async () => JSON.parse((await server.admin.get('/api/fleet/devices/link:gone/link')).text);
+  await device.report({ sign: { text: '' } });
+  await device.flush();
+  await device.close();
+  const { lastSeen } = await link();
+  await server.admin.put('/api/2/things/link:gone/features/sign/desiredProperties', {
+    text: 'x'.repeat(5000),
+  });
+  await expect.poll(link).toMatchObject({ desiredRefusals: [{ property: 'text' }] });
+  expect(await link()).toMatchObject({ lastSeen });
+});
+
 test('declarations and frames show only to those whom the policy allows', async () => {
   await online(await register(server, 'link:declared'), { declarations });
   const path = '/api/fleet/devices/link:declared';
@@ -159,4 +173,20 @@ test('readings and sessions show in the metrics', async () => {
   await device.flush();
   expect(await applied()).toBe(before + 1);
   expect(await get('/api/fleet/broker')).toMatchObject({ kind: 'embedded', connected: true });
+});
+
+test("a user without a fleet role learns neither the broker's counts nor a deleted thing's events", async () => {
+  const vendor = await server.addUser('vendor');
+  expect((await vendor.get('/api/fleet/broker')).body).toEqual({ kind: 'embedded', connected: true });
+  expect(await get('/api/fleet/broker')).toHaveProperty('sessions');
+
+  await register(server, 'link:reused');
+  server.parts.events.report('replay', { thingId: 'link:reused' }, 'Of the first owner.');
+  await server.admin.delete('/api/2/things/link:reused');
+  await server.admin.delete('/api/2/policies/link:reused');
+  expect(await eventCounts(server, 'link:reused')).toEqual({ replay: 1 });
+  expect((await vendor.put('/api/2/things/link:reused', {})).status).toBe(201);
+  await expect
+    .poll(async () => (await vendor.get('/api/fleet/events')).body)
+    .toEqual({ items: [], total: 0 });
 });

@@ -105,10 +105,7 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
         this.#takeReading(session, device, message, now);
         return message.sequence - message.held;
       case 'status':
-        if (counter === session.channel.highest) {
-          const { heartbeat, refused } = message;
-          this.#host.status(device, { heartbeat, refused, sentAt: this.#sentAt(session, message.now, now) });
-        }
+        if (counter === session.channel.highest) this.#host.status(device, message);
         return message.floor;
       case 'declaration':
         this.#takeDeclaration(session, device, message.index, message.item);
@@ -137,7 +134,7 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     const sentAt = this.#sentAt(session, message.now, now);
     const takenAt = Math.max(0, sentAt - age);
     const floor = sequence - held;
-    this.#host.reading(device, { boot: session.boot, sequence, floor, patch, hasFaults, takenAt, sentAt });
+    this.#host.reading(device, { boot: session.boot, sequence, floor, patch, hasFaults, takenAt });
   }
 
   #takeDeclaration(session: Session<Outgoing>, device: Device, index: number, item: Json): void {

@@ -25,16 +25,14 @@ export interface KnownDevice {
 export interface Reading extends LedgerEntry {
   /** Whether `patch` holds a NaN, which stands for a sensor fault. It never holds an infinity. */
   readonly hasFaults: boolean;
-  /** Estimates in Unix ms, never later than the frame's arrival. */
+  /** An estimate in Unix ms, never later than the frame's arrival. */
   readonly takenAt: number;
-  readonly sentAt: number;
 }
 
 export interface DeviceStatus {
   readonly heartbeat: number;
   /** Frames that the device has refused since it booted. */
   readonly refused: number;
-  readonly sentAt: number;
 }
 
 export interface OutgoingCommand extends Command {
@@ -92,7 +90,10 @@ export interface ServerHost<Device extends KnownDevice, Outgoing extends Outgoin
 
   /** All of the twin's desired properties, by feature. */
   desired(device: Device): JsonObject;
-  /** `refusals` has the shape of the properties, with a reason for each value that was not taken. */
+  /**
+   * `refusals` has the shape of the properties, with a reason for each value that was not taken. It is
+   * no sign of life: the server end itself refuses what the device's inbox cannot hold.
+   */
   desiredAnswered(device: Device, refusals: JsonObject): void;
 
   /** The oldest command that waits. Asked only while the device can hear. */
@@ -104,7 +105,7 @@ export interface ServerHost<Device extends KnownDevice, Outgoing extends Outgoin
 
   /** Must turn false when `promote` succeeds. */
   wantsRotation(device: Device): boolean;
-  /** Replaces any pending key. False unless the current key still has version `basis`. */
+  /** Replaces a pending key of a lower version. False for any other, or unless the current key has version `basis`. */
   storePendingKey(device: Device, key: VersionedKey, basis: number): Promise<boolean>;
   /** Makes the pending key the only one. True if the device's key now has that `version`. */
   promote(device: Device, version: number): Promise<boolean>;

@@ -53,6 +53,8 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
   /** Call when a command is queued, a rotation is wished, or the device is revoked, re-keyed or removed. */
   refresh(handle: string): void {
     this.#ifLive(handle, (session, device) => this.#conversation.startWork(session, device));
+    // No handle comes back from revocation, so its ticket need not be remembered.
+    if (this.#host.device(handle)?.revoked !== false) this.#sessions.delete(handle);
   }
 
   desiredChanged(handle: string): void {

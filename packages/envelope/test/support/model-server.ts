@@ -144,7 +144,9 @@ export class ModelServer {
       wantsRotation: (device) => device.wantsRotation === true,
       storePendingKey: ({ handle }, pendingKey, basis) =>
         write('storePendingKey', () => {
-          const isCurrent = this.vault.get(handle).key.version === basis;
+          const held = this.vault.get(handle);
+          const isCurrent =
+            held.key.version === basis && pendingKey.version > (held.pendingKey?.version ?? 0);
           if (isCurrent) this.change(handle, { pendingKey });
           return isCurrent;
         }),
