@@ -112,6 +112,7 @@ describe.runIf(needsBrowser())('access', () => {
       expect(await theirs.content()).not.toContain('SECRET');
     }
     await link(theirs, 'Live').click();
+    dashboard.allowError(/status of 404.*boiler$/);
     await submitDialog(button(page, 'End access of acme'));
     await sees(theirs, 'There is no such device, or you may not see it.');
   });

@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { needsBrowser } from '../support/browser.ts';
 import {
   button,
@@ -138,6 +140,29 @@ describe.runIf(needsBrowser())('the fleet', () => {
     await expectAccessible(page);
     await link(page, 'site:badge').click();
     await sees(panel(page, 'Position'), '52.00200°, 6.00000°');
+  });
+
+  test('the map takes its tiles and their credit from the settings', async () => {
+    const tiles = createServer((_request, response) => {
+      response.setHeader('content-type', 'image/svg+xml').end('<svg xmlns="http://www.w3.org/2000/svg"/>');
+    }).listen(0, '127.0.0.1');
+    await once(tiles, 'listening');
+    onTestFinished(() => void tiles.close());
+    const origin = `http://127.0.0.1:${tiles.address().port}`;
+    dashboard.allowError(new RegExp(`^Asked ${origin}/`));
+    const { server } = dashboard;
+    await server.admin.put('/api/2/things/site:mast', {
+      features: { location: { properties: { latitude: 52, longitude: 6 } } },
+    });
+    await server.stop();
+    await server.start({
+      TWINSEAL_MAP_TILE_URL: `${origin}/{z}/{x}/{y}.svg`,
+      TWINSEAL_MAP_ATTRIBUTION: '<b>Our</b> maps',
+    });
+
+    const page = await dashboard.open('/devices/site:mast');
+    await page.locator('img.leaflet-tile-loaded').first().waitFor();
+    await sees(panel(page, 'Map'), '<b>Our</b> maps');
   });
 
   test('a CSV file is previewed, refused by row, then registered whole with an archive', async () => {

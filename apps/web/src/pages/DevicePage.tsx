@@ -26,13 +26,13 @@ const ThingAccess = lazy(() => import('../features/policy/ThingAccess.tsx'));
 
 function Summary({ device }: { device: DeviceDetail }): ReactNode {
   return (
-    <Group gap="0.25rem 0.6rem">
+    <Group gap="0.25rem 0.75rem">
       <StatusTags device={device} />
       {device.simulated && <Tag {...STATUS_LOOKS.simulated} />}
       {device.name && <code>{device.thingId}</code>}
       {device.lastSeen !== null && (
         <span>
-          {device.name && '· '}last heard <Ago time={device.lastSeen} />
+          Last heard <Ago time={device.lastSeen} />
         </span>
       )}
     </Group>

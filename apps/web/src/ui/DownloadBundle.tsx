@@ -31,7 +31,7 @@ export function DownloadBundle({ thingId, status }: { thingId: string; status: K
         name="passphrase"
         label="Passphrase"
         description="Optional. Locks the file, for sending it to someone else. At least 8 characters."
-        autoComplete="off"
+        autoComplete="new-password"
         minLength={8}
       />
     </FormButton>

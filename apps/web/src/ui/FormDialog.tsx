@@ -76,11 +76,16 @@ export function FormButton<Answer>({ label, button, ...form }: FormButtonProps<A
   );
 }
 
+type Wording = Pick<FormButtonProps<unknown>, 'label' | 'title' | 'submitLabel' | 'button'>;
+
+/** The wording and look of a panel's main `FormButton`, such as "Add" and "a user". */
+export function mainButton(verb: string, what: string): Wording {
+  const title = `${verb} ${what}`;
+  return { label: title, title, submitLabel: verb, button: { size: 'xs', variant: 'filled' } };
+}
+
 /** The wording and size of a `FormButton` that acts on one item of a list. */
-export function rowButton(
-  verb: string,
-  item: string,
-): Pick<FormButtonProps<unknown>, 'label' | 'title' | 'submitLabel' | 'button'> {
+export function rowButton(verb: string, item: string): Wording {
   const title = `${verb} ${item}`;
   return { label: verb, title, submitLabel: verb, button: { size: 'xs', 'aria-label': title } };
 }

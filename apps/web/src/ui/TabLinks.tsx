@@ -18,6 +18,11 @@ interface TabLinksProps {
   tabs: (Tab | false)[];
 }
 
+/** On a phone the row scrolls sideways, and the open tab may start out of sight. */
+function reveal(tab: HTMLElement | null): void {
+  tab?.scrollIntoView({ block: 'nearest', inline: 'center' });
+}
+
 /** Tabs that are links, so each has an address and the back button works. */
 export function TabLinks({ label, base, current, tabs }: TabLinksProps): ReactNode {
   const shown = tabs.filter((tab) => tab !== false);
@@ -30,6 +35,7 @@ export function TabLinks({ label, base, current, tabs }: TabLinksProps): ReactNo
             <Link
               key={tab.slug}
               href={tab.slug ? `${base}/${tab.slug}` : base}
+              ref={tab === open ? reveal : undefined}
               aria-current={tab === open ? 'page' : undefined}
             >
               {tab.label}

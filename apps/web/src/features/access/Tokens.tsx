@@ -9,13 +9,12 @@ import { DAY } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
 import { Ago } from '../../ui/Ago.tsx';
-import { Copyable } from '../../ui/Copyable.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { Empty } from '../../ui/Empty.tsx';
-import { FormButton, rowButton } from '../../ui/FormDialog.tsx';
+import { FormButton, mainButton, rowButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
-import { Note } from '../../ui/Note.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { ShownOnce } from '../../ui/ShownOnce.tsx';
 import { UserField } from '../../ui/UserField.tsx';
 
 const TOKENS = '/api/fleet/tokens';
@@ -36,25 +35,15 @@ function issue(fields: Fields): Promise<IssuedToken> {
 
 function Issued({ token }: IssuedToken): ReactNode {
   return (
-    <>
-      <Note tone="warn" title="Copy it now. It is not shown again.">
-        Send it as <code>Authorization: Bearer …</code>
-      </Note>
-      <Copyable label="the token" text={token} />
-    </>
+    <ShownOnce name="the token" secret={token}>
+      Send it as <code>Authorization: Bearer …</code>
+    </ShownOnce>
   );
 }
 
 export function Tokens(): ReactNode {
   const create = (
-    <FormButton
-      label="Create a token"
-      title="Create a token"
-      submitLabel="Create"
-      button={{ size: 'xs', variant: 'filled' }}
-      onSubmit={issue}
-      result={Issued}
-    >
+    <FormButton {...mainButton('Create', 'a token')} onSubmit={issue} result={Issued}>
       <TextInput
         name="label"
         label="Purpose"

@@ -8,7 +8,7 @@ import { useGet } from '../../lib/query.ts';
 import { useMe } from '../../lib/session.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
-import { FormButton, rowButton } from '../../ui/FormDialog.tsx';
+import { FormButton, mainButton, rowButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 
@@ -53,13 +53,7 @@ function AddUser(): ReactNode {
     return send('POST', USERS, user);
   }
   return (
-    <FormButton
-      label="Add a user"
-      title="Add a user"
-      submitLabel="Add"
-      button={{ size: 'xs', variant: 'filled' }}
-      onSubmit={add}
-    >
+    <FormButton {...mainButton('Add', 'a user')} onSubmit={add}>
       <TextInput
         name="name"
         label="User name"

@@ -41,7 +41,7 @@ function AlertItem({ alert }: { alert: Alert }): ReactNode {
               <DeviceLink thingId={alert.thingId} /> ·{' '}
             </>
           )}
-          {alert.message} · <Ago time={firing ? alert.firedAt : alert.resolvedAt} />
+          <Ago time={firing ? alert.firedAt : alert.resolvedAt} /> · {alert.message}
           {alert.timesFired > 1 && ` · fired ${count(alert.timesFired, 'time')}`}
           {alert.acknowledged && ` · acknowledged by ${alert.acknowledged.by}`}
         </>

@@ -7,7 +7,7 @@ import { useGet } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { Empty } from '../../ui/Empty.tsx';
-import { FormButton, rowButton } from '../../ui/FormDialog.tsx';
+import { FormButton, mainButton, rowButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Tag } from '../../ui/Tag.tsx';
@@ -47,13 +47,7 @@ function RuleActions({ rule }: { rule: AlertRule }): ReactNode {
 
 export function Rules(): ReactNode {
   const add = useRole('operator') && (
-    <FormButton
-      label="Add a rule"
-      title="Add a rule"
-      submitLabel="Add"
-      button={{ size: 'xs', variant: 'filled' }}
-      onSubmit={(fields) => send('POST', RULES, ruleOf(fields))}
-    >
+    <FormButton {...mainButton('Add', 'a rule')} onSubmit={(fields) => send('POST', RULES, ruleOf(fields))}>
       <RuleFields />
     </FormButton>
   );

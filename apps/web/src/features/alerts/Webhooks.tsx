@@ -7,13 +7,13 @@ import type { Fields } from '../../lib/form.ts';
 import { formatNumber } from '../../lib/format.ts';
 import { useAction, useGet } from '../../lib/query.ts';
 import { Ago } from '../../ui/Ago.tsx';
-import { Copyable } from '../../ui/Copyable.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { Feed, FeedItem } from '../../ui/Feed.tsx';
-import { FormButton, rowButton } from '../../ui/FormDialog.tsx';
+import { FormButton, mainButton, rowButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
-import { ErrorNote, Note } from '../../ui/Note.tsx';
+import { ErrorNote } from '../../ui/Note.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { ShownOnce } from '../../ui/ShownOnce.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 
 const WEBHOOKS = '/api/fleet/webhooks';
@@ -24,12 +24,9 @@ function add(fields: Fields): Promise<NewWebhook> {
 
 function Secret({ secret }: NewWebhook): ReactNode {
   return (
-    <>
-      <Note tone="warn" title="Copy the signing secret now. It is not shown again.">
-        The receiver needs it to check that a delivery came from this server.
-      </Note>
-      <Copyable label="the secret" text={secret} />
-    </>
+    <ShownOnce name="the signing secret" secret={secret}>
+      The receiver needs it to check that a delivery came from this server.
+    </ShownOnce>
   );
 }
 
@@ -82,14 +79,7 @@ function WebhookItem({
 
 export function Webhooks(): ReactNode {
   const create = (
-    <FormButton
-      label="Add a webhook"
-      title="Add a webhook"
-      submitLabel="Add"
-      button={{ size: 'xs', variant: 'filled' }}
-      onSubmit={add}
-      result={Secret}
-    >
+    <FormButton {...mainButton('Add', 'a webhook')} onSubmit={add} result={Secret}>
       <TextInput
         name="name"
         label="Name"

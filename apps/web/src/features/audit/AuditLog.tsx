@@ -39,13 +39,14 @@ function Entries({ query }: { query: AuditQuery }): ReactNode {
               { title: 'Action', tight: true, cell: ({ action }) => <b>{action}</b> },
               {
                 title: 'On',
-                cell: ({ thingId, target }) => (
-                  <>
-                    {thingId && <DeviceLink thingId={thingId} />} {target}
-                  </>
-                ),
+                cell: ({ thingId, target }) =>
+                  (thingId || target) && (
+                    <>
+                      {thingId && <DeviceLink thingId={thingId} />} {target}
+                    </>
+                  ),
               },
-              { title: 'Detail', cell: ({ detail }) => <code>{JSON.stringify(detail)}</code> },
+              { title: 'Detail', cell: ({ detail }) => detail && <code>{JSON.stringify(detail)}</code> },
             ]}
           />
           {(cursor || cursors.length > 0) && (

@@ -11,7 +11,7 @@ import { Ago } from '../../ui/Ago.tsx';
 import { DeviceLink } from '../../ui/DeviceLink.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { Feed, FeedItem } from '../../ui/Feed.tsx';
-import { FormButton } from '../../ui/FormDialog.tsx';
+import { FormButton, mainButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
 import { ErrorNote, Note } from '../../ui/Note.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -37,13 +37,7 @@ function start(fields: Fields): Promise<Rollout> {
 
 function StartRollout(): ReactNode {
   return (
-    <FormButton
-      label="Start a rotation"
-      title="Rotate keys in stages"
-      submitLabel="Start"
-      button={{ size: 'xs', variant: 'filled' }}
-      onSubmit={start}
-    >
+    <FormButton {...mainButton('Start', 'a rotation')} onSubmit={start}>
       <TextInput
         name="q"
         label="Search words"

@@ -9,9 +9,10 @@ import { useAction } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
 import { Copyable } from '../../ui/Copyable.tsx';
 import { Facts } from '../../ui/Facts.tsx';
-import { ErrorNote, Note } from '../../ui/Note.tsx';
+import { ErrorNote } from '../../ui/Note.tsx';
 import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { ShownOnce } from '../../ui/ShownOnce.tsx';
 import { LegacyWarnings, VARIANT_NAMES } from './Legacy.tsx';
 
 const HEX_16 = { pattern: '[0-9A-Fa-f]{32}', title: '32 hex digits', autoComplete: 'off', spellCheck: false };
@@ -51,12 +52,7 @@ function Imported({ device }: { device: ImportedLegacyDevice }): ReactNode {
           'User name': login && <code>{login.username}</code>,
         }}
       />
-      {login && (
-        <>
-          <Note tone="warn" title="Copy its broker password now. It is not shown again." />
-          <Copyable label="the broker password" text={login.password} />
-        </>
-      )}
+      {login && <ShownOnce name="its broker password" secret={login.password} />}
       <LegacyWarnings device={device} />
       <Button component={Link} href={deviceHref(thingId)} mr="auto">
         Open the device
@@ -101,7 +97,14 @@ export function LegacyForm(): ReactNode {
                 description="As in its firmware."
                 data={Object.entries(VARIANT_NAMES).map(([value, label]) => ({ value, label }))}
               />
-              <PasswordInput name="key" label="Key" description="32 hex digits." {...HEX_16} required />
+              <PasswordInput
+                name="key"
+                label="Key"
+                description="32 hex digits."
+                {...HEX_16}
+                autoComplete="new-password"
+                required
+              />
               <TextInput
                 name="fixedNonce"
                 label="Fixed nonce"

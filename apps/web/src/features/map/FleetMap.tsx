@@ -1,4 +1,4 @@
-import { ActionIcon, Box } from '@mantine/core';
+import { ActionIcon } from '@mantine/core';
 import { IconCurrentLocation, IconMapPinOff } from '@tabler/icons-react';
 import type { Position, Positions } from '@twinseal/server/api/fleet';
 import { type ReactNode, useState } from 'react';
@@ -49,7 +49,7 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
       hint={sample + (total > MAX_TRAILS ? 'Pick one to see its trail.' : 'Trails cover the last day.')}
       flush
     >
-      <Box className={classes.layout} style={{ '--height': 'max(22rem, 100dvh - 16.5rem)' }}>
+      <div className={classes.layout}>
         <MapView positions={items} trailed={trailed} fit={fit} onPick={setPicked} onMove={setBounds} />
         <ul className={classes.list} aria-label="Devices in view">
           {listed.map((position) => (
@@ -66,7 +66,7 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
             </li>
           ))}
         </ul>
-      </Box>
+      </div>
     </Panel>
   );
 }

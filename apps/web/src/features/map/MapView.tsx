@@ -10,7 +10,7 @@ import { useTrails } from './trails.ts';
 
 interface MapViewProps {
   positions: Position[];
-  /** The things whose trails are drawn. */
+  /** The things whose trails and names are drawn. */
   trailed: string[];
   /** The map moves to show these whenever the array is a new one. */
   fit: Position[];
@@ -38,6 +38,7 @@ export function MapView({ positions, trailed, fit, onPick, onMove }: MapViewProp
   const [holder, setHolder] = useState<HTMLElement | null>(null);
   const [map, setMap] = useState<L.Map>();
   const trails = useTrails(trailed);
+  const trailedText = JSON.stringify(trailed);
   const picked = useEffectEvent((thingId: string) => onPick?.(thingId));
   const moved = useEffectEvent((bounds: string) => onMove?.(bounds));
 
@@ -47,6 +48,7 @@ export function MapView({ positions, trailed, fit, onPick, onMove }: MapViewProp
     const made = L.map(holder, {
       attributionControl: false,
       zoomAnimation: false,
+      fadeAnimation: false,
       center: [20, 0],
       zoom: 2,
       maxZoom: 19,
@@ -73,20 +75,21 @@ export function MapView({ positions, trailed, fit, onPick, onMove }: MapViewProp
 
   useEffect(() => {
     if (!map) return;
+    const labelled: string[] = JSON.parse(trailedText);
     const dots = positions.map((position) => {
       const dot = L.circleMarker(spot(position), { radius: 7, className: classes.dot }).addTo(map);
       dot.getElement()?.setAttribute('data-tone', STATUS_LOOKS[position.status].tone);
       return dot
         .bindTooltip(() => asText(position.name ?? position.thingId), {
           direction: 'top',
-          permanent: positions.length === 1,
+          permanent: labelled.includes(position.thingId),
         })
         .on('click', () => picked(position.thingId));
     });
     return () => {
       for (const dot of dots) dot.remove();
     };
-  }, [map, positions]);
+  }, [map, positions, trailedText]);
 
   return <section ref={setHolder} className={classes.map} aria-label="Map" />;
 }

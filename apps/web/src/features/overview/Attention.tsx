@@ -48,13 +48,12 @@ export function Attention({ overview: { attention, counts } }: { overview: Overv
               }
               meta={
                 <>
-                  {message}
                   {since !== null && (
                     <>
-                      {' '}
-                      · <Ago time={since} />
+                      <Ago time={since} /> ·{' '}
                     </>
                   )}
+                  {message}
                 </>
               }
             />

@@ -46,7 +46,7 @@ export function EntryFields({ entry, features }: { entry: Entry; features: strin
         {Array.from({ length: lines }, (_, index) => index + 1).map((line) => {
           const [resource, rule] = rules[line - 1] ?? [];
           return (
-            <Group key={line} gap={6}>
+            <Group key={line} gap={6} align="flex-start">
               <SuggestField
                 name="resource"
                 aria-label={`Path ${line}`}
@@ -56,16 +56,18 @@ export function EntryFields({ entry, features }: { entry: Entry; features: strin
                 size="xs"
                 flex="1 1 11rem"
               />
-              {PERMISSIONS.map((permission) => (
-                <NativeSelect
-                  key={permission}
-                  name={permission}
-                  aria-label={`${humanize(permission)} ${line}`}
-                  data={choicesFor(permission)}
-                  defaultValue={effectOf(rule, permission)}
-                  size="xs"
-                />
-              ))}
+              <Group gap={6} mb={4}>
+                {PERMISSIONS.map((permission) => (
+                  <NativeSelect
+                    key={permission}
+                    name={permission}
+                    aria-label={`${humanize(permission)} ${line}`}
+                    data={choicesFor(permission)}
+                    defaultValue={effectOf(rule, permission)}
+                    size="xs"
+                  />
+                ))}
+              </Group>
             </Group>
           );
         })}

@@ -21,6 +21,11 @@ function fitsGauge(property: Property): property is Ranged {
   return numeric && min !== undefined && max !== undefined && min < max;
 }
 
+/** Two decimals of a degree would be a kilometre out. */
+function isCoordinate(id: string, value: unknown): value is number {
+  return typeof value === 'number' && (id === 'location/latitude' || id === 'location/longitude');
+}
+
 function NoReadings({ device }: { device: DeviceDetail }): ReactNode {
   const connect = device.status === 'never-seen' && device.may.downloadBundle && (
     <Button component={Link} href={deviceHref(device.thingId, 'connect')}>
@@ -57,7 +62,7 @@ export function Readings({ device }: { device: DeviceDetail }): ReactNode {
           {others.slice(0, MAX_TILES).map(({ id, label, reported, unit }) => (
             <div key={id} title={id} data-fault={reported === null || undefined}>
               <dt>{label}</dt>
-              <dd>{formatValue(reported, unit)}</dd>
+              <dd>{isCoordinate(id, reported) ? `${reported.toFixed(5)}°` : formatValue(reported, unit)}</dd>
             </div>
           ))}
         </dl>

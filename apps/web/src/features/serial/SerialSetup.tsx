@@ -44,7 +44,7 @@ export function SerialSetup({ thingId }: { thingId: string }): ReactNode {
           name="passphrase"
           label="Wi-Fi password"
           description="It goes to the board only, never to the server."
-          autoComplete="off"
+          autoComplete="new-password"
         />
         {step && <Note tone="calm" title={`${step}…`} />}
       </FormButton>
