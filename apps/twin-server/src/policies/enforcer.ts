@@ -1,4 +1,5 @@
 import { own } from '../json/json.ts';
+import { stringifyJson } from '../json/text.ts';
 import type { Reader } from '../store/collection.ts';
 import { namespaceOf } from '../things/ids.ts';
 import { Pool } from './pool.ts';
@@ -55,25 +56,14 @@ class Enforcer {
       : actor.subject;
     const known = this.#known.get(key);
     if (known !== undefined && isSame(known.actor, actor)) return known.rights;
-    const grants = this.#entries
-      .filter((entry) => appliesTo(entry, entityId) && this.#endIn(entry, actor) > this.#compiledAt)
-      .map((entry) => entry.resources);
-    const rights = new Rights(grants, actor.role === 'viewer');
+    const held = this.#entries.filter(
+      (entry) => appliesTo(entry, entityId) && this.#endIn(entry, actor) > this.#compiledAt,
+    );
+    const end = held.reduce((first, entry) => Math.min(first, this.#endIn(entry, actor)), Infinity);
+    const grants = held.map((entry) => entry.resources);
+    const rights = new Rights(grants, actor.role === 'viewer', Number.isFinite(end) ? end : undefined);
     this.#known.set(key, { actor, rights });
     return rights;
-  }
-
-  /** When the first of the actor's time-limited entries ends, if it has any. */
-  expiryOf(actor: Actor, entityId: string): number | undefined {
-    if (this.#nextExpiry === Number.POSITIVE_INFINITY) return undefined;
-    const ends = this.#entries
-      .filter((entry) => appliesTo(entry, entityId))
-      .map((entry) => this.#endIn(entry, actor));
-    const first = ends.reduce(
-      (a, b) => (b > this.#compiledAt ? Math.min(a, b) : a),
-      Number.POSITIVE_INFINITY,
-    );
-    return Number.isFinite(first) ? first : undefined;
   }
 
   /** Until when an entry names the actor: 0 for never, infinity for always. */
@@ -107,6 +97,7 @@ interface Compiled {
 }
 
 const compiled = new WeakMap<Policy, Compiled>();
+const entryTexts = new WeakMap<PolicyEntry, string>();
 const enforcers = new Pool<Enforcer>();
 
 function compile(policy: Policy, reader: Reader): Compiled {
@@ -117,20 +108,37 @@ function compile(policy: Policy, reader: Reader): Compiled {
     return found;
   });
   const device = deviceSubject(policy.policyId);
-  const entries = [...resolved.values()].map((entry) => {
-    if (!Object.hasOwn(entry.subjects, device)) return entry;
-    const renamed = Object.entries(entry.subjects).map(([id, subject]) => [
-      id === device ? NAMESAKE.subject : id,
-      subject,
-    ]);
-    return { ...entry, subjects: Object.fromEntries(renamed) };
-  });
+  const entries: PolicyEntry[] = [];
+  let content = '';
+  for (const entry of resolved.values()) {
+    const renamed = Object.hasOwn(entry.subjects, device) ? withNamesake(entry, device) : undefined;
+    entries.push(renamed ?? entry);
+    content += renamed ? stringifyJson(renamed) : textOf(entry);
+  }
   const enforcer = enforcers.share(
-    entries,
+    content,
     () => new Enforcer(entries),
     ({ isCurrent }) => isCurrent,
   );
   return { enforcer, imported };
+}
+
+function withNamesake(entry: PolicyEntry, device: string): PolicyEntry {
+  const subjects: PolicyEntry['subjects'] = {};
+  for (const [id, subject] of Object.entries(entry.subjects)) {
+    subjects[id === device ? NAMESAKE.subject : id] = subject;
+  }
+  return { ...entry, subjects };
+}
+
+/** A fleet's policies share most of their entries, so each is serialised once. */
+function textOf(entry: PolicyEntry): string {
+  let text = entryTexts.get(entry);
+  if (text === undefined) {
+    text = stringifyJson(entry);
+    entryTexts.set(entry, text);
+  }
+  return text;
 }
 
 function isCurrent({ enforcer, imported }: Compiled, reader: Reader): boolean {

@@ -3,7 +3,7 @@ import type { Path } from '../json/pointer.ts';
 import type { Reader } from '../store/collection.ts';
 import { thingNotFound, thingNotModifiable } from '../things/errors.ts';
 import { findThing, type LiveThing, type ThingRecord } from '../things/record.ts';
-import { type Actor, enforcerOf, findPolicy, rightsUnder } from './enforcer.ts';
+import { type Actor, rightsUnder } from './enforcer.ts';
 import type { Permission } from './record.ts';
 import { Rights } from './rights.ts';
 import type { Scope } from './scope.ts';
@@ -59,12 +59,6 @@ export class Guard {
     if (scope.all) return value;
     if (path.length > 0 || !isObject(value)) return scope.at(path).view(value);
     return scope.any ? viewThing(scope, value) : undefined;
-  }
-
-  /** When the actor's time-limited access to the thing ends, if it has any. */
-  expiryOf(actor: Actor, record: LiveThing): number | undefined {
-    const policy = findPolicy(this.#reader, record.thing.policyId);
-    return policy && enforcerOf(policy, this.#reader).expiryOf(actor, record.thing.thingId);
   }
 
   /** The thing, if `can` allows. Else it throws 404, or 403 to someone who can see the thing. */

@@ -1,5 +1,3 @@
-import { stringifyJson } from '../json/text.ts';
-
 const MAX_ITEMS = 2048;
 const MAX_KEY_LENGTH = 4096;
 
@@ -7,9 +5,8 @@ const MAX_KEY_LENGTH = 4096;
 export class Pool<Item> {
   readonly #items = new Map<string, Item>();
 
-  /** The item that `content` was given before, if it is still good, or else a new one. */
-  share(content: unknown, make: () => Item, isGood: (item: Item) => boolean = () => true): Item {
-    const key = stringifyJson(content);
+  /** The item that `key` was given before, if it is still good, or else a new one. */
+  share(key: string, make: () => Item, isGood: (item: Item) => boolean = () => true): Item {
     const known = this.#items.get(key);
     if (known !== undefined && isGood(known)) return known;
     const item = make();

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../json/json.ts';
+import { stringifyJson } from '../json/text.ts';
 import type { Collection } from '../store/collection.ts';
 import { Pool } from './pool.ts';
 
@@ -48,7 +49,7 @@ function withSharedEntries(policy: Policy | null): Policy | null {
   if (policy === null) return null;
   const shared = Object.entries(policy.entries).map(([label, entry]) => [
     label,
-    entryPool.share(entry, () => entry),
+    entryPool.share(stringifyJson(entry), () => entry),
   ]);
   return { ...policy, entries: Object.fromEntries(shared) };
 }

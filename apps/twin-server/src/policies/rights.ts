@@ -11,11 +11,14 @@ export class Rights {
   /** The two scopes that nearly every request and reading asks for. */
   readonly readThing: Scope;
   readonly writeThing: Scope;
+  /** When the first of the time-limited entries behind these rights ends, if there are any. */
+  readonly until: number | undefined;
   readonly #grants: readonly Resources[];
   readonly #readOnly: boolean;
   readonly #scopes = new Map<string, Scope>();
 
-  constructor(grants: readonly Resources[], readOnly: boolean) {
+  constructor(grants: readonly Resources[], readOnly: boolean, until?: number) {
+    this.until = until;
     this.#grants = grants;
     this.#readOnly = readOnly;
     this.readThing = this.scope('READ', 'thing');

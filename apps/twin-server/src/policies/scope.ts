@@ -81,7 +81,7 @@ export class Scope {
 
   /** Whether the permission holds for everything that a merge patch would set, replace or remove. */
   coversPatch(patch: Json, current: Json | undefined): boolean {
-    if (this.all || !isObject(patch)) return this.all;
+    if (this.all || !this.any || !isObject(patch)) return this.all;
     const entries = Object.entries(patch);
     if (!isObject(current)) {
       // The patch puts an object in place of what is here.

@@ -47,7 +47,12 @@ export function writePolicy(transaction: Transaction, target: Target, note?: Par
     checkPreconditions('policies', command, target.tagIn(before, record.revision, rights));
   }
   if (target.valueIn(before) === undefined && value === undefined) throw target.notFound();
-  if (value !== undefined && headers['if-equal'] === 'skip' && sameJson(stored, value))
+  if (
+    value !== undefined &&
+    headers['if-equal'] === 'skip' &&
+    target.scope(rights, 'READ').all &&
+    sameJson(stored, value)
+  )
     throw skippedAsEqual('policies');
 
   const after = value === undefined && path.length === 0 ? null : edited(before, path, value);

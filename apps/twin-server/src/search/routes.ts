@@ -11,7 +11,7 @@ import { EventStream, textFrame, wantsEventStream } from '../streams/sse.ts';
 import { parametersOf, THINGS } from '../streams/target.ts';
 import type { LiveThing } from '../things/record.ts';
 import type { Criteria } from './matcher.ts';
-import { parseOptions } from './options.ts';
+import { parseOptions, type SearchOptions } from './options.ts';
 import { findPage } from './page.ts';
 import { CountQuery, SearchQuery, SearchResult } from './schemas.ts';
 import type { Search } from './search.ts';
@@ -23,13 +23,14 @@ interface Parts {
 }
 
 const SEARCH = '/api/2/search/things';
+const LISTS = new Set<string | undefined>([THINGS, `${THINGS}/`]);
 const FORM = 'application/x-www-form-urlencoded';
 const tags = ['search'];
 
 export function addSearchRoutes(app: App, { search, connections, things }: Parts): void {
   async function page(request: FastifyRequest, parameters: URLSearchParams): Promise<SearchResult> {
     const { principal } = request;
-    const options = parseOptions(joined(parameters, 'option'));
+    const options = optionsIn(parameters);
     const fields = fieldsIn(parameters);
     const { records, ...paging } = await findPage(search, principal, criteriaIn(parameters), options);
     return { items: records.map((record) => things.project(principal, record, fields)), ...paging };
@@ -38,7 +39,7 @@ export function addSearchRoutes(app: App, { search, connections, things }: Parts
   async function stream(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const { principal } = request;
     const parameters = parametersOf(request);
-    const { sort } = parseOptions(joined(parameters, 'option'));
+    const { sort } = optionsIn(parameters);
     const fields = fieldsIn(parameters);
     const lastId = request.headers['last-event-id']?.toString() || undefined;
     const records = await search.all(principal, { ...criteriaIn(parameters), sort }, lastId);
@@ -65,7 +66,7 @@ export function addSearchRoutes(app: App, { search, connections, things }: Parts
   }
 
   app.addHook('preValidation', (request, reply, done) => {
-    if (request.method !== 'GET' || request.routeOptions.url !== THINGS) return done();
+    if (request.method !== 'GET' || !LISTS.has(request.routeOptions.url)) return done();
     const parameters = parametersOf(request);
     if (parameters.has('ids')) done();
     else list(request, reply, parameters).catch(done);
@@ -106,6 +107,11 @@ function criteriaIn(parameters: URLSearchParams): Criteria {
       ?.split(',')
       .filter((name) => name !== ''),
   };
+}
+
+/** Ditto supplies the last parenthesis if it is missing. */
+function optionsIn(parameters: URLSearchParams): SearchOptions {
+  return parseOptions(joined(parameters, 'option')?.replace(/\)?$/, ')'));
 }
 
 function fieldsIn(parameters: URLSearchParams): Fields | undefined {

@@ -24,7 +24,7 @@ export function addTwins(parts: Core & Access): Twins {
   const guard = new Guard(data);
   const expiries = new Expiries(parts);
 
-  addThingRoutes(app, data, things, guard);
+  addThingRoutes(app, things);
   addPolicyRoutes(app, data, policies);
   addVendorRoutes(app, data, users);
   return { things, policies, guard, onAccessExpired: (listener) => expiries.onEnd(listener) };

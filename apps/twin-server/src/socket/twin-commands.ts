@@ -1,5 +1,4 @@
 import { ApiError } from '../errors.ts';
-import { parseFields } from '../json/fields.ts';
 import { isObject, type Json, type JsonObject } from '../json/json.ts';
 import { invalidJson, missingField } from '../json/keys.ts';
 import { formatPointer } from '../json/pointer.ts';
@@ -7,8 +6,6 @@ import { asTexts, textOf } from '../messages/headers.ts';
 import { MERGE_PATCH } from '../streams/signal.ts';
 import type { Command, Outcome } from '../things/command.ts';
 import { deliveryOf, unacknowledged } from '../things/delivery.ts';
-import { checkThingId } from '../things/ids.ts';
-import { findThing } from '../things/record.ts';
 import type { Client, Services } from './client.ts';
 import { answerHeaders, type Envelope, optionalTexts } from './envelope.ts';
 
@@ -18,7 +15,6 @@ const METHODS: Record<string, Command['method']> = {
   merge: 'PATCH',
   delete: 'DELETE',
 };
-const MAX_THINGS_AT_ONCE = 200;
 
 /** Checks what HTTP would check before a command reaches the twin. */
 export function checkCommand({ topic, headers, value }: Envelope): void {
@@ -48,9 +44,9 @@ export class TwinCommands {
   async run(envelope: Envelope): Promise<void> {
     const { peer, principal } = this.#client;
     const { topic, headers, path } = envelope;
-    const { responseRequired, customAck } = deliveryOf(asTexts(headers));
+    const { responseRequired, customAck } = deliveryOf(asTexts(headers), topic.action === 'retrieve');
     const outcome = await peer.hold(this.#inTurn(topic.id, () => this.#execute(envelope)));
-    if (customAck !== undefined && topic.action !== 'retrieve') throw unacknowledged(customAck);
+    if (customAck !== undefined) throw unacknowledged(customAck);
     if (!responseRequired) return;
     peer.send({
       topic: topic.text,
@@ -105,17 +101,9 @@ export class TwinCommands {
   }
 
   #retrieveSeveral(value: JsonObject, selector: string | undefined): Json[] {
-    const { data, guard, things } = this.#services;
-    const { principal } = this.#client;
     const ids = optionalTexts(value, 'thingIds');
     if (ids === undefined) throw missingField('thingIds');
-    if (ids.length > MAX_THINGS_AT_ONCE)
-      throw invalidJson(`Ask for at most ${MAX_THINGS_AT_ONCE} things at once.`);
-    const fields = selector ? parseFields(selector) : undefined;
-    return ids
-      .map((id) => findThing(data, checkThingId(id)))
-      .filter((record) => guard.sees(principal, record))
-      .map((record) => things.project(principal, record, fields));
+    return this.#services.things.several(this.#client.principal, ids, selector);
   }
 }
 

@@ -15,7 +15,7 @@ export interface Delivery {
 
 const USUAL: Delivery = { responseRequired: true, customAck: undefined };
 
-export function deliveryOf(headers: Headers): Delivery {
+export function deliveryOf(headers: Headers, isRead = false): Delivery {
   const { timeout, 'requested-acks': requested, 'response-required': required } = headers;
   if (timeout === undefined && requested === undefined && required === undefined) return USUAL;
   const timeoutMs = timeout === undefined ? MAX_TIMEOUT_MS : parseDuration(timeout);
@@ -30,21 +30,23 @@ export function deliveryOf(headers: Headers): Delivery {
     throw new ApiError(400, 'gateway:timeout.invalid', 'The timeout is at most 60 seconds.');
 
   const acks = ackLabels(headers);
-  const responseRequired =
-    booleanHeader(headers, 'response-required') ?? (timeoutMs > 0 && acks?.length !== 0);
-  if (timeoutMs === 0 && (responseRequired || acks?.length)) {
+  const responseRequired = booleanHeader(headers, 'response-required') ?? (isRead || timeoutMs > 0);
+  if (isRead && !responseRequired) {
+    throw new ApiError(400, 'command.headers.invalid', 'A read that wants no response does nothing.');
+  }
+  if (timeoutMs === 0 && (responseRequired || acks.length > 0)) {
     throw new ApiError(
       400,
       'header.invalid',
       'A timeout of zero leaves no time for a response or an acknowledgement.',
     );
   }
-  return { responseRequired, customAck: acks?.find((label) => !BUILT_IN_ACKS.includes(label)) };
+  const customAck = isRead ? undefined : acks.find((label) => !BUILT_IN_ACKS.includes(label));
+  return { responseRequired, customAck };
 }
 
-function ackLabels(headers: Headers): string[] | undefined {
-  const text = headers['requested-acks']?.trim();
-  if (text === undefined) return undefined;
+function ackLabels(headers: Headers): string[] {
+  const text = headers['requested-acks']?.trim() ?? '';
   const labels = text.startsWith('[') ? jsonHeader(headers, 'requested-acks') : text.split(',');
   if (!Array.isArray(labels) || !labels.every((label) => typeof label === 'string')) {
     throw invalidHeader('requested-acks', 'a list of labels');

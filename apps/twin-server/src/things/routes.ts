@@ -3,22 +3,18 @@ import type { FastifySchema } from 'fastify';
 import { type TSchema, Type } from 'typebox';
 import { ApiError } from '../errors.ts';
 import type { App } from '../http/app.ts';
-import { parseFields } from '../json/fields.ts';
 import { isObject, own } from '../json/json.ts';
 import { type Path, parsePointer } from '../json/pointer.ts';
-import type { Guard } from '../policies/guard.ts';
-import type { Reader } from '../store/collection.ts';
 import { describe, optionalTexts } from './describe.ts';
 import { addResourceRoutes, type Family, refuseOtherMethods, runCommand } from './http.ts';
-import { checkThingId, DEFAULT_NAMESPACE } from './ids.ts';
-import { findThing } from './record.ts';
+import { DEFAULT_NAMESPACE } from './ids.ts';
 import { jsonOf, partsOf } from './request.ts';
 import { isFreeForm, THING_RESOURCES } from './resources.ts';
 import { NewThing, THING_PARTS, Thing } from './schemas.ts';
+import { allowTrailingSlashes } from './slash-routes.ts';
 import type { Things } from './things.ts';
 
 const THINGS = '/api/2/things';
-const MAX_IDS = 500;
 const FIELDS = 'The parts to return, such as thingId,features/*/properties.';
 const validatorCompiler = () => () => true;
 
@@ -29,7 +25,8 @@ function pathOf(segments: string[]): Path {
   return [...segments.slice(0, fixed), ...parsePointer(`/${segments.slice(fixed).join('/')}`)];
 }
 
-export function addThingRoutes(app: App, data: Reader, things: Things, guard: Guard): void {
+export function addThingRoutes(app: App, things: Things): void {
+  allowTrailingSlashes(app);
   const family: Family = {
     url: `${THINGS}/:thingId`,
     resources: THING_RESOURCES,
@@ -70,14 +67,8 @@ export function addThingRoutes(app: App, data: Reader, things: Things, guard: Gu
   };
   app.get(THINGS, { schema: several, validatorCompiler }, (request) => {
     const { parameters, fields } = partsOf(request);
-    const selector = fields === undefined ? undefined : parseFields(fields);
-    const ids = new Set(parameters?.getAll('ids').flatMap((list) => list.split(',').map(checkThingId)));
-    if (ids.size > MAX_IDS)
-      throw new ApiError(400, 'things:things.ids.toomany', `A request names at most ${MAX_IDS} things.`);
-    const records = [...ids]
-      .map((id) => findThing(data, id))
-      .filter((record) => guard.sees(request.principal, record));
-    return records.map((record) => things.project(request.principal, record, selector));
+    const ids = parameters?.getAll('ids').flatMap((list) => list.replace(/,$/, '').split(','));
+    return things.several(request.principal, ids ?? [], fields);
   });
 
   const generated: FastifySchema = {

@@ -1,5 +1,5 @@
 import { ApiError } from '../errors.ts';
-import type { Fields } from '../json/fields.ts';
+import { type Fields, parseFields } from '../json/fields.ts';
 import type { JsonObject } from '../json/json.ts';
 import { invalidJson, quote } from '../json/keys.ts';
 import { compilePurges, type Purges } from '../json/purge.ts';
@@ -20,6 +20,7 @@ import { changeThing, planEdit, type Write } from './write.ts';
 
 export type DeleteHook = (thingId: string, actor: Actor) => Promise<unknown>;
 
+const MAX_IDS = 500;
 const NO_PURGES: Purges = new Map();
 
 /** Ditto's commands on things. */
@@ -57,6 +58,17 @@ export class Things {
   /** The selected fields of a thing, `_policy` included, as far as the actor may read them. */
   project(actor: Actor, record: LiveThing, fields?: Fields): JsonObject {
     return projectThing(this.#store, actor, record, this.#guard.rights(actor, record).readThing, fields);
+  }
+
+  /** The named things in the order given, less those that are missing or hidden. */
+  several(actor: Actor, ids: readonly string[], selector: string | undefined): JsonObject[] {
+    if (ids.length > MAX_IDS)
+      throw new ApiError(400, 'things:things.ids.toomany', `A request names at most ${MAX_IDS} things.`);
+    const fields = selector ? parseFields(selector) : undefined;
+    return ids
+      .map((id) => findThing(this.#store, checkThingId(id)))
+      .filter((record) => this.#guard.sees(actor, record))
+      .map((record) => this.project(actor, record, fields));
   }
 
   async #readPast(command: Command, resource: Resource): Promise<Outcome> {

@@ -47,17 +47,22 @@ export function planEdit(reader: Reader, write: Write, record: LiveThing): Amend
   const current = getAt(thing, path);
   let { value } = write;
   if (method === 'PATCH') {
+    // A pattern counts as a key of its own, or a refusal would tell which hidden keys it matches.
+    if (write.purges.size > 0 && !writable.coversPatch(nest(path, value), thing)) throw denied(write);
     value = expandPurges(current, applyPatchConditions(headers, value, record, readable), write.purges);
   }
   // Replacing or removing a value takes the same rights as patching it to null.
-  if (!writable.coversPatch(nest(path, method === 'PATCH' ? value : null), thing)) throw denied(write);
+  const touched = nest(path, method === 'PATCH' ? value : null);
+  if (!writable.coversPatch(touched, thing)) throw denied(write);
   checkMetadataHeaders(headers);
   checkCondition(condition, record);
   if (hasPreconditions(command) && (method !== 'DELETE' || current !== undefined)) {
     checkPreconditions('things', command, tagOf(command, thing, record.revision, readable));
   }
 
-  const ifEqual = headers['if-equal'];
+  // Otherwise a writer could test guesses at a value that they may not read.
+  const ifEqual =
+    headers['if-equal'] && readable.coversPatch(touched, thing) ? headers['if-equal'] : 'update';
   if (method === 'PATCH') {
     if (ifEqual !== 'skip' && ifEqual !== 'skip-minimizing-merge') return { op: 'merge', path, value };
     const changes = current === undefined ? value : minimisePatch(current, value);
@@ -77,10 +82,9 @@ export function planEdit(reader: Reader, write: Write, record: LiveThing): Amend
 export function changeThing(transaction: Transaction, write: Write, record: LiveThing): Outcome {
   const { command } = write;
   const { actor, id, method, path, headers } = command;
-  const guard = new Guard(transaction);
   const edit = planEdit(transaction, write, record);
   const thing = edited(record.thing, edit);
-  const { readThing: readable, writeThing: writable } = guard.rights(actor, record);
+  const { readThing: readable, writeThing: writable, until } = new Guard(transaction).rights(actor, record);
   const metadata = metadataAfter(record.metadata, record.thing, edit, headers, writable);
   if (thing.policyId !== record.thing.policyId && findPolicy(transaction, thing.policyId) === undefined) {
     throw policyNotFound(thing.policyId);
@@ -92,7 +96,7 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
   transaction.write(things, id, metadata === record.metadata ? change : { ...change, metadata });
   // Measurements sent over HTTP would drown the log, and their history keeps them.
   const isMeasurement = path[0] === 'features' && path[2] === 'properties' && method !== 'DELETE';
-  if (!isMeasurement || guard.expiryOf(actor, record) !== undefined) {
+  if (!isMeasurement || until !== undefined) {
     const action = `thing.${edit.op === 'put' ? 'modify' : edit.op}`;
     audit(transaction, {
       actor: actor.subject,

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { makePrincipal } from '../../src/access/principal.ts';
 import { First } from '../../src/search/first.ts';
 import { isoTime } from '../../src/search/iso-time.ts';
-import { Slices } from '../../src/search/slices.ts';
+import { Search } from '../../src/search/search.ts';
+import { MAX_SEARCH_MS, MAX_WAITING_SEARCHES, Slices } from '../../src/search/slices.ts';
 import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
 import { openEvents } from '../streams/readers.ts';
 
@@ -213,4 +214,37 @@ test('a long scan lets other work run', async () => {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
   });
   expect(steps).toEqual(['first', 'other', 'last']);
+});
+
+test('a change to one policy leaves the answers about other things standing, unless they import it', async () => {
+  await create('kept', [{}, {}, {}]);
+  await alice.put('/api/2/policies/kept:template', policyWith({ 'thing:/': ['READ'] }));
+  await alice.put('/api/2/policies/kept:importer', { ...policyWith({}), imports: { 'kept:template': {} } });
+  await alice.put('/api/2/things/kept:003', { policyId: 'kept:importer' });
+  const { data, guard } = server.parts;
+  const search = new Search(data, guard);
+  const actor = makePrincipal('bob', 'operator', false);
+  const count = () => search.count(actor, { namespaces: ['kept'] });
+  expect(await count()).toBe(4);
+
+  await alice.put('/api/2/things/kept:004', { _policy: policyWith({ 'thing:/': ['READ'] }) });
+  const asked = vi.spyOn(guard, 'rights');
+  expect(await count()).toBe(5);
+  expect(asked.mock.calls.map(([, record]) => record.thing.thingId)).toEqual(['kept:004']);
+  asked.mockRestore();
+
+  await alice.delete('/api/2/policies/kept:template/entries/guest');
+  expect(await count()).toBe(4);
+});
+
+test('long scans are limited in number and in time', async () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const slices = new Slices();
+  const scan = (ms: number) => slices.forEach([1, 2], () => (now += ms));
+  const running = Array.from({ length: MAX_WAITING_SEARCHES }, () => scan(20));
+  await expect(scan(20)).rejects.toMatchObject({ status: 429 });
+  await Promise.all(running);
+  await expect(scan(MAX_SEARCH_MS)).rejects.toMatchObject({ status: 400 });
 });

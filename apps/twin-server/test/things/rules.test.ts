@@ -244,3 +244,60 @@ test('a viewer creates nothing', async () => {
     (await viewer.put('/api/2/policies/vera:p?allow-policy-lockout=true', { entries: { OWNER } })).status,
   ).toBe(403);
 });
+
+test('a list of ids may repeat one, and end in a comma', async () => {
+  const { id } = await world.addThing();
+  const thing = { thingId: id, policyId: id };
+  expect((await world.alice.get(`/api/2/things?ids=${id},${id},&fields=`)).body).toEqual([thing, thing]);
+});
+
+test('an address may end in a slash', async () => {
+  const { alice } = world;
+  const made = await alice.post('/api/2/things/?namespace=slash', {});
+  const { thingId } = made.body;
+  expect(made.headers.get('location')).toBe(`${world.server.url}/api/2/things/${thingId}`);
+  for (const path of [
+    `things/?ids=${thingId}`,
+    'things/?namespaces=slash',
+    'search/things/?namespaces=slash',
+  ]) {
+    expect((await alice.get(`/api/2/${path}`)).text).toContain(thingId);
+  }
+  expect((await alice.get('/api/2/whoami/')).body.defaultSubject).toBe('local:alice');
+  expect((await alice.post(`/api/2/things/${thingId}/inbox/claim/?timeout=0`)).status).toBe(202);
+  expect((await alice.delete('/api/2/things/')).status).toBe(405);
+  expect((await world.server.anonymous.get('/api/2/things/')).status).toBe(401);
+});
+
+test('asking for no acknowledgement is not asking for no response', async () => {
+  const { url } = await world.addThing();
+  expect((await world.alice.put(`${url}/attributes/a`, 1, { 'requested-acks': '' })).status).toBe(201);
+});
+
+describe('a write tells nothing of what its author may not read', () => {
+  const content = { attributes: { pin: 1234, safe: {} }, features: { lamp: {}, vault: {} } };
+
+  test('by if-equal', async () => {
+    const { url } = await world.addThing(content, { 'thing:/attributes': { grant: ['WRITE'], revoke: [] } });
+    // The bad metadata would stop a wrong guess from overwriting the value.
+    const headers = { 'if-equal': 'skip', 'put-metadata': '{' };
+    for (const pin of [1234, 1235]) {
+      expect(failure(await world.bob.put(`${url}/attributes/pin`, pin, headers))).toBe('400 header.invalid');
+      expect(failure(await world.bob.patch(`${url}/attributes`, { pin }, headers))).toBe(
+        '400 header.invalid',
+      );
+    }
+  });
+
+  test('by a pattern or an empty object', async () => {
+    const { url } = await world.addThing(content, { 'thing:/features/lamp': RW });
+    for (const patch of [
+      { features: { '{{ ~v.*~ }}': null } },
+      { features: { '{{ ~x.*~ }}': null } },
+      { attributes: { safe: {} } },
+      { attributes: { none: {} } },
+    ]) {
+      expect(failure(await world.bob.patch(url, patch))).toBe('403 things:thing.notmodifiable');
+    }
+  });
+});
