@@ -79,6 +79,6 @@ export function addWebhookRoutes(app: App, webhooks: Webhooks): void {
   app.post(
     `${path}/:id/test`,
     { config, schema: { summary: 'Send a test message', tags, params } },
-    (request) => webhooks.test(request.params.id),
+    (request) => webhooks.test(request.principal, request.params.id),
   );
 }

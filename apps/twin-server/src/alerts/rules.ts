@@ -3,6 +3,7 @@ import type { Principal } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
 import { ApiError } from '../errors.ts';
 import { KINDS } from '../events/kinds.ts';
+import { checkQuota } from '../fleet/quota.ts';
 import { checkKey, quote } from '../json/keys.ts';
 import type { Guard } from '../policies/guard.ts';
 import { compileFilter } from '../rql/compile.ts';
@@ -16,7 +17,12 @@ import type { Alert, AlertPage, AlertQuery, AlertRule, RuleInput } from './schem
 import { type AlertViews, watchedPath } from './views.ts';
 import type { Webhooks } from './webhooks.ts';
 
-const MAX_RULES = 200;
+const QUOTA = {
+  limit: 200,
+  code: 'alerts:rules.full',
+  noun: 'rules',
+  remedy: 'One rule can cover many things.',
+};
 
 interface Parts {
   readonly data: Store;
@@ -28,6 +34,8 @@ interface Parts {
 /** What users do with rules and their alerts. */
 export class Rules {
   readonly #parts: Parts;
+  /** New rules that wait for their commit, and count against the quota meanwhile. */
+  readonly #adding = new Set<RuleRecord>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -48,14 +56,12 @@ export class Rules {
     const filter = input.filter?.trim() || undefined;
     const rule = { ...input, id: id ?? randomUUID(), filter, severity, enabled, author: principal.name };
     this.#check(principal, rule);
-    await data.transact((transaction) => {
+    const saving = data.transact((transaction) => {
       const before = id === undefined ? undefined : this.#find(transaction, principal, id);
-      if (!before && data.all(ruleRecords).size >= MAX_RULES) {
-        throw new ApiError(
-          409,
-          'alerts:rules.full',
-          `There can be at most ${MAX_RULES} rules. One rule can cover many things.`,
-        );
+      if (!before) {
+        const authors = [...data.all(ruleRecords).values(), ...this.#adding].map(({ author }) => author);
+        checkQuota(principal, authors, QUOTA);
+        this.#adding.add(rule);
       }
       // Old alerts speak of other fields than the rule now names, so its guard would not fit them.
       if (before && subjectOf(before) !== subjectOf(rule)) {
@@ -64,6 +70,7 @@ export class Rules {
       transaction.write(ruleRecords, rule.id, rule);
       audit(transaction, { actor: principal.subject, action: 'alert-rule.save', target: rule.name });
     });
+    await saving.finally(() => this.#adding.delete(rule));
     return alertViews.viewRule(principal, rule);
   }
 
@@ -136,7 +143,7 @@ export class Rules {
     if (filter !== undefined) compileFilter(parseFilter(filter), 'search');
     if (thingId !== undefined && !guard.sees(principal, findThing(data, thingId)))
       throw thingNotFound(thingId);
-    if (webhookId !== undefined) webhooks.find(webhookId);
+    if (webhookId !== undefined) webhooks.find(principal, webhookId);
     if (condition.type === 'threshold') watchedPath(condition).forEach(checkKey);
     const quiet =
       condition.type === 'security' ? condition.kinds?.find((kind) => !KINDS[kind].loud) : undefined;

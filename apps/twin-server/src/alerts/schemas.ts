@@ -106,7 +106,7 @@ export interface AlertPage {
 
 /**
  * For admins: `POST /api/fleet/webhooks` answers 201 with the `Webhook` and, this once, its `secret`;
- * `DELETE …/{id}`; `POST …/{id}/test` answers with a `WebhookAttempt`. `GET` lists `{items}` for anyone.
+ * `DELETE …/{id}`; `POST …/{id}/test` answers with a `WebhookAttempt`. `GET` lists `{items}` for users of the whole fleet.
  */
 export const WebhookInput = Type.Object({ name: Name, url: Type.String({ maxLength: 2000 }) }, strict);
 export type WebhookInput = Static<typeof WebhookInput>;

@@ -2,6 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { hasRole, type Principal } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
 import { ApiError } from '../errors.ts';
+import { isFleetWide } from '../events/views.ts';
 import type { Secrets, Wrapped } from '../keys/wrapping.ts';
 import type { Core } from '../server/core.ts';
 import { records } from '../store/collection.ts';
@@ -36,6 +37,7 @@ export class Webhooks {
   }
 
   list(principal: Principal): Webhook[] {
+    if (!mayUse(principal)) return [];
     return [...this.#core.vault.all(webhookRecords).values()].map((record) => this.#view(principal, record));
   }
 
@@ -67,7 +69,7 @@ export class Webhooks {
   }
 
   async remove(principal: Principal, id: string): Promise<void> {
-    const { name } = this.find(id);
+    const { name } = this.find(principal, id);
     await this.#core.vault.transact((transaction) => {
       transaction.write(webhookRecords, id, null);
       audit(transaction, { actor: principal.subject, action: 'webhook.delete', target: name });
@@ -75,16 +77,16 @@ export class Webhooks {
     await this.#core.data.transact((transaction) => discardOutbox(transaction, id));
   }
 
-  test(id: string): Promise<WebhookAttempt> {
-    return this.#post(this.find(id), {
+  test(principal: Principal, id: string): Promise<WebhookAttempt> {
+    return this.#post(this.find(principal, id), {
       id: randomUUID(),
       body: JSON.stringify({ version: 1, type: 'test' }),
     });
   }
 
-  find(id: string): WebhookRecord {
+  find(principal: Principal, id: string): WebhookRecord {
     const record = this.#core.vault.get(webhookRecords, id);
-    if (record) return record;
+    if (record && mayUse(principal)) return record;
     throw new ApiError(404, 'alerts:webhook.notfound', 'There is no webhook with this id.');
   }
 
@@ -138,6 +140,11 @@ export class Webhooks {
       lastAttempt,
     };
   }
+}
+
+/** An outsider's rule could otherwise write to the fleet's channel, and crowd its alerts out of the outbox. */
+function mayUse(principal: Principal): boolean {
+  return isFleetWide(principal) || hasRole(principal, 'admin');
 }
 
 function checkUrl(text: string): URL {

@@ -10,11 +10,16 @@ function cell(value: Json): string {
   return FORMULA_START.test(value) ? `'${value}` : value;
 }
 
+/** A semicolon or a tab ends a cell in some locales, and would let a formula start the next. */
+function defuseSeparators(text: string): string {
+  // Each run is matched once: a lookahead from every separator would take quadratic time.
+  return text.replace(/[;\t\n]["\s]*([=+\-@])?/g, (run, formula) =>
+    formula ? run.replace(/[;\t\n]/g, "$&'") : run,
+  );
+}
+
 /** CSV lines in which no text can run as a formula, while negative numbers stay numbers. */
 export function spreadsheetRows(rows: readonly (readonly Json[])[]): string {
-  // A semicolon or a tab ends a cell in some locales, and would let a formula start the next.
-  const defused = rows.map((row) =>
-    row.map((value) => cell(value).replace(/([;\t\n])(?=["\s]*[=+\-@])/g, "$1'")),
-  );
+  const defused = rows.map((row) => row.map((value) => defuseSeparators(cell(value))));
   return stringify(defused, { record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ });
 }

@@ -6,12 +6,15 @@ import { ApiError } from '../errors.ts';
 import type { Json } from '../json/json.ts';
 import { checkKey } from '../json/keys.ts';
 import { splitPath } from '../json/pointer.ts';
+import { stringifyJson } from '../json/text.ts';
 import type { Twins } from '../server/twins.ts';
 import { thingNotFound } from '../things/errors.ts';
 import type { Fleet } from './fleet.ts';
 import type { BulkAction, BulkRequest, BulkResult, Selection } from './schemas.ts';
 
 const FAILURES_SHOWN = 100;
+/** It is stored once for each device, and must fit in a frame to reach one. */
+const MAX_VALUE_BYTES = 4000;
 
 export interface BulkParts extends Pick<Twins, 'things'> {
   readonly fleet: Fleet;
@@ -70,6 +73,13 @@ function actionOn(
     case 'desired': {
       const keys = splitPath(action.property);
       for (const key of [action.feature, keys[0] ?? '', ...keys]) checkKey(key);
+      if (Buffer.byteLength(stringifyJson(action.value)) > MAX_VALUE_BYTES) {
+        throw new ApiError(
+          413,
+          'fleet:value.toolarge',
+          `A desired value takes at most ${MAX_VALUE_BYTES} bytes.`,
+        );
+      }
       const path = ['features', action.feature, 'desiredProperties', ...keys];
       // A merge, unlike a put, also makes the feature for a device that has yet to report it.
       return (id) =>

@@ -9,6 +9,7 @@ import type { Guard } from '../policies/guard.ts';
 import type { Reader, Store, Transaction } from '../store/collection.ts';
 import type { Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
+import { checkQuota } from './quota.ts';
 import {
   afterStage,
   holdingUp,
@@ -22,6 +23,12 @@ import {
 import type { NewRollout, Rollout } from './schemas.ts';
 
 const ROLLOUTS_KEPT = 20;
+const QUOTA = {
+  limit: ROLLOUTS_KEPT,
+  code: 'fleet:rollouts.full',
+  noun: 'unfinished rollouts',
+  remedy: 'Cancel one first.',
+};
 
 interface Parts {
   readonly data: Store;
@@ -77,7 +84,7 @@ export class Rollouts {
       stageSeconds,
     };
     await this.#parts.data.transact((transaction) => {
-      this.#makeRoom(transaction);
+      this.#makeRoom(transaction, principal);
       for (let stage = 1; stage <= stages; stage++) {
         transaction.write(
           rolloutStages,
@@ -156,16 +163,12 @@ export class Rollouts {
     return this.#parts.guard.rights(principal, twin).writeThing.all;
   }
 
-  #makeRoom(transaction: Transaction): void {
+  #makeRoom(transaction: Transaction, principal: Principal): void {
     const rollouts = this.#newestFirst();
-    if (rollouts.length < ROLLOUTS_KEPT) return;
+    const authors = rollouts.filter((rollout) => !isOver(rollout)).map(({ by }) => by);
+    checkQuota(principal, authors, QUOTA);
     const oldest = rollouts.findLast(isOver);
-    if (!oldest)
-      throw new ApiError(
-        409,
-        'fleet:rollouts.full',
-        `${ROLLOUTS_KEPT} rollouts are unfinished. Cancel one first.`,
-      );
+    if (!oldest || rollouts.length < ROLLOUTS_KEPT) return;
     for (let stage = 1; stage <= oldest.stages; stage++)
       transaction.write(rolloutStages, `${oldest.id}/${stage}`, null);
     transaction.write(rolloutRecords, oldest.id, null);

@@ -63,7 +63,7 @@ export class Rows {
         command: rights.scope('WRITE', 'message').any && (isActive(device) || (!device && !!member.link)),
         manageKeys,
         downloadBundle: manageKeys && isKeyHolder(principal, device),
-        editPolicy: rights.scope('WRITE', 'policy').all,
+        editPolicy: guard.can(principal, twin, 'WRITE', 'policy:/'),
       },
     };
   }

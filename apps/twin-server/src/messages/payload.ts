@@ -10,7 +10,7 @@ import { textOf } from './headers.ts';
 export const MAX_PAYLOAD_BYTES = 250 * 1024;
 
 function kindOf(contentType: Json | undefined): 'json' | 'text' | 'bytes' {
-  const [mediaType = ''] = (textOf(contentType) ?? 'application/json').toLowerCase().split(/\s*;/);
+  const mediaType = (textOf(contentType) ?? 'application/json').replace(/;.*/s, '').trim().toLowerCase();
   if (/^application\/([^+]+\+)?json$/.test(mediaType)) return 'json';
   return /^(text\/|application\/(java|ecma)script$)/.test(mediaType) ? 'text' : 'bytes';
 }

@@ -69,13 +69,13 @@ export class LiveSignals {
     });
   }
 
-  /** As in Ditto, an answer that nobody waits for is dropped in silence. */
+  /** As in Ditto, an answer that nobody waits for is dropped in silence. So is a viewer's. */
   answer(envelope: Envelope, status: number): void {
     const { live, data, guard } = this.#services;
     const { topic, headers, value } = envelope;
     const key = keyOf(topic.id, envelope);
     const question = this.#questions.get(key);
-    if (question === undefined) return;
+    if (question === undefined || this.#client.principal.role === 'viewer') return;
     checkPayloadSize(bytesOf(value, headers['content-type']));
     this.#questions.delete(key);
     const rights = guard.rights(this.#client.principal, findThing(data, topic.id));

@@ -50,7 +50,8 @@ export class Subscriptions {
         'It offers START-SEND- and STOP-SEND- with EVENTS, MESSAGES, LIVE-COMMANDS and LIVE-EVENTS.';
       throw new ApiError(501, 'signal.unsupported', `This server does not implement ${name}.`, known);
     }
-    const selection = verb === 'START' ? new Selection(new URLSearchParams(query)) : undefined;
+    const selection =
+      verb === 'START' ? new Selection(this.#client.principal, new URLSearchParams(query)) : undefined;
     this.#stop(kind);
     if (selection !== undefined) this.#stops.set(kind, this.#start(kind, selection));
     this.#client.peer.send(`${verb}-SEND-${kind}:ACK`);

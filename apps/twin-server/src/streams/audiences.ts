@@ -31,9 +31,11 @@ export class Audiences {
 
   /** Calls `open` only if the query is sound, so that a bad one still gets a plain HTTP error. */
   join(actor: Actor, query: ChangeQuery, open: () => EventStream): void {
-    const view = new EventView(query.parameters, query.pointer);
+    const view = new EventView(actor, query.parameters, query.pointer);
     const stream = open();
-    const key = JSON.stringify([query.thingIds, query.pointer, query.parameters.toString()]);
+    // A filter's work is charged to one user, so users do not share it.
+    const payer = query.parameters.has('filter') ? actor.subject : null;
+    const key = JSON.stringify([payer, query.thingIds, query.pointer, query.parameters.toString()]);
     const audience = this.#byQuery.get(key) ?? this.#gather(query.thingIds, view);
     this.#byQuery.set(key, audience);
     audience.readers.set(stream, actor);

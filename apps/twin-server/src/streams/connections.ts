@@ -75,10 +75,13 @@ export class Connections {
     };
   }
 
-  /** Ends the connections of everyone who acts as a policy subject. */
+  /**
+   * Ends the connections of a user whose time-limited access is over. Anyone can name anyone in a policy
+   * of their own, so whole roles and admins are spared. The guard stops their events all the same.
+   */
   endFor(subject: string): void {
-    for (const [connection, { subjects }] of this.#open) {
-      if (subjects.includes(subject)) connection.end('access-ended');
+    for (const [connection, user] of this.#open) {
+      if (user.subject === subject && user.role !== 'admin') connection.end('access-ended');
     }
   }
 

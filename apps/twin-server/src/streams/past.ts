@@ -32,7 +32,7 @@ export function pastFrames(
   if (thingId === undefined || thingIds.length > 1) {
     throw new ApiError(400, 'request.invalid', 'Past events are streamed for one thing at a time.');
   }
-  const view = new EventView(parameters, pointer);
+  const view = new EventView(actor, parameters, pointer);
   const record = findThing(data, thingId);
   if (!guard.sees(actor, record)) throw thingNotFound(thingId);
   const first = revisionIn(parameters, FROM_REVISION, record.revision);

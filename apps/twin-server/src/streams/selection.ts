@@ -1,6 +1,7 @@
 import { type Fields, parseFields, selectFields } from '../json/fields.ts';
 import { type JsonObject, setOwn } from '../json/json.ts';
 import { overlay } from '../json/merge.ts';
+import type { Actor } from '../policies/enforcer.ts';
 import { viewThing } from '../policies/guard.ts';
 import type { Scope } from '../policies/scope.ts';
 import { Budget } from '../rql/budget.ts';
@@ -12,8 +13,10 @@ import { namespaceOf } from '../things/ids.ts';
 import type { LiveThing } from '../things/record.ts';
 import { placeholderValue, type Signal } from './signal.ts';
 
-/** About a tenth of a core. */
+/** About a tenth of a core, for all the filters of one user. */
 const MAX_STEPS_PER_SECOND = 10_000_000;
+
+const spending = new WeakMap<Actor, { second: number; steps: number }>();
 
 /** The parameters `namespaces`, `filter` and `extraFields`, which mean the same for SSE and WebSockets. */
 export class Selection {
@@ -25,10 +28,11 @@ export class Selection {
   readonly #extraFields: Fields | undefined;
   readonly #needsHiddenFields: boolean;
   readonly #budget = new Budget();
-  #second = 0;
-  #stepsThisSecond = 0;
+  readonly #spent: { second: number; steps: number };
 
-  constructor(parameters: URLSearchParams) {
+  constructor(reader: Actor, parameters: URLSearchParams) {
+    this.#spent = spending.get(reader) ?? { second: 0, steps: 0 };
+    spending.set(reader, this.#spent);
     const namespaces = parameters.get('namespaces');
     const filterText = parameters.get('filter');
     const extraFields = parameters.get('extraFields');
@@ -81,10 +85,13 @@ export class Selection {
 
   #charge(steps: number): void {
     const second = Math.floor(Date.now() / 1000);
-    this.#stepsThisSecond = steps + (second === this.#second ? this.#stepsThisSecond : 0);
-    this.#second = second;
-    if (this.#stepsThisSecond > MAX_STEPS_PER_SECOND) {
-      throw invalidFilter('The filter is too costly for this many events. Simplify it, or use namespaces.');
+    const spent = this.#spent;
+    spent.steps = steps + (second === spent.second ? spent.steps : 0);
+    spent.second = second;
+    if (spent.steps > MAX_STEPS_PER_SECOND) {
+      throw invalidFilter(
+        'Your filters are too costly for this many events. Simplify them, or use namespaces.',
+      );
     }
   }
 }

@@ -2,6 +2,7 @@ import { type Fields, parseFields, selectFields } from '../json/fields.ts';
 import type { Json, JsonObject } from '../json/json.ts';
 import { formatPointer, getAt, type Path } from '../json/pointer.ts';
 import { stringifyJson } from '../json/text.ts';
+import type { Actor } from '../policies/enforcer.ts';
 import type { Scope } from '../policies/scope.ts';
 import type { ThingEvent } from '../things/events.ts';
 import { namespaceOf } from '../things/ids.ts';
@@ -18,9 +19,9 @@ export class EventView {
   readonly #hiddenFields: string[];
 
   /** With a `pointer`, a frame is just the value there. */
-  constructor(parameters: URLSearchParams, pointer: Path) {
+  constructor(reader: Actor, parameters: URLSearchParams, pointer: Path) {
     const fields = parameters.get('fields');
-    this.#selection = new Selection(parameters);
+    this.#selection = new Selection(reader, parameters);
     this.#pointer = pointer;
     this.#fields = fields && pointer.length === 0 ? parseFields(fields) : undefined;
     const roots = new Set([...this.#selection.roots, ...(this.#fields?.keys() ?? [])]);

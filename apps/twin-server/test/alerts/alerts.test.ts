@@ -106,3 +106,18 @@ test.each([
 ])('the rule %j is refused', async (rule, cause) => {
   await expect(addRule(rule)).rejects.toThrow(cause);
 });
+
+test('no user can take all the rules, even with many requests at once', async () => {
+  const rule = { name: 'Many', condition: windy, enabled: false };
+  const made = async (api, count: number) => {
+    const answers = await Promise.all(
+      Array.from({ length: count }, () => api.post('/api/fleet/alert-rules', rule)),
+    );
+    return answers.filter(({ status }) => status === 201).length;
+  };
+  const before = (await fleet.read('alert-rules')).items.length;
+  const counts = [];
+  for (const name of ['one', 'two', 'three']) counts.push(await made(await fleet.server.addUser(name), 55));
+  expect(counts).toEqual([50, 50, 50 - before]);
+  expect(await made(fleet.admin, 55)).toBe(50);
+});

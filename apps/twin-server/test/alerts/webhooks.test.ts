@@ -98,3 +98,13 @@ test('an outbox is bounded, and gives a message up in the end', async () => {
     MAX_WAITING - 1,
   );
 });
+
+test('a user outside the fleet can neither list a webhook nor send to it', async () => {
+  const { webhook } = await startReceiver(200);
+  const outsider = await fleet.server.addUser('outsider');
+  const rule = { name: 'Noise', condition: { type: 'security' }, webhookId: webhook.id };
+  expect(await fleet.read('webhooks', outsider)).toEqual({ items: [] });
+  expect((await outsider.post('/api/fleet/alert-rules', rule)).body).toMatchObject({
+    error: 'alerts:webhook.notfound',
+  });
+});

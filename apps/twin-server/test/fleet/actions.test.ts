@@ -104,3 +104,8 @@ describe('a staged rotation', () => {
     expect((await fleet.read('devices/stop:4')).rotating).toBe(false);
   });
 });
+
+test('a desired value for many devices must fit in a frame', async () => {
+  const action = { type: 'desired', feature: 'config', property: 'text', value: 'x'.repeat(4000) };
+  expect((await fleet.admin.post('/api/fleet/bulk', { select: {}, all: true, action })).status).toBe(413);
+});

@@ -1,5 +1,6 @@
 import { connectDevice } from '@twinseal/device';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { MAX_WAITING_PER_USER } from '../../src/messages/exchanges.ts';
 import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
 import { openEvents, openSocket } from '../streams/readers.ts';
 
@@ -197,4 +198,41 @@ test.each([
 ])('%s is refused', async (path, status, error) => {
   await alice.put(`${THINGS}/mail:refusals`, {});
   expect((await alice.post(`${THINGS}/mail:refusals/${path}`, 1)).body).toMatchObject({ status, error });
+});
+
+test('a viewer hears a message, and cannot answer it', async () => {
+  const thing = await create('mail:watched');
+  const entry = {
+    subjects: { 'role:viewer': { type: 'role' } },
+    resources: { 'message:/': { grant: ['READ'], revoke: [] } },
+  };
+  await alice.put('/api/2/policies/mail:watched/entries/viewers', entry);
+  const [ofViewer, ofAlice] = [await listener(await server.addUser('vic', 'viewer')), await listener(alice)];
+  const asked = alice.post(`${thing}/inbox/messages/state`, 1);
+  ofViewer.send({ ...(await ofViewer.next()), status: 200, value: 'viewer' });
+  await ofViewer.rest();
+  ofAlice.send({ ...(await ofAlice.next()), status: 200, value: 'alice' });
+  expect((await asked).body).toBe('alice');
+});
+
+test("one user's unanswered messages are limited, and free their places when the sender goes", async () => {
+  const thing = await create('mail:unanswered', { 'message:/': ['WRITE'] });
+  const [sender, ofAlice] = [await listener(bob), await listener(alice)];
+  for (let n = 0; n < MAX_WAITING_PER_USER; n++) {
+    sender.send({ topic: 'mail/unanswered/things/live/messages/hi', path: '/inbox/messages/hi' });
+  }
+  for (let n = 0; n < MAX_WAITING_PER_USER; n++) await ofAlice.next();
+  const status = async (user) => (await user.post(`${thing}/inbox/messages/hi?timeout=1ms`, 1)).status;
+  expect([await status(bob), await status(alice)]).toEqual([429, 408]);
+  sender.close();
+  await expect.poll(() => status(bob)).toBe(408);
+});
+
+test.each([
+  ['headers', 'hi?timeout=0', { 'x-note': 'x'.repeat(6000) }, 'headers.too.large'],
+  ['subject', `${'x'.repeat(1025)}?timeout=0`, {}, 'messages:subject.invalid'],
+  ['timeout', 'hi?timeout=61', {}, 'timeout.invalid'],
+])('a message is refused past the limit on its %s', async (name, rest, headers, error) => {
+  const thing = await create(`mail:long-${name}`);
+  expect((await alice.post(`${thing}/inbox/messages/${rest}`, 1, headers)).body.error).toBe(error);
 });

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
-import { MAX_FRAME_BYTES } from '../../src/socket/peer.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import WebSocket, { WebSocketServer } from 'ws';
+import { MAX_COMMANDS_IN_HAND, MAX_FRAME_BYTES, MAX_FRAMES_PER_SECOND, Peer } from '../../src/socket/peer.ts';
 import { MAX_OPEN_SEARCHES } from '../../src/socket/searches.ts';
 import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
 import { openSocket } from '../streams/readers.ts';
@@ -179,4 +180,55 @@ test('it closes with a reason when access ends, and when the server stops', asyn
   expect([await ofCarol.closed, await ofBob.closed]).toEqual([1008, 1008]);
   await server.restart();
   expect(await ofAlice.closed).toBe(1001);
+});
+
+test('a read must want its response, and have time for it', async () => {
+  const socket = await connect(alice);
+  const refusal = async (headers) =>
+    (await socket.ask(command('any', 'retrieve', '/', undefined, headers))).value.error;
+  expect(await refusal({ 'response-required': false })).toBe('command.headers.invalid');
+  expect(await refusal({ timeout: '0' })).toBe('header.invalid');
+});
+
+describe('a peer', () => {
+  /** The server's end of a real WebSocket, whose seconds pass only when the test says so. */
+  async function startPeer() {
+    const listener = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+    await once(listener, 'listening');
+    const client = new WebSocket(`ws://127.0.0.1:${listener.address().port}`, { autoPong: false });
+    const [[serverEnd, request]] = await Promise.all([once(listener, 'connection'), once(client, 'open')]);
+    const peer = new Peer({ add: () => () => {} }, serverEnd, request);
+    onTestFinished(() => {
+      peer.destroy();
+      listener.close();
+    });
+    return { peer, client, serverEnd };
+  }
+
+  test('is not read from for the rest of a second in which it sent too much', async () => {
+    const { peer, client, serverEnd } = await startPeer();
+    peer.onFrame(() => {});
+    for (let n = 0; n < MAX_FRAMES_PER_SECOND; n++) client.send('x');
+    await expect.poll(() => serverEnd.isPaused).toBe(true);
+    peer.tick();
+    expect(serverEnd.isPaused).toBe(false);
+  });
+
+  test('is not read from while too many of its commands are in hand', async () => {
+    const { peer, client, serverEnd } = await startPeer();
+    const finish = [];
+    peer.onFrame(() => void peer.hold(new Promise((resolve) => finish.push(resolve))));
+    for (let n = 0; n < MAX_COMMANDS_IN_HAND; n++) client.send('x');
+    await expect.poll(() => serverEnd.isPaused).toBe(true);
+    finish[0]();
+    await expect.poll(() => serverEnd.isPaused).toBe(false);
+  });
+
+  test('is dropped after 100 s of silence', async () => {
+    const { peer } = await startPeer();
+    for (let second = 0; second < 100; second++) peer.tick();
+    expect(peer.gone.aborted).toBe(false);
+    peer.tick();
+    expect(peer.gone.aborted).toBe(true);
+  });
 });

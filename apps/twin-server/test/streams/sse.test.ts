@@ -166,3 +166,15 @@ test('a stream ends when its user is removed, and when the server stops', async 
   expect(await ofAlice.next()).toBeUndefined();
   expect([ofCarol.response.complete, ofAlice.response.complete]).toEqual([true, true]);
 });
+
+test("a policy of one's own cannot close the streams of an admin", async () => {
+  const stream = await openEvents(`${server.url}/api/2/things/lease:watched`, server.admin.headers);
+  const lease = { type: 'user', expiry: '2099-01-01T00:00:00Z' };
+  const { entries } = policyWith({});
+  entries.guest.subjects = { 'local:admin': lease, 'role:admin': lease };
+  expect((await alice.put('/api/2/policies/lease:bait', { entries })).status).toBe(201);
+  await alice.delete('/api/2/policies/lease:bait');
+  await server.admin.put('/api/2/things/lease:watched', {});
+  expect(await stream.nextData()).toMatchObject({ thingId: 'lease:watched' });
+  stream.close();
+});
