@@ -136,7 +136,10 @@ describe('sessions', () => {
   });
 
   test('a confirm held for over a minute, or across a handover, opens nothing', async () => {
-    for (const delay of [(world) => world.pass(61_000), (world, at) => world.server.end.resetPartition(at)]) {
+    for (const delay of [
+      (world) => world.pass(61_000),
+      (world, at) => world.server.end.resetPartitions(new Set([at])),
+    ]) {
       const world = new World();
       world.broker.route = (packet) => packet.frame[0] === CONFIRM || world.broker.send(packet);
       const device = world.addDevice();

@@ -24,9 +24,7 @@ export class SealedLink {
     this.#core = core;
     this.#parts = parts;
 
-    cluster.onHandover((gained, lost) => {
-      for (const partition of [...gained, ...lost]) end.resetPartition(partition);
-    });
+    cluster.onHandover((gained, lost) => end.resetPartitions(new Set([...gained, ...lost])));
     registry.onChange((handle) => end.refresh(handle));
     dispatcher.onQueued((handle) => end.refresh(handle));
     dealer.onDealt((handle) => end.groupsChanged(handle));

@@ -80,11 +80,11 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
     return count;
   }
 
-  /** Ends a partition's sessions and the handshakes under way. Call it on gaining or losing one. */
-  resetPartition(partition: number): void {
-    this.#tickets.forget(partition);
+  /** Ends the partitions' sessions and the handshakes under way. Call it on gaining or losing them. */
+  resetPartitions(partitions: ReadonlySet<number>): void {
+    for (const partition of partitions) this.#tickets.forget(partition);
     for (const [handle, session] of this.#sessions) {
-      if (partitionOf(handle) !== partition) continue;
+      if (!partitions.has(partitionOf(handle))) continue;
       this.#conversation.end(session);
       this.#sessions.delete(handle);
     }
