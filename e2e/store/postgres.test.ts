@@ -46,6 +46,19 @@ describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
     );
   });
 
+  test('a server notices when the database has been put back, even once others have written on', async () => {
+    const place = await newPlace();
+    const stale = await openStore(place);
+    for (const change of [1, 2]) await stale.transact((transaction) => transaction.write(sums, 'n', change));
+    await stale.database.write([{ sql: 'DELETE FROM journal WHERE seq = 2' }]);
+    await expect(stale.transact((transaction) => transaction.write(sums, 'n', 3))).rejects.toThrow(
+      JournalGap,
+    );
+    const fresh = await openStore(place);
+    for (const change of [4, 5]) await fresh.transact((transaction) => transaction.write(sums, 'n', change));
+    await expect(stale.catchUp()).rejects.toThrow(JournalGap);
+  });
+
   test('an owner that has not yet heard of a handover cannot commit; broadcasts arrive whole', async () => {
     const place = await newPlace();
     const join = async () => {

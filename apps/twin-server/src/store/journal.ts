@@ -27,10 +27,12 @@ export interface Journal {
 
 export const ENTRIES_PER_READ = 200;
 
-export function entriesAfter(database: Database, seq: number): Promise<Entry[]> {
+/** Entry `seq` comes without its body: the reader has it, and only checks that it is still there. */
+export function entriesFrom(database: Database, seq: number): Promise<Entry[]> {
   return database.query(
-    `SELECT seq, at, body FROM journal WHERE seq > ? ORDER BY seq LIMIT ${ENTRIES_PER_READ}`,
-    [seq],
+    `SELECT seq, at, CASE WHEN seq = ? THEN '' ELSE body END AS body FROM journal
+     WHERE seq >= ? ORDER BY seq LIMIT ${ENTRIES_PER_READ}`,
+    [seq, seq],
   );
 }
 

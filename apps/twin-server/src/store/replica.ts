@@ -3,7 +3,7 @@ import { loadCheckpoint } from './checkpoint.ts';
 import { type Collection, records } from './collection.ts';
 import type { Database } from './database.ts';
 import { Generation } from './generation.ts';
-import { ENTRIES_PER_READ, type Entry, entriesAfter } from './journal.ts';
+import { ENTRIES_PER_READ, type Entry, entriesFrom } from './journal.ts';
 import { Shelves, type Write } from './shelf.ts';
 
 /** A write to this collection closes the generation, at the same entry on every server. */
@@ -24,6 +24,7 @@ export class Replica {
   closed: Generation[] = [];
   readonly #database: Database;
   readonly #onError: (error: unknown) => void;
+  #headAt: number | undefined;
   #ahead: ReadonlyMap<string, number> = new Map();
 
   constructor(
@@ -45,7 +46,12 @@ export class Replica {
   /** Applies the entries that the journal has past `head`. */
   async follow(): Promise<void> {
     for (;;) {
-      const entries = await entriesAfter(this.#database, this.head);
+      const [head, headAt] = [this.head, this.#headAt];
+      const entries = await entriesFrom(this.#database, head);
+      const [first] = entries;
+      // The database was put back to an earlier state, as by a failover to a replica that lagged.
+      const isRewound = first ? first.seq === head && first.at !== (headAt ?? first.at) : head > 0;
+      if (isRewound) throw new JournalGap();
       for (const entry of entries) {
         if (entry.seq > this.head + 1) throw new JournalGap();
         if (entry.seq > this.head) this.advance(entry, this.#replay(entry));
@@ -64,6 +70,7 @@ export class Replica {
       applied.push(write);
     }
     this.head = entry.seq;
+    this.#headAt = entry.at;
     this.open.size += entry.body.length;
     if (this.open.spans.has(this.shelves.named(cuts.name))) {
       this.open.seq = entry.seq;

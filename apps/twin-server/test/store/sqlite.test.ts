@@ -1,7 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { openFolderStorage } from '../../src/store/storage.ts';
+import { JournalStore } from '../../src/store/store.ts';
 import { notes, openStore, storeContract } from './contract.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'twinseal-store-'));
@@ -31,4 +33,22 @@ test('a full database refuses clearly, shows nothing of the write, and recovers'
   await store.database.query('PRAGMA max_page_count = 100000');
   await write();
   expect(store.get(notes, 'a')).toHaveLength(100_000);
+});
+
+test('a replaced record leaves no trace in the files of the vault after a checkpoint', async () => {
+  const { dataDir } = await newPlace();
+  const storage = await openFolderStorage(dataDir);
+  const vault = await JournalStore.open(storage.vault, {
+    collections: [],
+    checkpointAfterMs: 0,
+    onError() {},
+  });
+  const files = () => Buffer.concat(readdirSync(dataDir).map((file) => readFileSync(join(dataDir, file))));
+  for (const key of ['the old key, which is longer', 'the new key']) {
+    await vault.transact((transaction) => transaction.write(notes, 'a', key));
+    await vault.checkpoint();
+    expect(files().includes(key)).toBe(true);
+  }
+  expect(files().includes('the old key')).toBe(false);
+  await storage.close();
 });

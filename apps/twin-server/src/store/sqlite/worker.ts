@@ -4,6 +4,9 @@ import type { Statement } from '../database.ts';
 import type { Answer, Operation } from './messages.ts';
 
 const MAX_PREPARED = 200;
+/** Leaves no deleted content in free pages or in the write-ahead log. */
+const ERASE_PROMPTLY =
+  'PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 1; PRAGMA journal_size_limit = 0';
 
 class Connection {
   readonly sqlite: Sqlite.Database;
@@ -56,7 +59,7 @@ function perform(operation: Operation): unknown {
       path,
       5000,
       `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -8000;
-       PRAGMA journal_size_limit = ${operation.erases ? 0 : 16 << 20}; PRAGMA secure_delete = ${operation.erases}`,
+       PRAGMA journal_size_limit = 16777216; ${operation.erases ? ERASE_PROMPTLY : ''}`,
     );
   }
   const connection = connections.get(path);
