@@ -3,6 +3,7 @@ import { Argument, Command } from 'commander';
 import { setup as build } from '../support/build.ts';
 import { cipher } from './cipher.ts';
 import { type Benchmark, linesOf, valuesOf } from './figures.ts';
+import { firmware } from './firmware.ts';
 import { fleet } from './fleet.ts';
 import { history } from './history.ts';
 import { http } from './http.ts';
@@ -20,6 +21,7 @@ const benchmarks: Record<string, Benchmark> = {
   history,
   overload,
   fleet,
+  firmware,
 };
 
 const program = new Command('pnpm bench')

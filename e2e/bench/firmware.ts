@@ -1,0 +1,122 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { asconSeal } from '@twinseal/envelope';
+import { type Core, cores, missingTools } from '../../apps/twin-server/src/lab/emulation/cores.ts';
+import { Emulator } from '../../apps/twin-server/src/lab/emulation/emulator.ts';
+import {
+  boardFlags,
+  buildCipher,
+  CIPHER,
+  LIBRARY,
+  PORTABLE,
+  perform,
+  sourcesIn,
+  TARGETS,
+} from '../firmware/emulated-cipher.ts';
+import { FIRMWARE } from '../firmware/support.ts';
+import { type Benchmark, check, type Figure, type Figures, note } from './figures.ts';
+
+const KB = 1024;
+
+type TargetId = keyof typeof TARGETS;
+
+interface Footprint {
+  cipher: number;
+  flash: number;
+  ram: number;
+}
+
+/** Counts a seal and an open, and checks both against the server's cipher. */
+async function count(emulator: Emulator, program: string, size: number, associatedSize: number, skew = 0) {
+  const [key, nonce] = [Buffer.alloc(16, 'key'), Buffer.alloc(16, 'nonce')];
+  const [associated, plain] = [Buffer.alloc(associatedSize, 'header'), Buffer.alloc(size, 'reading')];
+  const sealed = asconSeal(key, nonce, associated, plain);
+  const skews = { key: skew, nonce: skew, associated: skew, input: skew, output: skew };
+  const [seal, open] = await perform(emulator, program, [
+    { operation: 'seal', key, nonce, associated, input: plain, skews },
+    { operation: 'open', key, nonce, associated, input: sealed, skews },
+  ]);
+  if (!seal || !open) throw new Error('The emulator gave no answer.');
+  check(seal.output.equals(sealed) && open.isGood && open.output.equals(plain), 'the cipher is wrong');
+  return { seal: seal.instructions, open: open.instructions };
+}
+
+async function speeds(emulator: Emulator, label: string, flags: string[]) {
+  const program = await buildCipher(emulator, flags);
+  const short = await count(emulator, program, 16, 16);
+  const long = await count(emulator, program, 64, 24);
+  const unaligned = await count(emulator, program, 16, 16, 1);
+  const figure = (name: string, value: number) => ({
+    name: `${label}: ${name}`,
+    value,
+    unit: 'instructions',
+  });
+  return {
+    instructions: figure('seal 16 B + 16 B', short.seal),
+    open: figure('open 16 B + 16 B', short.open),
+    sealUnaligned: figure('seal 16 B + 16 B, unaligned', unaligned.seal),
+    seal64: figure('seal 64 B + 24 B', long.seal),
+    open64: figure('open 64 B + 24 B', long.open),
+  };
+}
+
+/** Adds up the objects of every function, used or not. The C library's are left out, as any program has them. */
+async function objectFootprint(emulator: Emulator): Promise<Footprint> {
+  // The emulator's string.h has only what ciphers use. The compilers know the rest.
+  const flags = [...boardFlags(emulator), '-Wno-implicit-function-declaration'];
+  const total = { cipher: 0, flash: 0, ram: 0 };
+  for (const source of [...sourcesIn(join(LIBRARY, 'src')), join(FIRMWARE, 'test/size/ram.c')]) {
+    const { flash, staticRam } = await emulator.sizes(await emulator.compile(source, flags));
+    if (source.startsWith(CIPHER) && !source.endsWith('self_test.c')) total.cipher += flash;
+    total.flash += flash;
+    total.ram += staticRam;
+  }
+  return total;
+}
+
+/** RISC-V code takes its final size only in the linker, so `make size` links it. */
+function linkedFootprint(folder: string): Footprint {
+  const args = ['-s', '--no-print-directory', '-C', FIRMWARE, 'size', `BUILD=${folder}`];
+  const { cipher, link, provisioning, ram } = JSON.parse(execFileSync('make', args, { encoding: 'utf8' }));
+  return { cipher, flash: cipher + link + provisioning, ram };
+}
+
+async function measure(id: TargetId, folder: string) {
+  const core: Core = cores[id];
+  const emulator = new Emulator(core, folder);
+  const tuned = await speeds(emulator, core.name, []);
+  const { cipher, flash, ram } = id === 'esp32c3' ? linkedFootprint(folder) : await objectFootprint(emulator);
+  const bytes = (name: string, value: number, atMost: number): Figure => {
+    return { name: `${core.name}: ${name}`, value, unit: 'bytes', atMost };
+  };
+  return {
+    ...tuned,
+    instructions: { ...tuned.instructions, atMost: TARGETS[id].instructions },
+    cipherBytes: bytes('the cipher, with key derivation', cipher, TARGETS[id].cipherBytes),
+    libraryFlash: bytes('the library’s flash', flash, 14 * KB),
+    libraryRam: bytes('the library’s RAM, beside its queue', ram, 2 * KB),
+    portable: await speeds(emulator, `${core.name}, portable C`, [PORTABLE]),
+  };
+}
+
+export const firmware: Benchmark = async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'twinseal-firmware-'));
+  const figures: Record<string, Figures> = {};
+  try {
+    for (const id of Object.keys(TARGETS) as TargetId[]) {
+      const missing = missingTools(cores[id]);
+      if (missing) throw new Error(missing);
+      note(`emulating the ${cores[id].name}`);
+      figures[id] = await measure(id, folder);
+    }
+    // LLVM's Xtensa code is far larger than GCC's, and the only GCC in Debian is for the ESP8266.
+    const { flash } = await objectFootprint(new Emulator(cores.esp8266, folder));
+    const name = 'Xtensa with GCC (call0): the library’s flash';
+    figures.esp32 = { ...figures.esp32, libraryFlashGcc: { name, value: flash, unit: 'bytes' } };
+    return figures;
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+};
