@@ -232,6 +232,21 @@ describe('readings', () => {
     expect(history.map(({ takenAt }) => Math.round((takenAt - EPOCH) / 100))).toEqual([20, 10]);
   });
 
+  test('history keeps the order of readings while the estimate of the clock improves', async () => {
+    const world = new World();
+    const { broker } = world;
+    broker.route = (packet) => broker.send(packet, 300);
+    const device = world.addDevice();
+    await world.pass(3000);
+    device.report(climate(1));
+    broker.route = () => {};
+    device.report(climate(2));
+    broker.route = (packet) => broker.send(packet, 1);
+    await world.pass(10_000);
+    const [first, second] = world.recordOf(device).history;
+    expect(second.takenAt).toBeGreaterThanOrEqual(first.takenAt);
+  });
+
   test('NaN reaches the server as a fault, beside the good value', async () => {
     const { world, device } = await connected();
     device.report({ climate: { temperature: Number.NaN, humidity: 41, dew: Number.POSITIVE_INFINITY } });

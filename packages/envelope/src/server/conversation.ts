@@ -129,10 +129,9 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
   }
 
   #takeReading(session: Session<Outgoing>, device: Device, message: ReadingMessage, now: number): void {
-    const { sequence, held, age, patch, hasFaults, problem } = message;
+    const { sequence, held, patch, hasFaults, problem } = message;
     if (problem !== undefined) this.#host.refused('malformed', device, `A reading was not valid: ${problem}`);
-    const sentAt = this.#sentAt(session, message.now, now);
-    const takenAt = Math.max(0, sentAt - age);
+    const takenAt = this.#takenAt(session, message, now);
     const floor = sequence - held;
     this.#host.reading(device, { boot: session.boot, sequence, floor, patch, hasFaults, takenAt });
   }
@@ -158,8 +157,18 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     );
   }
 
-  #sentAt(session: Session<Outgoing>, deviceTime: number, now: number): number {
-    const delay = Math.max(0, now - session.clock.serverTime(deviceTime));
-    return Math.max(0, Math.round(this.#host.now() - delay));
+  #takenAt(
+    session: Session<Outgoing>,
+    { now: sealedAt, age, sequence }: ReadingMessage,
+    now: number,
+  ): number {
+    const unixNow = this.#host.now();
+    const sentAt = Math.round(unixNow - Math.max(0, now - session.clock.serverTime(sealedAt)));
+    const estimate = Math.max(0, sentAt - age);
+    if (sequence <= session.lastSequence) return estimate;
+    // A better anchor moves the estimates back, which must not put a reading before the last one.
+    session.lastSequence = sequence;
+    session.lastTakenAt = Math.max(estimate, Math.min(session.lastTakenAt, unixNow));
+    return session.lastTakenAt;
   }
 }

@@ -58,6 +58,10 @@ export class Session<Outgoing> {
   /** The last ack, if it told a sleeper to stay awake. */
   keptAwake: { counter: number; next: number } | undefined;
 
+  /** The highest reading so far, and the Unix time that it was given. */
+  lastSequence = -1;
+  lastTakenAt = 0;
+
   questions: Map<Subject, Question> | undefined;
   desiredVersion = 0;
   groupsVersion = 0;
