@@ -1,6 +1,6 @@
 import { type Static, Type } from 'typebox';
 import { EventKind } from '../events/schemas.ts';
-import { taggedUnion } from '../fleet/tagged-union.ts';
+import { taggedUnion } from '../json/tagged-union.ts';
 
 const strict = { additionalProperties: false } as const;
 const Name = Type.String({ minLength: 1, maxLength: 120 });

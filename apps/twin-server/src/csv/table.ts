@@ -40,7 +40,7 @@ export function readTable(bytes: Buffer, { keyColumn, maxRows }: TableShape): Ta
   return { encoding, delimiter, header, keyIndex, rows: rows.filter((each) => !isHeader(each)) };
 }
 
-export function isSameName(heading: string, name: string): boolean {
+function isSameName(heading: string, name: string): boolean {
   const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
   return letters(heading) === letters(name);
 }

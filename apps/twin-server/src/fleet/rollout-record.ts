@@ -18,10 +18,7 @@ export interface RolloutRecord
 export const rolloutRecords = records<RolloutRecord>('rollouts');
 export const rolloutStages = records<readonly Target[]>('rollout-stages');
 
-export function progressOf(
-  vault: Reader,
-  [thingId, handle, keyVersion]: Target,
-): 'rotated' | 'waiting' | 'skipped' {
+function progressOf(vault: Reader, [thingId, handle, keyVersion]: Target): 'rotated' | 'waiting' | 'skipped' {
   const record = vault.get(deviceRecords, thingId);
   if (record?.handle !== handle) return 'skipped';
   if (record.key.version > keyVersion) return 'rotated';

@@ -3,8 +3,8 @@ import type { Alert } from '../alerts/schemas.ts';
 import { type CommandView, NewCommand } from '../commands/schemas.ts';
 import { type KeyStatus, type Suite, ThingId } from '../devices/schemas.ts';
 import type { SecurityEvent } from '../events/schemas.ts';
+import { taggedUnion } from '../json/tagged-union.ts';
 import type { LinkView } from '../link/schemas.ts';
-import { taggedUnion } from './tagged-union.ts';
 
 const strict = { additionalProperties: false } as const;
 

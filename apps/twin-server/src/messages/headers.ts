@@ -9,7 +9,7 @@ import { parseDuration } from '../things/headers.ts';
 export const MAX_TIMEOUT_MS = 60_000;
 export const MAX_CLAIM_TIMEOUT_MS = 600_000;
 /** Ditto's limit. */
-export const MAX_HEADER_LENGTH = 5 * 1024;
+const MAX_HEADER_LENGTH = 5 * 1024;
 
 /** Credentials, headers about the connection, and those that only the server may set. */
 const NOT_PASSED_ON =

@@ -7,7 +7,7 @@ import { textOf } from './headers.ts';
 // In Ditto's protocol a payload is JSON as it is, text as a string, and anything else in base64.
 
 /** Ditto's limit. */
-export const MAX_PAYLOAD_BYTES = 250 * 1024;
+const MAX_PAYLOAD_BYTES = 250 * 1024;
 
 function kindOf(contentType: Json | undefined): 'json' | 'text' | 'bytes' {
   const mediaType = (textOf(contentType) ?? 'application/json').replace(/;.*/s, '').trim().toLowerCase();

@@ -49,7 +49,7 @@ export function parseResourceKey(key: string): string {
   return key.slice(0, colon + 1) + formatPointer(path.map((part) => part.replaceAll('~', '~0')));
 }
 
-export function parseEntry(value: Json, actor: Actor): PolicyEntry {
+function parseEntry(value: Json, actor: Actor): PolicyEntry {
   const given = requireObject('An entry', value);
   const importable = IMPORTABLE.find((kind) => kind === (given.importable ?? 'implicit'));
   if (importable === undefined)

@@ -1,7 +1,7 @@
 import { invalidFilter } from './parse.ts';
 
 /** A step is about one value visited, so this many take a few tens of milliseconds. */
-export const STEPS_PER_THING = 2_000_000;
+const STEPS_PER_THING = 2_000_000;
 
 /** Bounds the work of a filter, which grows with the size of the filter times that of the twin. */
 export class Budget {

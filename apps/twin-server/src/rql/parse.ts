@@ -2,9 +2,9 @@ import { ApiError } from '../errors.ts';
 import { Scanner } from './scanner.ts';
 import { parseTime, type Time } from './time.ts';
 
-export const MAX_FILTER_LENGTH = 65_536;
-export const MAX_FILTER_DEPTH = 100;
-export const MAX_FILTER_OPERATORS = 1_000;
+const MAX_FILTER_LENGTH = 65_536;
+const MAX_FILTER_DEPTH = 100;
+const MAX_FILTER_OPERATORS = 1_000;
 
 export type Scalar = null | boolean | number | bigint | string;
 export type Operand = Scalar | Time;

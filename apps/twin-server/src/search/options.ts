@@ -4,8 +4,8 @@ import { isKnownField, pathOfField } from '../rql/fields.ts';
 import { Scanner } from '../rql/scanner.ts';
 
 export const DEFAULT_PAGE_SIZE = 25;
-export const MAX_PAGE_SIZE = 200;
-export const MAX_SORT_FIELDS = 16;
+const MAX_PAGE_SIZE = 200;
+const MAX_SORT_FIELDS = 16;
 const EXAMPLE = 'Options look like sort(-attributes/floor,+thingId),size(50). In a URL, write + as %2B.';
 
 export interface SortField {

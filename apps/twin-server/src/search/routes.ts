@@ -9,6 +9,7 @@ import type { Actor } from '../policies/enforcer.ts';
 import type { Connections } from '../streams/connections.ts';
 import { EventStream, textFrame, wantsEventStream } from '../streams/sse.ts';
 import { parametersOf, THINGS } from '../streams/target.ts';
+import { refuseOtherMethods } from '../things/http.ts';
 import type { LiveThing } from '../things/record.ts';
 import type { Criteria } from './matcher.ts';
 import { parseOptions, type SearchOptions } from './options.ts';
@@ -89,6 +90,7 @@ export function addSearchRoutes(app: App, { search, connections, things }: Parts
   app.post(`${SEARCH}/count`, { config, schema: { ...counted, ...byForm } }, (request) =>
     search.count(request.principal, criteriaIn(formOf(request))),
   );
+  for (const url of [SEARCH, `${SEARCH}/count`]) refuseOtherMethods(app, url, ['GET', 'POST']);
 }
 
 function formOf({ headers, body }: FastifyRequest): URLSearchParams {

@@ -7,7 +7,7 @@ import type { Core } from '../server/core.ts';
 
 /** What may wait for one reader, and for all together. Past that, the slowest are cut off. */
 export const MAX_BACKLOG_BYTES = 8 * 1024 * 1024;
-export const MAX_TOTAL_BACKLOG_BYTES = 64 * 1024 * 1024;
+const MAX_TOTAL_BACKLOG_BYTES = 64 * 1024 * 1024;
 export const MAX_CONNECTIONS_PER_USER = 1_000;
 const TICK_MS = 1_000;
 

@@ -3,7 +3,7 @@ import type { Json } from '../json/json.ts';
 import { stringifyJson } from '../json/text.ts';
 
 /** Ditto's default, for a thing with its metadata and for a policy. */
-export const MAX_ENTITY_BYTES = 100 * 1024;
+const MAX_ENTITY_BYTES = 100 * 1024;
 
 type Kind = 'thing' | 'policy';
 

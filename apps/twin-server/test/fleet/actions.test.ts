@@ -109,3 +109,10 @@ test('a desired value for many devices must fit in a frame', async () => {
   const action = { type: 'desired', feature: 'config', property: 'text', value: 'x'.repeat(4000) };
   expect((await fleet.admin.post('/api/fleet/bulk', { select: {}, all: true, action })).status).toBe(413);
 });
+
+test('a bad action is refused in the words of the kind that was meant', async () => {
+  const refusal = async (action: object) =>
+    (await fleet.admin.post('/api/fleet/bulk', { select: {}, all: true, action })).body.message;
+  expect(await refusal({ type: 'explode' })).toContain('must be one of command, desired, rotate, revoke');
+  expect(await refusal({ type: 'desired', feature: 'config', value: 1 })).toContain('property');
+});

@@ -248,3 +248,9 @@ test('long scans are limited in number and in time', async () => {
   await Promise.all(running);
   await expect(scan(MAX_SEARCH_MS)).rejects.toMatchObject({ status: 400 });
 });
+
+test('as in Ditto, the last parenthesis of the options may be missing, and another method is a 405', async () => {
+  await create('lenient', [{}, {}]);
+  expect(numbers(await find(alice, { namespaces: 'lenient', option: 'size(1' }))).toEqual([0]);
+  expect((await alice.delete('/api/2/search/things')).status).toBe(405);
+});
