@@ -1,5 +1,6 @@
 import type { Principal } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
+import { revoke } from '../devices/credentials.ts';
 import type { Device } from '../devices/device.ts';
 import { policies } from '../policies/record.ts';
 import type { Core } from '../server/core.ts';
@@ -58,18 +59,21 @@ export class DemoFleet {
     });
   }
 
-  /** Deleting the things revokes their devices. */
   remove(actor: string): Promise<DemoStatus> {
     return this.#inTurn(async () => {
       await this.#keepOnly([]);
+      const ours = MEMBERS.map(({ thingId }) => thingId).filter((thingId) => this.#isOurs(thingId));
       await this.#parts.data.transact((transaction) => {
         const at = transaction.now;
-        for (const { thingId } of MEMBERS) {
-          if (!this.#isOurs(thingId) || !findThing(transaction, thingId)) continue;
+        for (const thingId of ours) {
+          if (!findThing(transaction, thingId)) continue;
           transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject: actor } });
           transaction.write(policies, thingId, { op: 'set', at, policy: null });
         }
         audit(transaction, { actor, action: 'demo.remove' });
+      });
+      await this.#parts.vault.transact((transaction) => {
+        for (const thingId of ours) revoke(transaction, actor, thingId, 'thing-deleted');
       });
     });
   }

@@ -52,7 +52,7 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     if (listen > 0) session.listen = listen;
     if (listen > 0 || isAnswer) session.listensUntil = now + session.listen;
 
-    const floor = this.#take(session, device, message, counter, now);
+    const floor = this.#take(session, device, message, counter);
     if (session.questions !== undefined) this.#questions.revive(session, now, justWoke);
     if (listen > 0 || isAnswer) this.startWork(session, device);
     if (isAnswer) this.#questions.release(session);
@@ -99,10 +99,10 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
   }
 
   /** Acts on a message, and returns the floor that it states, if any. */
-  #take(session: Session<Outgoing>, device: Device, message: Uplink, counter: number, now: number): number {
+  #take(session: Session<Outgoing>, device: Device, message: Uplink, counter: number): number {
     switch (message.type) {
       case 'reading':
-        this.#takeReading(session, device, message, now);
+        this.#takeReading(session, device, message);
         return message.sequence - message.held;
       case 'status':
         if (counter === session.channel.highest) this.#host.status(device, message);
@@ -128,10 +128,10 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     return 0;
   }
 
-  #takeReading(session: Session<Outgoing>, device: Device, message: ReadingMessage, now: number): void {
+  #takeReading(session: Session<Outgoing>, device: Device, message: ReadingMessage): void {
     const { sequence, held, patch, hasFaults, problem } = message;
     if (problem !== undefined) this.#host.refused('malformed', device, `A reading was not valid: ${problem}`);
-    const takenAt = this.#takenAt(session, message, now);
+    const takenAt = this.#takenAt(session, message);
     const floor = sequence - held;
     this.#host.reading(device, { boot: session.boot, sequence, floor, patch, hasFaults, takenAt });
   }
@@ -157,18 +157,14 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     );
   }
 
-  #takenAt(
-    session: Session<Outgoing>,
-    { now: sealedAt, age, sequence }: ReadingMessage,
-    now: number,
-  ): number {
+  #takenAt(session: Session<Outgoing>, { now: sealedAt, age, sequence }: ReadingMessage): number {
     const unixNow = this.#host.now();
-    const sentAt = Math.round(unixNow - Math.max(0, now - session.clock.serverTime(sealedAt)));
-    const estimate = Math.max(0, sentAt - age);
-    if (sequence <= session.lastSequence) return estimate;
-    // A better anchor moves the estimates back, which must not put a reading before the last one.
+    const delay = Math.max(0, this.#host.monotonic() - session.clock.serverTime(sealedAt));
+    const sentAt = Math.round(unixNow - delay);
+    // A better anchor moves the estimates back, which must not put a reading before an earlier one.
+    const earliest = sequence > session.lastSequence ? Math.min(session.lastTakenAt, unixNow) : 0;
     session.lastSequence = sequence;
-    session.lastTakenAt = Math.max(estimate, Math.min(session.lastTakenAt, unixNow));
+    session.lastTakenAt = Math.max(sentAt - age, earliest);
     return session.lastTakenAt;
   }
 }

@@ -58,7 +58,7 @@ export class Session<Outgoing> {
   /** The last ack, if it told a sleeper to stay awake. */
   keptAwake: { counter: number; next: number } | undefined;
 
-  /** The highest reading so far, and the Unix time that it was given. */
+  /** The reading that came last, and the Unix time that it was given. */
   lastSequence = -1;
   lastTakenAt = 0;
 
