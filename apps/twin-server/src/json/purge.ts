@@ -22,6 +22,14 @@ function patternOf(key: string): string | undefined {
   return /^~(.*)~$/s.exec(key.slice(2, -2).trim())?.[1];
 }
 
+/** The most that a patch could do where its patterns are not expanded here: remove all that each stands beside. */
+export function widestEffect(patch: Json): Json {
+  if (!isObject(patch)) return patch;
+  const entries = Object.entries(patch);
+  if (entries.some(([key, value]) => value === null && patternOf(key) !== undefined)) return null;
+  return Object.fromEntries(entries.map(([key, value]) => [key, widestEffect(value)]));
+}
+
 export async function compilePurges(patch: Json): Promise<Purges> {
   const patterns = new Map<string, string>();
   forEachLeaf(patch, (path, leaf) => {

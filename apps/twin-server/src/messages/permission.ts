@@ -2,6 +2,7 @@ import type { Principal } from '../access/principal.ts';
 import { ApiError } from '../errors.ts';
 import { quote } from '../json/keys.ts';
 import { getAt } from '../json/pointer.ts';
+import { widestEffect } from '../json/purge.ts';
 import type { Rights } from '../policies/rights.ts';
 import type { Signal } from '../streams/signal.ts';
 import { visibleSignal } from '../streams/visible.ts';
@@ -35,7 +36,7 @@ export function checkMaySend(sender: Principal, rights: Rights, record: LiveThin
   }
   const scope = rights.writeThing.at(path);
   const isPatch = action === 'merge' || action === 'merged';
-  if (isPatch ? scope.coversPatch(value, getAt(record.thing, path)) : scope.all) return;
+  if (isPatch ? scope.coversPatch(widestEffect(value), getAt(record.thing, path)) : scope.all) return;
   if (criterion === 'commands') throw thingNotModifiable(thingId);
   throw new ApiError(403, 'things:event.notallowed', `You may not send this event about ${quote(thingId)}.`);
 }

@@ -9,6 +9,8 @@ import { Slices } from './slices.ts';
 /** Past this many changed policies, learning all answers again is cheaper than doubting some in each scan. */
 const MAX_DOUBTED = 2_000;
 
+const NOBODY: Actor = { subject: '', subjects: [] };
+
 type Visitor = (record: LiveThing, readable: Scope) => void;
 
 /** The guard's answers for one actor and every thing. Most things get the same one. */
@@ -68,6 +70,11 @@ export class Sight {
       } else if (exceptions.size > 0) scope = exceptions.get(thingId) ?? usual;
       if (scope.any) visit(record, scope);
     });
+  }
+
+  /** Has every policy compiled, in slices, which would otherwise fall to the first search after a start. */
+  warmUp(): Promise<void> {
+    return this.#learn(NOBODY, () => undefined);
   }
 
   async #learn(actor: Actor, visit: Visitor): Promise<void> {

@@ -19,11 +19,12 @@ export interface Streams {
 
 /** Search, messages, server-sent events and the WebSocket. */
 export function addStreams(parts: Core & Access & Twins & Link): Streams {
-  const { app, data, guard } = parts;
+  const { app, data, guard, lifecycle } = parts;
   const search = new Search(data, guard);
   const connections = new Connections(parts);
   const live = new LiveChannel(parts);
   const services = { ...parts, search, connections, live, feed: new ThingFeed(data) };
+  lifecycle.add({ start: () => void search.sight.warmUp().catch(lifecycle.onError) });
   parts.onAccessExpired((subject) => connections.endFor(subject));
 
   addChangeStreams(app, services);
