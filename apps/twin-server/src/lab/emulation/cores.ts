@@ -35,9 +35,14 @@ export const cores = {
     counts: 'instructions',
     binutils: 'xtensa-lx106-elf-',
     compiler: 'clang',
-    flags: ['--target=xtensa', '-U__XTENSA_CALL0_ABI__', '-D__XTENSA_WINDOWED_ABI__=1'],
+    flags: [
+      '--target=xtensa',
+      '-U__XTENSA_CALL0_ABI__',
+      '-D__XTENSA_WINDOWED_ABI__=1',
+      '-fomit-frame-pointer',
+    ],
     start: 'start-xtensa.S',
-    // QEMU has no ESP32. This core has the same windowed instruction set.
+    // QEMU has no ESP32. This core has the same windowed instruction set, less MULUH and MULSH.
     emulator: ['qemu-xtensa', '-cpu', 'de233_fpu'],
     packages: 'clang-22 llvm-22 gcc-xtensa-lx106 qemu-user',
   },

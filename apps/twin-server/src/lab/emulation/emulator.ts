@@ -59,7 +59,7 @@ export class Emulator {
     const files = [...(await this.#runtime), ...objects, '-o', program];
     const script = ['-T', stub('qemu.ld')];
     if (compiler === 'clang')
-      await runTool(`${binutils}ld`, ['--no-relax', '--gc-sections', ...script, ...files]);
+      await runTool(`${binutils}ld`, ['--no-relax', '-znoexecstack', '--gc-sections', ...script, ...files]);
     else {
       const bare = start ? ['-nostdlib', ...script, '-lgcc'] : [];
       await runTool(`${binutils}gcc`, [...flags, '-Wl,--gc-sections', ...files, ...bare]);
@@ -89,6 +89,7 @@ export class Emulator {
 
   #compileRuntime(): Promise<string[]> {
     const sources = this.core.start ? [this.core.start, 'qemu.c', 'libc/string.c'] : ['simavr.c'];
+    if (this.core.start === 'start-xtensa.S') sources.push('libc/xtensa_arithmetic.c');
     // Or the compiler would turn memcpy's loop into a call to memcpy.
     return Promise.all(sources.map((source) => this.compile(stub(source), ['-fno-builtin'])));
   }
@@ -111,7 +112,7 @@ async function compileWithLlvm(args: string[], isAssembly: boolean, object: stri
   ]);
   const back = isAssembly
     ? front
-    : await runTool('llc-22', ['-mcpu=esp32', '-function-sections', '-data-sections'], {
+    : await runTool('llc-22', ['-mcpu=esp32', '-mattr=-mul32high', '-function-sections', '-data-sections'], {
         input: front.stdout,
       });
   await runTool('llvm-mc-22', ['-triple=xtensa', '-mcpu=esp32', '-filetype=obj', '-o', object], {

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
+import { SetupError } from '../../errors.ts';
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const TIMEOUT_MS = 10 * 60_000;
 
-export class ToolError extends Error {}
+export class ToolError extends SetupError {}
 
 export function isInstalled(tool: string): boolean {
   return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, tool)));
@@ -15,16 +16,17 @@ export interface ToolOptions {
   input?: Uint8Array | string;
   /** Sees standard output as it comes. */
   onOutput?: (chunk: Buffer) => void;
+  timeoutMs?: number;
 }
 
 /** Runs a program without a shell. Rejects with what it printed unless it exits with 0. */
 export function runTool(
   tool: string,
   args: string[],
-  { input, onOutput }: ToolOptions = {},
+  { input, onOutput, timeoutMs = TIMEOUT_MS }: ToolOptions = {},
 ): Promise<{ stdout: Buffer; stderr: Buffer }> {
   return new Promise((resolve, reject) => {
-    const child = spawn(tool, args, { timeout: TIMEOUT_MS, killSignal: 'SIGKILL' });
+    const child = spawn(tool, args, { timeout: timeoutMs, killSignal: 'SIGKILL' });
     let bytes = 0;
     const collect = (stream: NodeJS.ReadableStream): Buffer[] => {
       const chunks: Buffer[] = [];

@@ -1,0 +1,1 @@
+/* mbedTLS includes this, and uses nothing from it. */
