@@ -6,6 +6,7 @@ import { addDemo } from './demo.ts';
 import { addDevices, type Devices } from './devices.ts';
 import { addFleet } from './fleet.ts';
 import { addHistory } from './history.ts';
+import { addLab } from './lab.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { addLink, type Link } from './link.ts';
 import { addStreams, type Streams } from './streams.ts';
@@ -25,6 +26,7 @@ async function assemble(core: Core): Promise<Parts> {
   addFleet(withStreams);
   addHistory(withStreams);
   addDemo(withStreams);
+  addLab(withStreams);
   return withStreams;
 }
 
