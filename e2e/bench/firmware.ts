@@ -83,12 +83,23 @@ function linkedFootprint(folder: string): Footprint {
   return { cipher, flash: cipher + link + provisioning, ram };
 }
 
+/** Boards are built with GCC, whose Xtensa code is a third smaller than LLVM's. */
+const XTENSA_GCC: Core = {
+  ...cores.esp8266,
+  flags: ['-mabi=windowed', `-Wa,${join(FIRMWARE, 'bench/windowed.s')}`],
+};
+
+function footprint(id: TargetId, folder: string): Promise<Footprint> | Footprint {
+  if (id === 'esp32c3') return linkedFootprint(folder);
+  return objectFootprint(new Emulator(id === 'esp32' ? XTENSA_GCC : cores[id], folder));
+}
+
 async function measure(id: TargetId, folder: string) {
   const core: Core = cores[id];
   const emulator = new Emulator(core, folder);
   const tuned = await speeds(emulator, core.name, []);
-  const { cipher, flash, ram } = id === 'esp32c3' ? linkedFootprint(folder) : await objectFootprint(emulator);
-  const bytes = (name: string, value: number, atMost: number): Figure => {
+  const { cipher, flash, ram } = await footprint(id, folder);
+  const bytes = (name: string, value: number, atMost?: number): Figure => {
     return { name: `${core.name}: ${name}`, value, unit: 'bytes', atMost };
   };
   return {
@@ -96,6 +107,9 @@ async function measure(id: TargetId, folder: string) {
     instructions: { ...tuned.instructions, atMost: TARGETS[id].instructions },
     cipherBytes: bytes('the cipher, with key derivation', cipher, TARGETS[id].cipherBytes),
     libraryFlash: bytes('the library’s flash', flash, 14 * KB),
+    ...(id === 'esp32' && {
+      libraryFlashLlvm: bytes('the same, compiled by LLVM', (await objectFootprint(emulator)).flash),
+    }),
     libraryRam: bytes('the library’s RAM, beside its queue', ram, 2 * KB),
     portable: await speeds(emulator, `${core.name}, portable C`, [PORTABLE]),
   };
@@ -111,10 +125,6 @@ export const firmware: Benchmark = async () => {
       note(`emulating the ${cores[id].name}`);
       figures[id] = await measure(id, folder);
     }
-    // LLVM's Xtensa code is far larger than GCC's, and the only GCC in Debian is for the ESP8266.
-    const { flash } = await objectFootprint(new Emulator(cores.esp8266, folder));
-    const name = 'Xtensa with GCC (call0): the library’s flash';
-    figures.esp32 = { ...figures.esp32, libraryFlashGcc: { name, value: flash, unit: 'bytes' } };
     return figures;
   } finally {
     rmSync(folder, { recursive: true });

@@ -18,6 +18,7 @@ export const TARGETS = {
 /** In the order of firmware/bench/calls.c. */
 const OPERATIONS = ['seal', 'open', 'cxof', 'selfTest', 'branchOnKey', 'loadFromKey'] as const;
 const BUFFERS = ['key', 'nonce', 'associated', 'input', 'output'] as const;
+const WARNINGS = ['-Wall', '-Wextra', '-Wshadow', '-Wconversion', '-Wmissing-prototypes', '-Werror'];
 const FILLING = 0xa5;
 const RESULT_SIZE = 8;
 const NOTHING = Buffer.alloc(0);
@@ -56,7 +57,7 @@ export function boardFlags({ core }: Emulator): string[] {
 
 export function buildCipher(emulator: Emulator, flags: string[] = []): Promise<string> {
   const sources = [join(FIRMWARE, 'bench/calls.c'), ...sourcesIn(CIPHER)];
-  return emulator.build(sources, [...boardFlags(emulator), '-Wall', '-Wextra', '-Werror', ...flags]);
+  return emulator.build(sources, [...boardFlags(emulator), ...WARNINGS, ...flags]);
 }
 
 /** Lays the buffers out with filling between them. */

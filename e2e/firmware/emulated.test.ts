@@ -211,7 +211,9 @@ for (const { id, path, flags } of BUILDS) {
       );
     });
 
-    test.runIf(path === 'assembly' && id in TARGETS)('is within its instructions and bytes', async () => {
+    if (path !== 'assembly' || !(id in TARGETS)) return;
+
+    test('is within its instructions and bytes', async () => {
       const target = TARGETS[id as keyof typeof TARGETS];
       const [key, text] = [noise('key', 16), noise('text', 16)];
       const [seal] = await run([{ operation: 'seal', key, nonce: text, associated: text, input: text }]);

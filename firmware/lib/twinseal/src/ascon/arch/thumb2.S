@@ -1,7 +1,7 @@
 /* Ascon for the Cortex-M3, M4, M7 and M33. Only sizes and modes decide a branch.
  *
  * Each word is held as its even bits and its odd bits. A 64-bit rotation is then two 32-bit ones, which an
- * eor does for free, and a round takes 52 instructions. */
+ * eor does for free, and a round takes 52 instructions and a call. */
 #include "../tuned.h"
 
 #ifdef TS_ASCON_THUMB2
