@@ -110,9 +110,11 @@ describe.runIf(needsBrowser())('access', () => {
       await tab.click();
       await expect.poll(() => theirs.getByRole('progressbar').count()).toBe(0);
       expect(await theirs.content()).not.toContain('SECRET');
+      expect(await theirs.getByRole('alert').allTextContents()).toEqual([]);
     }
     await link(theirs, 'Live').click();
-    dashboard.allowError(/status of 404.*boiler$/);
+    // Their stream is cut, and the page reads the device again as it reconnects.
+    dashboard.allowError(/status of 404.*boiler(\/commands)?$/);
     await submitDialog(button(page, 'End access of acme'));
     await sees(theirs, 'There is no such device, or you may not see it.');
   });

@@ -20,7 +20,7 @@ import { Tag } from '../../ui/Tag.tsx';
 const ALERTS = '/api/fleet/alerts';
 const PAGE_SIZE = 25;
 
-function AlertItem({ alert }: { alert: Alert }): ReactNode {
+function AlertItem({ alert, named }: { alert: Alert; named: boolean }): ReactNode {
   const acknowledge = useAction(() => send('POST', `${ALERTS}/acknowledge`, { ids: [alert.id] }));
   const firing = alert.state === 'firing';
   const urgency = alert.severity === 'critical' ? 'bad' : 'warn';
@@ -36,7 +36,7 @@ function AlertItem({ alert }: { alert: Alert }): ReactNode {
       }
       meta={
         <>
-          {alert.thingId && (
+          {named && alert.thingId && (
             <>
               <DeviceLink thingId={alert.thingId} /> ·{' '}
             </>
@@ -66,11 +66,11 @@ function AlertItem({ alert }: { alert: Alert }): ReactNode {
   );
 }
 
-function Alerts({ items }: { items: Alert[] }): ReactNode {
+function Alerts({ items, named }: { items: Alert[]; named: boolean }): ReactNode {
   return (
     <Feed label="Alerts">
       {useSteadyOrder(items).map((alert) => (
-        <AlertItem key={alert.id} alert={alert} />
+        <AlertItem key={alert.id} alert={alert} named={named} />
       ))}
     </Feed>
   );
@@ -97,7 +97,7 @@ export function AlertList({ state, thingId }: { state: Alert['state']; thingId?:
                 event.
               </Empty>
             )}
-            <Alerts items={items} />
+            <Alerts items={items} named={!thingId} />
             <Pager offset={offset} size={PAGE_SIZE} total={total} onChange={setOffset} />
           </>
         )}
