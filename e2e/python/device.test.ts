@@ -60,11 +60,9 @@ describe.runIf(needsPython())('the Python example', () => {
 
   test('takes a desired value, or says why not', async () => {
     await desire('soon');
-    await expect
-      .poll(link)
-      .toMatchObject({
-        desiredRefusals: [{ feature: 'config', property: 'interval', reason: 'not a number' }],
-      });
+    await expect.poll(link).toMatchObject({
+      desiredRefusals: [{ feature: 'config', property: 'interval', reason: 'not a number' }],
+    });
     await desire(0.1);
     await expect.poll(() => property('config', 'interval')).toBe(0.1);
   });

@@ -3,12 +3,12 @@
 
 /* The build may name fewer. */
 #ifndef LAB_ALGORITHMS
-#define LAB_ALGORITHMS                                                                                       \
-  X(none)                                                                                                    \
-  X(ascon_aead128)                                                                                           \
-  X(ascon_128) X(ascon_128a) X(ascon_hash256) X(aes_128_gcm) X(aes_128_ctr) X(sha_256) X(ecdsa_p256)         \
-      X(x25519) X(gift_cofb) X(romulus_n) X(tinyjambu_128) X(speck_128_128) X(speck_128_192)                 \
-          X(speck_128_256)
+/* clang-format off */
+#define LAB_ALGORITHMS \
+  X(none) X(ascon_aead128) X(ascon_128) X(ascon_128a) X(aes_128_gcm) X(gift_cofb) X(romulus_n) \
+  X(tinyjambu_128) X(aes_128_ctr) X(speck_128_128) X(speck_128_192) X(speck_128_256) \
+  X(ascon_hash256) X(sha_256) X(ecdsa_p256) X(x25519)
+/* clang-format on */
 #endif
 
 #define VECTORS_none ONE_VECTOR, ",,,0123,0123"

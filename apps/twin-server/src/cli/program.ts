@@ -9,6 +9,7 @@ import { addEventCommands } from '../events/cli.ts';
 import { addFlashCommands } from '../flash/cli.ts';
 import { addGroupCommands } from '../groups/cli.ts';
 import { addKeyCommands } from '../keys/cli.ts';
+import { addLabCommands } from '../lab/cli.ts';
 import { addLegacyCommands } from '../legacy/cli.ts';
 import { VERSION } from '../settings/version.ts';
 import { addSimulateCommands } from '../simulate/cli.ts';
@@ -47,5 +48,8 @@ export function createProgram(): Command {
   addUserCommands(program);
   addTokenCommands(program);
   addAuditCommands(program);
+
+  program.commandsGroup('Measuring:');
+  addLabCommands(program);
   return program;
 }

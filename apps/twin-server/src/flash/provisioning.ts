@@ -1,6 +1,5 @@
 // Provisioning a board over any serial line: node-serialport for the command, Web Serial for the dashboard.
-import type { Bundle } from '@twinseal/envelope';
-import { LEAD, ProvisioningError, requestsFor, type Wifi } from './requests.ts';
+import { type BoardBundle, LEAD, ProvisioningError, requestsFor, type Wifi } from './requests.ts';
 
 export { ProvisioningError, requestsFor, type Wifi };
 
@@ -29,7 +28,7 @@ const PROGRESS = new Map([
   ['online', 'Waiting for the first reading'],
 ]);
 
-function refusalOf(state: string, { broker }: Bundle, { ssid }: Wifi): string | undefined {
+function refusalOf(state: string, { broker }: BoardBundle, { ssid }: Wifi): string | undefined {
   switch (state) {
     case 'wifi-not-found':
       return `The board cannot find the Wi-Fi network "${ssid}". Check the name, and that it is on 2.4 GHz.`;
@@ -70,7 +69,7 @@ export class Provisioner {
   }
 
   /** Resolves once the server has the board's first reading; else rejects with a ProvisioningError. */
-  async provision(bundle: Bundle, wifi: Wifi, onProgress: (step: string) => void): Promise<void> {
+  async provision(bundle: BoardBundle, wifi: Wifi, onProgress: (step: string) => void): Promise<void> {
     const requests = requestsFor(bundle, wifi);
     onProgress('Looking for the board');
     await this.#awaitState();

@@ -1,11 +1,21 @@
-// The lines of docs/provisioning.md. The dashboard uses this too, so it imports nothing but a type.
-import type { Bundle } from '@twinseal/envelope';
+// The lines of docs/provisioning.md. The dashboard uses this too, so it imports nothing.
 
 export const LEAD = 'twinseal/1 ';
 
 const PIECE_BYTES = 64;
 const MAX_SETTINGS_BYTES = 3987;
 const MAX_PREFIX_BYTES = 128;
+
+/** The part of a key bundle that a board is given. */
+export interface BoardBundle {
+  readonly handle: string;
+  readonly suite: string;
+  readonly keyVersion: number;
+  readonly key: string;
+  readonly broker: Readonly<
+    Record<'url' | 'topicPrefix', string> & Partial<Record<'username' | 'password' | 'ca', string>>
+  >;
+}
 
 export interface Wifi {
   readonly ssid: string;
@@ -20,7 +30,7 @@ const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 const hex = (value: number, bytes: number): string => value.toString(16).padStart(2 * bytes, '0');
 
 /** Everything from `begin` to `commit`. Throws if a board could not take these settings. */
-export function requestsFor(bundle: Bundle, wifi: Wifi): string[] {
+export function requestsFor(bundle: BoardBundle, wifi: Wifi): string[] {
   checkWifi(wifi);
   const { url, topicPrefix: prefix, username, password, ca } = bundle.broker;
   if (utf8(prefix).length > MAX_PREFIX_BYTES) {

@@ -1,5 +1,3 @@
-import type { CoreId } from './emulation/cores.ts';
-
 export const LIMITS = {
   size: 4096,
   sizes: 8,
@@ -10,7 +8,7 @@ export const LIMITS = {
 };
 
 /** The clock that estimates assume for each emulated core: that of a common chip. */
-export const MEGAHERTZ: Record<CoreId, number> = {
+export const MEGAHERTZ = {
   esp32: 240,
   esp8266: 80,
   esp32c3: 160,
@@ -21,7 +19,7 @@ export const MEGAHERTZ: Record<CoreId, number> = {
   atmega328p: 16,
 };
 
-export type TargetId = 'host' | CoreId;
+export type TargetId = 'host' | keyof typeof MEGAHERTZ;
 export const TARGET_IDS = ['host', ...Object.keys(MEGAHERTZ)] as TargetId[];
 
 /** What one run measures. */

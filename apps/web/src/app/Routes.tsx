@@ -14,7 +14,7 @@ const PAGES: Record<string, ComponentType> = {
   '/alerts/:tab?': lazy(() => import('../pages/AlertsPage.tsx')),
   '/keys': lazy(() => import('../pages/KeysPage.tsx')),
   '/access/:tab?': lazy(() => import('../pages/AccessPage.tsx')),
-  '/lab': lazy(() => import('../pages/LabPage.tsx')),
+  '/lab/:tab?': lazy(() => import('../pages/LabPage.tsx')),
   '/account': lazy(() => import('../pages/AccountPage.tsx')),
 };
 

@@ -38,6 +38,11 @@ export class Fields {
     return this.#data.has(name);
   }
 
+  file(name: string): File | undefined {
+    const value = this.#data.get(name);
+    return value instanceof File && value.name ? value : undefined;
+  }
+
   all(name: string): string[] {
     return this.#data.getAll(name).map(String);
   }

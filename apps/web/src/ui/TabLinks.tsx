@@ -13,6 +13,8 @@ export interface Tab {
 interface TabLinksProps {
   label: string;
   base: string;
+  /** A query string that every tab keeps. */
+  search?: string;
   current: string | undefined;
   /** False leaves a tab out, for users who may not open it. */
   tabs: (Tab | false)[];
@@ -24,7 +26,7 @@ function reveal(tab: HTMLElement | null): void {
 }
 
 /** Tabs that are links, so each has an address and the back button works. */
-export function TabLinks({ label, base, current, tabs }: TabLinksProps): ReactNode {
+export function TabLinks({ label, base, search, current, tabs }: TabLinksProps): ReactNode {
   const shown = tabs.filter((tab) => tab !== false);
   const open = shown.find((tab) => tab.slug === current) ?? shown[0];
   return (
@@ -34,7 +36,7 @@ export function TabLinks({ label, base, current, tabs }: TabLinksProps): ReactNo
           {shown.map((tab) => (
             <Link
               key={tab.slug}
-              href={tab.slug ? `${base}/${tab.slug}` : base}
+              href={(tab.slug ? `${base}/${tab.slug}` : base) + (search ? `?${search}` : '')}
               ref={tab === open ? reveal : undefined}
               aria-current={tab === open ? 'page' : undefined}
             >

@@ -14,7 +14,7 @@ const NO_MBEDTLS =
   'Missing mbedTLS. Install with: sudo apt install libmbedtls-dev (macOS: brew install mbedtls@3)';
 
 function describe(method: string): LabTarget {
-  const name = `This computer (${cpus()[0]?.model.trim() ?? process.arch})`;
+  const name = `Computer (${cpus()[0]?.model.trim() ?? process.arch})`;
   return {
     id: 'host',
     name,

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { readPowerLog } from '../../src/lab/power-log.ts';
+
+const read = (text: string, encoding: BufferEncoding = 'utf8') => readPowerLog(Buffer.from(text, encoding));
+
+test.each([
+  ['commas', 'Time (s),Current (mA),Voltage (V)\n0,40.5,3.3\n1,59.5,3.3\n'],
+  ['semicolons and decimal commas', 'Time;Current [mA];Voltage [V]\r\n0;40,5;3,3\r\n1;59,5;3,3\r\n'],
+  ['other units', 'time\tcurrent_uA\tvoltage_mV\n0\t40500\t3300\n1\t59500\t3300\n'],
+  ['units in the cells', 'Current,Voltage\n40.5 mA,3.3V\n0.0595 A,3300 mV\n'],
+  [
+    'a title, a blank row and a total',
+    'Bench 2\n\nT,Current (A),Voltage (V)\n0,4.05e-2,3.3\n\n1,0.0595,3.3\nTotal,0.1,\n',
+  ],
+])('a log with %s', (_name, text) => {
+  expect(read(text)).toEqual({ milliamps: 50, volts: 3.3, rows: 2 });
+});
+
+test.each([
+  ['\ufeffCurrent (µA)\n1500\n', 'utf16le'],
+  ['Current (µA)\n1500\n', 'latin1'],
+] as const)('the micro sign survives %#', (text, encoding) => {
+  expect(read(text, encoding)).toEqual({ milliamps: 1.5, rows: 1 });
+});
+
+test.each([
+  ['Time,Power (mW)\n0,1\n', 'no column of current'],
+  ['Time,Current\n0,12\n', 'has no unit of A'],
+  ['Time,Current (mA)\n', 'no samples'],
+  ['Time,Current (mA)\n0,12\n1,OL\n', 'Row 3 has "OL"'],
+  ['Time;Current (uA)\n0;1,234\n', 'could be read in two ways'],
+  ['Time,Current (mA)\n0,12,5\n', 'Row 2 has more cells'],
+  ['Current (mA),Current (A)\n1,1\n', 'Two columns'],
+  ['Current (mA)\n-12\n', 'must be above 0'],
+])('%j is refused with its cause', (text, cause) => {
+  expect(() => read(text)).toThrow(cause);
+});
