@@ -2,9 +2,9 @@ name: Firmware
 
 on:
   push:
-    paths: [firmware/**, .github/workflows/firmware.yml]
+    paths: [firmware/**, lab/**, .github/workflows/firmware.yml]
   pull_request:
-    paths: [firmware/**, .github/workflows/firmware.yml]
+    paths: [firmware/**, lab/**, .github/workflows/firmware.yml]
   workflow_dispatch:
 
 permissions:
@@ -39,3 +39,6 @@ jobs:
           for example in lib/twinseal/examples/*; do
             PLATFORMIO_SRC_DIR="$PWD/$example" pio run --environment ${{ matrix.environment }}
           done
+      - name: Build the cipher lab
+        if: matrix.environment != 'esp32-idf'
+        run: pio run --project-dir ../lab --environment ${{ matrix.environment }}

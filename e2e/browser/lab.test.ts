@@ -40,9 +40,7 @@ describe.runIf(needsBrowser() && needsCompiler())('the cipher lab', () => {
     const dialog = await submitDialog(button(page, 'Estimate energy'), { Supply: '3.3' });
     await sees(dialog, 'Give the current while awake');
     const buffer = Buffer.from('Time,Current (uA)\n0,40000\n1,60000\n');
-    await dialog
-      .getByLabel("A power meter's log")
-      .setInputFiles({ name: 'log.csv', mimeType: 'text/csv', buffer });
+    await dialog.locator('[type=file]').setInputFiles({ name: 'log.csv', mimeType: 'text/csv', buffer });
     await button(dialog, 'Estimate').click();
     await sees(page, 'They assume 3.3 V, 50 mA awake');
     await sees(page, 'Battery days (est.)');

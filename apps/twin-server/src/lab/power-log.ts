@@ -8,6 +8,8 @@ const MAX_ROWS = 200_000;
 const PREFIXES: Record<string, number> = { '': 1, m: 1e-3, u: 1e-6, µ: 1e-6, μ: 1e-6, n: 1e-9 };
 const NUMBER = /^([+\-−]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?) ?(?:([mµμun]?)([av]))?$/i;
 const MAYBE_GROUPED = /^[+\-−]?[1-9]\d{0,2},\d{3}(?!\d)/;
+/** A spreadsheet's error in the first cell, such as #N/A or #DIV/0!, does not make its row a comment. */
+const COMMENT = /^#(?!N\/A$|[A-Z/0]+[!?]$)/;
 const SUMMARY = /^(total|sum|average|mean|min|max)\b/i;
 
 /** Matches headings such as `Current(uA)`, `Main current [A]` and `voltage_mV`. */
@@ -64,7 +66,7 @@ function columnMean({ header, rows }: Table, pattern: RegExp, symbol: string): n
 export function readPowerLog(bytes: Buffer): PowerLog {
   const whole = readTable(bytes, { keyColumn: currentHeading(bytes), maxRows: MAX_ROWS });
   const rows = whole.rows.filter(
-    ({ cells }) => !cells.some((cell) => SUMMARY.test(cell)) && !cells[0]?.startsWith('#'),
+    ({ cells }) => !cells.some((cell) => SUMMARY.test(cell)) && !COMMENT.test(cells[0] ?? ''),
   );
   const wide = rows.find(({ cells }) => cells.slice(whole.header.cells.length).some(Boolean));
   if (wide)

@@ -1,4 +1,4 @@
-import { Button, Input, SimpleGrid, TextInput } from '@mantine/core';
+import { Button, FileInput, SimpleGrid, TextInput } from '@mantine/core';
 import type { Power, PowerLog } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
@@ -59,7 +59,6 @@ export function Energy({ power }: { power: Power | undefined }): ReactNode {
       label="Estimate energy"
       title="Estimate energy and battery life"
       submitLabel="Estimate"
-      button={{ size: 'xs' }}
       onSubmit={async (fields) => assume(await assumptionsIn(fields))}
     >
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
@@ -76,19 +75,13 @@ export function Energy({ power }: { power: Power | undefined }): ReactNode {
           />
         ))}
       </SimpleGrid>
-      <Input.Wrapper
-        id="power-log"
+      <FileInput
+        name="log"
         label="A power meter's log"
         description='A CSV file with a column such as "Current (mA)". Its means replace the current, and the voltage if it has one.'
-      >
-        <input
-          id="power-log"
-          name="log"
-          type="file"
-          accept=".csv,.tsv,.txt,text/csv"
-          style={{ marginTop: 6 }}
-        />
-      </Input.Wrapper>
+        placeholder="Choose a file"
+        accept=".csv,.tsv,.txt,text/csv"
+      />
     </FormButton>
   );
 }

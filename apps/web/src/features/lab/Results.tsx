@@ -9,14 +9,15 @@ import { Loaded } from '../../ui/Loaded.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { TabLinks } from '../../ui/TabLinks.tsx';
 import { Algorithms } from './Algorithms.tsx';
+import { Energy } from './Energy.tsx';
 import { Memory } from './Memory.tsx';
 import { RoundTrips } from './RoundTrips.tsx';
 import { useReportUrl } from './report.ts';
 import { Speed } from './Speed.tsx';
 
 const SOURCES = [
-  { value: 'own', label: 'Your last run' },
-  { value: 'project', label: "The project's" },
+  { id: 'own', name: 'Your last run' },
+  { id: 'project', name: "The project's" },
 ];
 
 interface ChooseProps {
@@ -80,38 +81,35 @@ function Report({ report, children }: { report: LabReport; children: ReactNode }
   );
 }
 
+function Download({ format, url }: { format: string; url: string }): ReactNode {
+  return (
+    <Button component="a" variant="default" href={url} download={`cipher-lab.${format.toLowerCase()}`}>
+      {format}
+    </Button>
+  );
+}
+
 export function Results({ hasOwnReport }: { hasOwnReport: boolean }): ReactNode {
-  const [chosen, setChosen] = useUrlState('source', 'own');
+  const [chosen] = useUrlState('source', 'own');
   const source = hasOwnReport && chosen === 'own' ? 'own' : 'project';
   const urlOf = useReportUrl(source);
   const query = useGet<LabReport>(urlOf(), { keepLast: true });
-  const download = (label: string, url: string): ReactNode => (
-    <Button component="a" variant="default" href={url} download={`cipher-lab.${label.toLowerCase()}`}>
-      {label}
-    </Button>
-  );
   return (
     <Loaded query={query}>
       {(report) => (
         <>
-          <Report report={report}>
-            {hasOwnReport && (
-              <NativeSelect
-                label="Results"
-                data={SOURCES}
-                value={source}
-                onChange={({ target }) => setChosen(target.value)}
-              />
-            )}
-            <Group gap="xs" ml="auto">
-              {download('JSON', urlOf())}
-              {download('CSV', urlOf('csv'))}
-            </Group>
-          </Report>
-          <Text size="xs" c="dimmed">
-            {source === 'own' ? 'Your results' : "The project's results"}, measured{' '}
+          <Text size="sm">
+            <b>{source === 'own' ? 'Your results' : "The project's results"}</b>, measured{' '}
             {formatTime(report.targets[0]?.measuredAt ?? 0)}.
           </Text>
+          <Report report={report}>
+            {hasOwnReport && <Choose label="Results" parameter="source" value={source} options={SOURCES} />}
+            <Group gap="xs" ml="auto">
+              <Energy power={report.power} />
+              <Download format="JSON" url={urlOf()} />
+              <Download format="CSV" url={urlOf('csv')} />
+            </Group>
+          </Report>
         </>
       )}
     </Loaded>

@@ -94,7 +94,7 @@ export function RoundTrips({ report, size }: { report: LabReport; size: number }
               cell: (row) => <Bar figure={row.nanoseconds} scale={1e-3} most={most} />,
             },
             {
-              title: `Against ${nameOf(report, report.against)}`,
+              title: 'Ratio',
               tight: true,
               cell: (row) => <Ratio comparison={row.comparison} />,
             },

@@ -68,8 +68,8 @@ export function StartRun(): ReactNode {
         defaultValue={0}
       />
       <p style={{ margin: 0 }}>
-        It keeps one of the server's cores busy, and replaces the last run. Every other target is emulated.
-        For a real board, use <code>twinseal lab --board</code>.
+        It keeps one of the server's cores busy, and replaces the last run. The chips are emulated. For a real
+        board, use <code>twinseal lab --board</code>.
       </p>
     </FormButton>
   );

@@ -2,9 +2,9 @@ import type { LabMessage } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { Panel } from '../../ui/Panel.tsx';
-import { Energy, EnergyAssumptions } from './Energy.tsx';
+import { EnergyAssumptions } from './Energy.tsx';
 import { amount, Bar, Mean, Name, Ratio, Reason } from './Figures.tsx';
-import { nameOf, resultsOn, type Tried, type View } from './report.ts';
+import { resultsOn, type Tried, type View } from './report.ts';
 
 type Row = Tried & Partial<LabMessage>;
 
@@ -30,7 +30,7 @@ function columnsFor(rows: Row[], { report, target }: View, [seal, open]: [string
       cell: ({ bytesPerSecond }) => amount(bytesPerSecond && bytesPerSecond / 1e6),
     },
     {
-      title: `Against ${nameOf(report, report.against)}`,
+      title: 'Ratio',
       tight: true,
       cell: (row) => <Ratio comparison={row.comparison} />,
     },
@@ -66,7 +66,6 @@ export function Speed(view: View): ReactNode {
       <Panel
         title={`${size} B with ${report.associatedSize} B of associated data, in ${target.unit}`}
         hint={`${target.method} ${legendOf(view)}`}
-        actions={<Energy power={report.power} />}
         flush
       >
         {table('Ciphers and hashes', fast, ['Seal or hash', 'Open'])}
