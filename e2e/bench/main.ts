@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { setup as build } from '../support/build.ts';
 import { cipher } from './cipher.ts';
+import { dashboard } from './dashboard.ts';
 import { type Benchmark, linesOf, valuesOf } from './figures.ts';
 import { firmware } from './firmware.ts';
 import { fleet } from './fleet.ts';
@@ -21,6 +22,7 @@ const benchmarks: Record<string, Benchmark> = {
   history,
   overload,
   fleet,
+  dashboard,
   firmware,
 };
 

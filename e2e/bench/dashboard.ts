@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import { openBrowser } from '../support/browser.ts';
+import { ADMIN_PASSWORD } from '../support/server.ts';
+import { type Benchmark, check, percentile } from './figures.ts';
+import { FLEET_SIZE, startFleet } from './fleet.ts';
+import { milliseconds } from './meter.ts';
+
+const RATE = 2000;
+const VISITS = 3;
+const WATCH_SECONDS = 10;
+
+/** The fleet page in Chromium with an empty cache, while a large fleet reports. */
+export const dashboard: Benchmark = async (scale) => {
+  const { server, swarm, close } = await startFleet(Math.round(FLEET_SIZE * scale), 'mosquitto');
+  const browser = await openBrowser();
+  const stopSending = swarm.pace(RATE);
+  await sleep(3000);
+
+  const loads: number[] = [];
+  let [scriptBytes, received, rows] = [0, 0, 0];
+  while (loads.length < VISITS) {
+    const context = await browser.newContext({ baseURL: server.url });
+    await context.request.post('/api/fleet/login', { data: { name: 'admin', password: ADMIN_PASSWORD } });
+    const page = await context.newPage();
+    const scripts: Promise<Buffer>[] = [];
+    page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.body()));
+    const devices = page.getByRole('link', { name: /bench:sensor-/ });
+    loads.push(
+      await milliseconds(() =>
+        page.goto('/fleet', { waitUntil: 'commit' }).then(() => devices.first().waitFor()),
+      ),
+    );
+    if (loads.length === VISITS) {
+      scriptBytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
+      const network = await context.newCDPSession(page);
+      network.on('Network.dataReceived', ({ dataLength }) => {
+        received += dataLength;
+      });
+      await network.send('Network.enable');
+      await page.reload();
+      await devices.first().waitFor();
+      await sleep(2000);
+      received = 0;
+      await sleep(WATCH_SECONDS * 1000);
+      rows = await devices.count();
+    }
+    await context.close();
+  }
+  stopSending();
+  await swarm.untilAcknowledged();
+  await browser.close();
+  await close();
+  check(scriptBytes > 0 && rows > 0, 'the page showed nothing');
+  return {
+    usable: {
+      name: `Fleet page usable, at ${RATE} readings a second`,
+      value: percentile(loads, 0.5) / 1000,
+      unit: 's',
+      atMost: 2,
+    },
+    script: { name: 'Script loaded, gzipped', value: scriptBytes / 1000, unit: 'KB', atMost: 300 },
+    rows: { name: 'Rows drawn', value: rows, unit: '' },
+    received: {
+      name: 'Received while the page stands open',
+      value: received / 1000 / WATCH_SECONDS,
+      unit: 'KB a second',
+    },
+  };
+};
