@@ -149,7 +149,8 @@ function startsWith(bytes: Buffer, offset: number, prefix: Buffer): boolean {
 }
 
 export function shortcutFor(topic: string): Shortcut {
-  const encoded = Buffer.from(`\0\0${topic}`);
-  encoded.writeUInt16BE(encoded.length - 2);
+  // Not `Buffer.from`, whose result would keep a whole slab alive for as long as the connection.
+  const encoded = Buffer.alloc(2 + Buffer.byteLength(topic));
+  encoded.writeUInt16BE(encoded.write(topic, 2));
   return { topic, encoded, open: true };
 }

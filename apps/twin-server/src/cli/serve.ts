@@ -2,6 +2,7 @@ import { generatePassword } from '../access/password.ts';
 import { startServer } from '../server/server.ts';
 import { type Settings, strayVariables } from '../settings/settings.ts';
 import { VERSION } from '../settings/version.ts';
+import { tuneHeap } from './heap.ts';
 import { createLog } from './log.ts';
 
 const STOP_LIMIT_MS = 25_000;
@@ -30,6 +31,7 @@ function stopSignal(): Promise<string> {
 
 /** Runs the server until a signal. The log goes to stderr, and words for the user to stdout. */
 export async function serve(settings: Settings): Promise<void> {
+  tuneHeap();
   const log = createLog(settings.logLevel);
   for (const variable of strayVariables(process.env)) log.warn({ variable }, 'Ignoring an unknown setting');
   process.on('unhandledRejection', (error) => log.error({ err: error }, 'A background job failed'));

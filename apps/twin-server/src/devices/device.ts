@@ -43,6 +43,10 @@ export class Device implements KnownDevice {
   }
 
   #unwrap({ version, wrapped }: StoredKey): VersionedKey {
-    return { version, bytes: this.#secrets.unwrap(keyPurpose(this.handle, version), wrapped) };
+    // A copy, since a small Buffer would keep the whole slab alive that it was cut from.
+    return {
+      version,
+      bytes: new Uint8Array(this.#secrets.unwrap(keyPurpose(this.handle, version), wrapped)),
+    };
   }
 }

@@ -1,6 +1,7 @@
 import { stringifyJson } from '../json/text.ts';
 import { type Collection, isLog, type Transaction } from './collection.ts';
 import type { Proposal } from './journal.ts';
+import { joinLines } from './lines.ts';
 import type { Shelf, Shelves, Write } from './shelf.ts';
 
 /** Transactions that commit together. Their writes lie over the shelves until they are on disk. */
@@ -50,17 +51,14 @@ export class Batch implements Transaction {
     const after = collection.apply(before, change);
     const text = stringifyJson(change);
     this.#overlay(shelf).set(key, after);
-    this.writes.push({ shelf, key, at: this.now, change, before, after, text });
+    this.writes.push({ shelf, name: collection.name, key, at: this.now, change, before, after, text });
     this.size += text.length;
     if (this.#tracksReads) this.#written.add(`${collection.name}/${key}`);
     return after;
   }
 
   proposal(base: number): Proposal {
-    const lines = this.writes.map(
-      ({ shelf, key, text }) => `["${shelf.collection.name}",${JSON.stringify(key)},${text}]`,
-    );
-    return { base, at: this.now, body: `[${lines.join(',')}]`, written: this.#written, read: this.#read };
+    return { base, at: this.now, body: joinLines(this.writes), written: this.#written, read: this.#read };
   }
 
   #overlay(shelf: Shelf): Map<string, unknown> {

@@ -5,8 +5,9 @@ import { encodeSegment } from './segment.ts';
 import type { Shelves } from './shelf.ts';
 
 // Small slices let commits in between, so a checkpoint never holds up readings for long.
-const SLICE_RECORDS = 200;
 const SLICE_BYTES = 128 * 1024;
+/** What a row costs beside its content, in bytes that take as long to write. */
+const ROW_BYTES = 256;
 const RECORDS_PER_READ = 5000;
 
 const UPSERT_RECORDS = `INSERT INTO records (collection, key, seq, value) VALUES ?rows
@@ -14,27 +15,28 @@ const UPSERT_RECORDS = `INSERT INTO records (collection, key, seq, value) VALUES
 const INSERT_TRAILS =
   'INSERT INTO trails (collection, key, seq, first_at, last_at, body) VALUES ?rows ON CONFLICT DO NOTHING';
 
-function* slices({ spans, seq }: Generation): Generator<Statement[]> {
+/** Under load a slice grows to twice what was journalled since the last, so the checkpoint always gains. */
+function* slices({ spans, seq }: Generation, open: Generation): Generator<Statement[]> {
   const records: SqlValue[][] = [];
   const trails: SqlValue[][] = [];
-  let bytes = 0;
+  let [bytes, journalled] = [0, open.size];
   const take = (): Statement[] => {
-    bytes = 0;
+    [bytes, journalled] = [0, open.size];
     return [...forRows(UPSERT_RECORDS, records.splice(0)), ...forRows(INSERT_TRAILS, trails.splice(0))];
   };
   for (const [{ collection }, byKey] of spans) {
     for (const [key, span] of byKey) {
       const value = span.latest === undefined ? null : stringifyJson(span.latest);
       records.push([collection.name, key, seq, value]);
-      bytes += value?.length ?? 0;
+      bytes += ROW_BYTES + (value?.length ?? 0);
       if (collection.keepsTrail) {
         const first = span.times.reduce((a, b) => Math.min(a, b));
         const last = span.times.reduce((a, b) => Math.max(a, b));
         const body = encodeSegment(span);
         trails.push([collection.name, key, seq, first, last, body]);
-        bytes += body.length;
+        bytes += span.changes.reduce((sum, text) => sum + text.length, ROW_BYTES);
       }
-      if (records.length >= SLICE_RECORDS || bytes >= SLICE_BYTES) yield take();
+      if (bytes >= Math.max(SLICE_BYTES, 2 * (open.size - journalled))) yield take();
     }
   }
   yield take();
@@ -47,6 +49,7 @@ function* slices({ spans, seq }: Generation): Generator<Statement[]> {
 export async function saveCheckpoint(
   database: Database,
   generation: Generation,
+  open: Generation,
   keepJournalSince: number,
 ): Promise<void> {
   const { seq } = generation;
@@ -55,7 +58,7 @@ export async function saveCheckpoint(
     params: [seq],
     guards: true,
   };
-  for (const slice of slices(generation)) {
+  for (const slice of slices(generation, open)) {
     if (!(await database.write([unsaved, ...slice]))) return;
   }
   await database.write([

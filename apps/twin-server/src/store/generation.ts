@@ -1,4 +1,3 @@
-import { stringifyJson } from '../json/text.ts';
 import type { Shelf, Write } from './shelf.ts';
 
 /** What happened to one record within a generation. */
@@ -38,7 +37,7 @@ export class Generation {
     span.latest = write.after;
     if (shelf.collection.keepsTrail) {
       span.times.push(write.at);
-      span.changes.push(write.text ?? stringifyJson(write.change));
+      span.changes.push(write.text);
     }
     if (this.changes++ === 0) this.since = write.at;
   }

@@ -1,6 +1,6 @@
 import type { Database } from './database.ts';
 
-/** One committed batch. `body` is a JSON array of `[collection, key, change]`. */
+/** One committed batch. lines.ts has the format of `body`. */
 export interface Entry {
   readonly seq: number;
   readonly at: number;

@@ -1,9 +1,9 @@
-import { parseJson } from '../json/text.ts';
 import { loadCheckpoint } from './checkpoint.ts';
 import { type Collection, records } from './collection.ts';
 import type { Database } from './database.ts';
 import { Generation } from './generation.ts';
 import { ENTRIES_PER_READ, type Entry, entriesFrom } from './journal.ts';
+import { splitLines } from './lines.ts';
 import { Shelves, type Write } from './shelf.ts';
 
 /** A write to this collection closes the generation, at the same entry on every server. */
@@ -82,21 +82,13 @@ export class Replica {
 
   /** Lazy, so that each change is applied to the result of the one before. */
   *#replay({ seq, at, body }: Entry): Generator<Write> {
-    for (const [name, key, change] of parseJson(body) as [string, string, unknown][]) {
+    for (const { name, key, change, text } of splitLines(body)) {
       // A cut is never skipped: it ends the generation that the saved records belong to.
       if (this.#ahead.size > 0 && name !== cuts.name && seq <= (this.#ahead.get(`${name}/${key}`) ?? 0))
         continue;
       const shelf = this.shelves.named(name);
       const before = shelf.values.get(key);
-      yield {
-        shelf,
-        key,
-        at,
-        change,
-        before,
-        after: shelf.collection.apply(before, change),
-        text: undefined,
-      };
+      yield { shelf, name, key, at, change, before, after: shelf.collection.apply(before, change), text };
     }
   }
 

@@ -1,4 +1,5 @@
 import { type Collection, type Committed, plainCollection } from './collection.ts';
+import type { Line } from './lines.ts';
 
 /** The committed records of one collection, and who watches them. */
 export interface Shelf<Value = unknown, Change = unknown> {
@@ -8,9 +9,8 @@ export interface Shelf<Value = unknown, Change = unknown> {
 }
 
 /** A change on its way to a shelf, with the JSON that the journal holds for it. */
-export interface Write extends Committed<unknown, unknown> {
+export interface Write extends Committed<unknown, unknown>, Line {
   readonly shelf: Shelf;
-  readonly text: string | undefined;
 }
 
 export class Shelves {

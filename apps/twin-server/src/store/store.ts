@@ -10,7 +10,7 @@ import { readSegments, replayTrail, type SegmentQuery } from './trail.ts';
 // These bound both the memory that a generation holds and the time that a start spends replaying.
 const GENERATION_CHANGES = 100_000;
 const GENERATION_CHANGES_PER_RECORD = 4;
-const GENERATION_SIZE = 48 * 1024 * 1024;
+const GENERATION_SIZE = 32 * 1024 * 1024;
 /** How long a server that shares the journal may be paused and still catch up. */
 const SHARED_JOURNAL_MS = 5 * 60_000;
 
@@ -117,7 +117,7 @@ export class JournalStore implements Store {
   async #saveClosed(): Promise<void> {
     for (const generation of [...this.#replica.closed]) {
       const keepJournalSince = this.#shared ? Date.now() - SHARED_JOURNAL_MS : Number.MAX_SAFE_INTEGER;
-      await saveCheckpoint(this.database, generation, keepJournalSince);
+      await saveCheckpoint(this.database, generation, this.#replica.open, keepJournalSince);
       this.#forgetUpTo(generation.seq);
     }
   }

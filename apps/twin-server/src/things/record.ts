@@ -132,5 +132,6 @@ export function withReading(thing: Thing, patch: JsonObject, faults: JsonObject 
     if (isObject(failed)) feature.properties = overlay(feature.properties, failed);
     setOwn(features, id, feature);
   }
-  return { ...thing, features };
+  // A spread that adds a key can give each twin a hidden class of its own.
+  return thing.features === undefined ? Object.assign({}, thing, { features }) : { ...thing, features };
 }

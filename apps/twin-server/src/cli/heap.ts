@@ -1,0 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** V8's defaults suit neither a large heap that lives long nor batches that wait for a disk. */
+export function tuneHeap(): void {
+  // Left alone, the heap grows to four times what is live before it is collected.
+  setFlagsFromString('--heap-growing-percent=40');
+  // A batch outlives a young collection or two, and V8 would conclude that all such objects live long.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}
