@@ -6,7 +6,8 @@ import { type Benchmark, check, type Figures } from './figures.ts';
 import { cpuSeconds } from './meter.ts';
 
 const PATH = '/api/2/things/bench:room';
-const REQUESTS = 100_000;
+const TURNS = 5;
+const REQUESTS_A_TURN = 25_000;
 const WARM_UP = 20_000;
 const THING = {
   attributes: { site: 'Greenhouse 2', floor: 1, model: 'ESP32-C3' },
@@ -21,16 +22,35 @@ interface Rates {
   readonly perCpuSecond: number;
 }
 
-async function load(server: Running, options: autocannon.Options, amount: number): Promise<Rates> {
-  const send = async (count: number): Promise<autocannon.Result> => {
-    const result = await autocannon({ ...options, connections: 16, amount: count, sampleInt: 20 });
-    check(result['2xx'] === count, `${result['2xx']} of ${count} requests succeeded`);
-    return result;
-  };
-  await send(WARM_UP);
-  const before = cpuSeconds(server);
-  const { duration } = await send(amount);
-  return { perSecond: amount / duration, perCpuSecond: amount / (cpuSeconds(server) - before) };
+/** One kind of request to one server, and the time that all its turns have taken. */
+class Load {
+  readonly #server: Running;
+  readonly #options: autocannon.Options;
+  #requests = 0;
+  #seconds = 0;
+  #cpuSeconds = 0;
+
+  constructor(server: Running, options: autocannon.Options) {
+    this.#server = server;
+    this.#options = options;
+  }
+
+  get rates(): Rates {
+    return { perSecond: this.#requests / this.#seconds, perCpuSecond: this.#requests / this.#cpuSeconds };
+  }
+
+  async send(amount: number): Promise<number> {
+    const result = await autocannon({ ...this.#options, connections: 16, amount, sampleInt: 20 });
+    check(result['2xx'] === amount, `${result['2xx']} of ${amount} requests succeeded`);
+    return result.duration;
+  }
+
+  async measure(amount: number): Promise<void> {
+    const before = cpuSeconds(this.#server);
+    this.#seconds += await this.send(amount);
+    this.#cpuSeconds += cpuSeconds(this.#server) - before;
+    this.#requests += amount;
+  }
 }
 
 const figuresOf = (name: string, rates: Rates): Figures => ({
@@ -39,48 +59,43 @@ const figuresOf = (name: string, rates: Rates): Figures => ({
 });
 
 export const http: Benchmark = async (scale) => {
-  const amount = Math.round(REQUESTS * scale);
+  const amount = Math.round(REQUESTS_A_TURN * scale);
   const server = await startServerProcess();
   const alice = await server.addUser('alice');
   const { text } = await alice.put(PATH, THING);
   const { headers } = alice;
 
   const fastify = await startBaseline('fastify', text);
-  const bare = await load(
-    fastify.process,
-    { url: `http://127.0.0.1:${fastify.port}${PATH}`, headers },
-    amount,
-  );
+  const bare = new Load(fastify.process, { url: `http://127.0.0.1:${fastify.port}${PATH}`, headers });
+  const get = new Load(server.process, { url: server.url + PATH, headers });
+  const put = new Load(server.process, {
+    url: `${server.url}${PATH}/features/climate/properties/temperature`,
+    method: 'PUT',
+    headers: { ...headers, 'content-type': 'application/json' },
+    body: '22.5',
+  });
+  for (const load of [bare, get, put]) await load.send(WARM_UP);
+  // They take turns, so that a change in the machine's speed falls on all alike.
+  for (let turn = 0; turn < TURNS; turn++) for (const load of [bare, get, put]) await load.measure(amount);
   await fastify.process.stop();
-  const get = await load(server.process, { url: server.url + PATH, headers }, amount);
-  const put = await load(
-    server.process,
-    {
-      url: `${server.url}${PATH}/features/climate/properties/temperature`,
-      method: 'PUT',
-      headers: { ...headers, 'content-type': 'application/json' },
-      body: '22.5',
-    },
-    amount,
-  );
   await server.restart('SIGKILL');
   const stored = JSON.parse((await alice.get(`${PATH}?fields=_revision`)).text)._revision - 1;
-  check(stored === WARM_UP + amount, `${stored} writes were stored`);
+  check(stored === WARM_UP + TURNS * amount, `${stored} writes were stored`);
   await server.stop();
 
   const ratio = (name: string, rates: Rates, atLeast: number): Figures => ({
     ...figuresOf(name, rates),
     ratio: {
       name: '  to bare Fastify, per CPU-second',
-      value: rates.perCpuSecond / bare.perCpuSecond,
+      value: rates.perCpuSecond / bare.rates.perCpuSecond,
       unit: '',
       atLeast,
     },
   });
   return {
-    baseline: figuresOf('Bare Fastify route', bare),
-    get: ratio('GET a thing', get, 0.5),
-    put: ratio('PUT a property, 16 at a time', put, 0.2),
+    baseline: figuresOf('Bare Fastify route', bare.rates),
+    get: ratio('GET a thing', get.rates, 0.5),
+    put: ratio('PUT a property, 16 at a time', put.rates, 0.2),
     stored: { name: 'Writes found after a SIGKILL', value: stored, unit: '' },
   };
 };

@@ -6,4 +6,6 @@ export function tuneHeap(): void {
   setFlagsFromString('--heap-growing-percent=40');
   // A batch outlives a young collection or two, and V8 would conclude that all such objects live long.
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // Waking four threads for each young collection costs more CPU than they save.
+  setFlagsFromString('--no-parallel-scavenge');
 }
