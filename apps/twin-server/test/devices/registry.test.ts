@@ -142,7 +142,7 @@ describe('rotation', () => {
     const { handle } = await fleet.register('a:turn');
     await fleet.admin.post(path('a:turn', '/rotate'));
     const device = registry.byHandle(handle)!;
-    const next = { version: 2, bytes: Buffer.alloc(16, 7) };
+    const next = { version: 2, bytes: new Uint8Array(16).fill(7) };
     expect(device.wantsRotation).toBe(true);
     expect(await registry.promote(device, 2)).toBe(false);
     expect(await registry.storePendingKey(device, next, 1)).toBe(true);
@@ -159,7 +159,7 @@ describe('rotation', () => {
   test('never gives one version two keys, as a former owner that wakes from a pause would', async () => {
     const { registry } = fleet.server.parts;
     const device = registry.byHandle((await fleet.register('a:contested')).handle)!;
-    const [agreed, stale] = [1, 2].map((fill) => ({ version: 2, bytes: Buffer.alloc(16, fill) }));
+    const [agreed, stale] = [1, 2].map((fill) => ({ version: 2, bytes: new Uint8Array(16).fill(fill) }));
     await registry.storePendingKey(device, agreed!, 1);
     expect(
       await Promise.all([registry.storePendingKey(device, stale!, 1), registry.promote(device, 2)]),
