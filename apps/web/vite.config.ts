@@ -28,6 +28,8 @@ export default defineConfig({
     reportCompressedSize: false,
     // The content security policy allows no font from a data: address.
     assetsInlineLimit: 0,
+    // Otherwise a page needs two dozen tiny files, and a browser asks for six at a time.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shared', minShareCount: 3 }] } } },
   },
   server: { proxy: { '/api': `http://127.0.0.1:${process.env.TWINSEAL_HTTP_PORT ?? 8080}` } },
 });

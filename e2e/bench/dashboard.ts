@@ -4,10 +4,10 @@ import { openBrowser } from '../support/browser.ts';
 import { ADMIN_PASSWORD } from '../support/server.ts';
 import { type Benchmark, check, percentile } from './figures.ts';
 import { FLEET_SIZE, startFleet } from './fleet.ts';
-import { milliseconds } from './meter.ts';
 
+const ROW = 'tbody a';
 const RATE = 2000;
-const VISITS = 3;
+const VISITS = 5;
 const WATCH_SECONDS = 10;
 
 /** The fleet page in Chromium with an empty cache, while a large fleet reports. */
@@ -25,12 +25,11 @@ export const dashboard: Benchmark = async (scale) => {
     const page = await context.newPage();
     const scripts: Promise<Buffer>[] = [];
     page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.body()));
-    const devices = page.getByRole('link', { name: /bench:sensor-/ });
-    loads.push(
-      await milliseconds(() =>
-        page.goto('/fleet', { waitUntil: 'commit' }).then(() => devices.first().waitFor()),
-      ),
-    );
+    const devices = page.locator(ROW);
+    await page.goto('/fleet', { waitUntil: 'commit' });
+    // The page's own clock, at the first frame with a row: a locator looks only twice a second.
+    const shown = await page.waitForFunction(`document.querySelector('${ROW}') && performance.now()`);
+    loads.push(Number(await shown.jsonValue()));
     if (loads.length === VISITS) {
       scriptBytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
       const network = await context.newCDPSession(page);

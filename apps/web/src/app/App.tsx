@@ -3,13 +3,14 @@ import type { ReactNode } from 'react';
 import { Login } from '../features/login/Login.tsx';
 import { MeContext, useSession } from '../lib/session.ts';
 import { Note } from '../ui/Note.tsx';
-import { Routes } from './Routes.tsx';
+import { Routes, useFirstPage } from './Routes.tsx';
 import { Shell } from './Shell.tsx';
 
 export function App(): ReactNode {
   const session = useSession();
+  const hasPage = useFirstPage();
   if (session.data === null) return <Login />;
-  if (session.data) {
+  if (session.data && hasPage) {
     return (
       <MeContext value={session.data}>
         <Shell>

@@ -1,22 +1,51 @@
-import { type ComponentType, lazy, type ReactNode } from 'react';
-import { Route, Switch } from 'wouter';
+import { type ComponentType, lazy, type ReactNode, useEffect, useState } from 'react';
+import { matchRoute, Route, Switch, useRouter } from 'wouter';
 import { NotFoundPage } from '../pages/NotFoundPage.tsx';
 
-const PAGES: Record<string, ComponentType> = {
-  '/': lazy(() => import('../pages/OverviewPage.tsx')),
-  '/fleet': lazy(() => import('../pages/FleetPage.tsx')),
-  '/register/:tab?': lazy(() => import('../pages/RegisterPage.tsx')),
-  '/devices/:thingId/connect': lazy(() => import('../pages/ConnectPage.tsx')),
-  '/devices/:thingId/:tab?': lazy(() => import('../pages/DevicePage.tsx')),
-  '/security/:tab?': lazy(() => import('../pages/SecurityPage.tsx')),
-  '/map': lazy(() => import('../pages/MapPage.tsx')),
-  '/groups': lazy(() => import('../pages/GroupsPage.tsx')),
-  '/alerts/:tab?': lazy(() => import('../pages/AlertsPage.tsx')),
-  '/keys': lazy(() => import('../pages/KeysPage.tsx')),
-  '/access/:tab?': lazy(() => import('../pages/AccessPage.tsx')),
-  '/lab/:tab?': lazy(() => import('../pages/LabPage.tsx')),
-  '/account': lazy(() => import('../pages/AccountPage.tsx')),
+type Load = () => Promise<{ default: ComponentType }>;
+type Page = ComponentType & { preload: Load };
+
+/** Like `lazy`, but a page that is there already never suspends, which React would hold for 300 ms. */
+function page(load: Load): Page {
+  let loaded: ComponentType | undefined;
+  const preload: Load = async () => {
+    loaded = (await load()).default;
+    return { default: loaded };
+  };
+  const Lazy = lazy(preload);
+  function Content(): ReactNode {
+    const [Chosen] = useState(() => loaded ?? Lazy);
+    return <Chosen />;
+  }
+  return Object.assign(Content, { preload });
+}
+
+const PAGES: Record<string, Page> = {
+  '/': page(() => import('../pages/OverviewPage.tsx')),
+  '/fleet': page(() => import('../pages/FleetPage.tsx')),
+  '/register/:tab?': page(() => import('../pages/RegisterPage.tsx')),
+  '/devices/:thingId/connect': page(() => import('../pages/ConnectPage.tsx')),
+  '/devices/:thingId/:tab?': page(() => import('../pages/DevicePage.tsx')),
+  '/security/:tab?': page(() => import('../pages/SecurityPage.tsx')),
+  '/map': page(() => import('../pages/MapPage.tsx')),
+  '/groups': page(() => import('../pages/GroupsPage.tsx')),
+  '/alerts/:tab?': page(() => import('../pages/AlertsPage.tsx')),
+  '/keys': page(() => import('../pages/KeysPage.tsx')),
+  '/access/:tab?': page(() => import('../pages/AccessPage.tsx')),
+  '/lab/:tab?': page(() => import('../pages/LabPage.tsx')),
+  '/account': page(() => import('../pages/AccountPage.tsx')),
 };
+
+/** Fetches the first page's script while the login is checked. True once that has ended, well or not. */
+export function useFirstPage(): boolean {
+  const { parser } = useRouter();
+  const [isReady, setReady] = useState(false);
+  useEffect(() => {
+    const first = Object.entries(PAGES).find(([path]) => matchRoute(parser, path, location.pathname)[0]);
+    void Promise.allSettled([first?.[1].preload()]).then(() => setReady(true));
+  }, [parser]);
+  return isReady;
+}
 
 export function Routes(): ReactNode {
   return (
