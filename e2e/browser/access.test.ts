@@ -89,6 +89,8 @@ describe.runIf(needsBrowser())('access', () => {
     await button(page, 'Save').click();
     await sees(page.getByRole('dialog'), 'Someone else changed this policy meanwhile.');
     expect((await server.admin.get('/api/2/policies/home:hall/entries/guests')).status).toBe(404);
+    await button(page, 'Cancel').click();
+    await button(page, 'Edit guests').waitFor({ state: 'detached' });
   });
 
   test('one dialog lets a new vendor see one feature, until the access is ended', async () => {

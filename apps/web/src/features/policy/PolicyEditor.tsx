@@ -1,6 +1,6 @@
 import { Group, TextInput } from '@mantine/core';
 import { IconLicense } from '@tabler/icons-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { path, RequestError } from '../../lib/api.ts';
 import { isOutdated, type Revision, useRevision, writeRevision } from '../../lib/document.ts';
 import type { Fields } from '../../lib/form.ts';
@@ -17,8 +17,10 @@ import { EntryFields } from './EntryFields.tsx';
 import { type Entry, entryOf, type Policy } from './policy.ts';
 
 /** Holds the tag of the revision that a dialog opened on, whatever is fetched behind it. */
-function OpenedOn({ revision }: { revision: Revision }): ReactNode {
+function OpenedOn({ url, revision }: { url: string; revision: Revision }): ReactNode {
   const [etag] = useState(revision.etag);
+  // A rival's version is read only on closing: it may lack the entry whose dialog this is.
+  useEffect(() => () => void refresh(url), [url]);
   return <input type="hidden" name="etag" value={etag} />;
 }
 
@@ -53,7 +55,6 @@ function Editor({
     if (problem) throw new Error(problem);
     await writeRevision('PUT', url, { text, etag: fields.text('etag') }).catch((error: unknown) => {
       if (!isOutdated(error)) throw error;
-      void refresh(url);
       throw new RequestError(
         412,
         'Someone else changed this policy meanwhile.',
@@ -72,7 +73,7 @@ function Editor({
     await saveEntries(fields, [...entries, [label, entryOf(fields, {})]]);
   }
 
-  const openedOn = <OpenedOn revision={revision} />;
+  const openedOn = <OpenedOn url={url} revision={revision} />;
   const actionsFor = (label: string, entry: Entry): ReactNode => (
     <Group gap={6}>
       <FormButton
