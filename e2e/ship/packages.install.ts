@@ -1,7 +1,7 @@
 // Installs what is committed, as a user would, in empty folders. Run it with `pnpm test:install`.
 // biome-ignore-all lint/style/noNonNullAssertion: a missing match should fail the test.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { apiClient, basic } from '../../apps/twin-server/test/support/client.ts';
 import { ROOT, run, temporaryFolder, until, untilReady } from '../support/processes.ts';
@@ -12,9 +12,12 @@ const prebuilds = temporaryFolder();
 
 // What pnpm and the test runner set for their own scripts is not in a user's shell.
 const FOR_SCRIPTS =
-  /^(npm_(package|lifecycle|command|execpath)|npm_config_user_agent|INIT_CWD|NODE_(ENV|PATH)|TWINSEAL_)/;
+  /^(npm_(package|lifecycle|command|execpath)|npm_config_(user_agent|verify_deps)|INIT_CWD|NODE_(ENV|PATH)|TWINSEAL_)/;
 const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !FOR_SCRIPTS.test(name))),
+  PATH: process.env.PATH?.split(delimiter)
+    .filter((folder) => !folder.includes('node_modules/.bin'))
+    .join(delimiter),
   npm_config_better_sqlite3_local_prebuilds: prebuilds,
 };
 
