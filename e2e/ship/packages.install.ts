@@ -12,7 +12,7 @@ const prebuilds = temporaryFolder();
 
 // What pnpm and the test runner set for their own scripts is not in a user's shell.
 const FOR_SCRIPTS =
-  /^(npm_(package|lifecycle|command|execpath)|npm_config_(user_agent|verify_deps)|INIT_CWD|NODE_(ENV|PATH)|TWINSEAL_)/;
+  /^(npm_(package|lifecycle|command|execpath)|p?npm_config_(user_agent|verify_deps)|INIT_CWD|NODE_(ENV|PATH)|TWINSEAL_)/;
 const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !FOR_SCRIPTS.test(name))),
   PATH: process.env.PATH?.split(delimiter)
