@@ -5,6 +5,9 @@ import { ADMIN_PASSWORD } from '../support/server.ts';
 import { type Benchmark, check, percentile } from './figures.ts';
 import { FLEET_SIZE, startFleet } from './fleet.ts';
 
+/** In functions that run in the page. */
+declare const document: { querySelector(selector: string): object | null };
+
 const ROW = 'tbody a';
 const RATE = 2000;
 const VISITS = 5;
@@ -28,7 +31,7 @@ export const dashboard: Benchmark = async (scale) => {
     const devices = page.locator(ROW);
     await page.goto('/fleet', { waitUntil: 'commit' });
     // The page's own clock, at the first frame with a row: a locator looks only twice a second.
-    const shown = await page.waitForFunction(`document.querySelector('${ROW}') && performance.now()`);
+    const shown = await page.waitForFunction((row) => document.querySelector(row) && performance.now(), ROW);
     loads.push(Number(await shown.jsonValue()));
     if (loads.length === VISITS) {
       scriptBytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
