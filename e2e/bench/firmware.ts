@@ -1,6 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { asconSeal } from '@twinseal/envelope';
 import { type Core, cores, missingTools } from '../../apps/twin-server/src/lab/emulation/cores.ts';
@@ -16,6 +14,7 @@ import {
   TARGETS,
 } from '../firmware/emulated-cipher.ts';
 import { FIRMWARE } from '../firmware/support.ts';
+import { temporaryFolder } from '../support/processes.ts';
 import { type Benchmark, check, type Figure, type Figures, note } from './figures.ts';
 
 const KB = 1024;
@@ -116,17 +115,13 @@ async function measure(id: TargetId, folder: string) {
 }
 
 export const firmware: Benchmark = async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'twinseal-firmware-'));
+  const folder = temporaryFolder();
   const figures: Record<string, Figures> = {};
-  try {
-    for (const id of Object.keys(TARGETS) as TargetId[]) {
-      const missing = missingTools(cores[id]);
-      if (missing) throw new Error(missing);
-      note(`emulating the ${cores[id].name}`);
-      figures[id] = await measure(id, folder);
-    }
-    return figures;
-  } finally {
-    rmSync(folder, { recursive: true });
+  for (const id of Object.keys(TARGETS) as TargetId[]) {
+    const missing = missingTools(cores[id]);
+    if (missing) throw new Error(missing);
+    note(`emulating the ${cores[id].name}`);
+    figures[id] = await measure(id, folder);
   }
+  return figures;
 };

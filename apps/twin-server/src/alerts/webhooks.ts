@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { hasRole, type Principal } from '../access/principal.ts';
 import { record as audit } from '../audit/audit.ts';
 import { ApiError } from '../errors.ts';
-import { isFleetWide } from '../events/views.ts';
+import { seesFleet } from '../events/views.ts';
 import type { Secrets, Wrapped } from '../keys/wrapping.ts';
 import type { Core } from '../server/core.ts';
 import { records } from '../store/collection.ts';
@@ -37,7 +37,7 @@ export class Webhooks {
   }
 
   list(principal: Principal): Webhook[] {
-    if (!mayUse(principal)) return [];
+    if (!seesFleet(principal)) return [];
     return [...this.#core.vault.all(webhookRecords).values()].map((record) => this.#view(principal, record));
   }
 
@@ -86,7 +86,8 @@ export class Webhooks {
 
   find(principal: Principal, id: string): WebhookRecord {
     const record = this.#core.vault.get(webhookRecords, id);
-    if (record && mayUse(principal)) return record;
+    // An outsider's rule could otherwise write to the fleet's channel, and crowd its alerts out of the outbox.
+    if (record && seesFleet(principal)) return record;
     throw new ApiError(404, 'alerts:webhook.notfound', 'There is no webhook with this id.');
   }
 
@@ -140,11 +141,6 @@ export class Webhooks {
       lastAttempt,
     };
   }
-}
-
-/** An outsider's rule could otherwise write to the fleet's channel, and crowd its alerts out of the outbox. */
-function mayUse(principal: Principal): boolean {
-  return isFleetWide(principal) || hasRole(principal, 'admin');
 }
 
 function checkUrl(text: string): URL {

@@ -11,6 +11,11 @@ export function isFleetWide(principal: Principal): boolean {
   return principal.subjects.includes(`role:${principal.role}`);
 }
 
+/** Whether the user may know what concerns the whole fleet, such as its figures and webhooks. */
+export function seesFleet(principal: Principal): boolean {
+  return isFleetWide(principal) || hasRole(principal, 'admin');
+}
+
 /**
  * What a user may do about a thing's events and alerts. Those of no thing concern the whole fleet,
  * and those of a deleted thing, whose policy no longer speaks, only its admins.
@@ -21,8 +26,7 @@ export function concern(
   thingId: string | null,
 ): 'none' | 'see' | 'handle' {
   if (thingId === null) {
-    if (hasRole(principal, 'admin')) return 'handle';
-    if (!isFleetWide(principal)) return 'none';
+    if (!seesFleet(principal)) return 'none';
     return hasRole(principal, 'operator') ? 'handle' : 'see';
   }
   const record = findThing(reader, thingId);

@@ -1,7 +1,7 @@
-import { hasRole, type Principal } from '../access/principal.ts';
+import type { Principal } from '../access/principal.ts';
 import type { AlertViews } from '../alerts/views.ts';
 import { KINDS } from '../events/kinds.ts';
-import { concern, isFleetWide } from '../events/views.ts';
+import { concern, seesFleet } from '../events/views.ts';
 import { First } from '../search/first.ts';
 import type { Reader } from '../store/collection.ts';
 import type { Fleet } from './fleet.ts';
@@ -49,7 +49,7 @@ export async function overviewFor(
     counts.attention++;
     attention.offer({ thingId: member.thingId, name: member.name, ...trouble });
   });
-  const seesRate = isFleetWide(principal) || hasRole(principal, 'admin');
+  const seesRate = seesFleet(principal);
   return {
     total,
     counts,

@@ -32,3 +32,15 @@ export function stringifyJson(value: unknown): string {
     return marked.replace(MARKED_INTEGER, '$1');
   }
 }
+
+const texts = new WeakMap<object, string>();
+
+/** `stringifyJson` for a stored value, which never changes and so is serialised only once. */
+export function stringifyStored(value: object): string {
+  let text = texts.get(value);
+  if (text === undefined) {
+    text = stringifyJson(value);
+    texts.set(value, text);
+  }
+  return text;
+}

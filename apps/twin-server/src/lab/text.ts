@@ -2,7 +2,7 @@ import { table } from '../cli/output.ts';
 import type { Comparison, Figure, LabAlgorithm, LabReport, LabTarget, LongRun, Power } from './schemas.ts';
 import { meanOf } from './statistics.ts';
 
-export function amount(value: number | undefined): string | undefined {
+function amount(value: number | undefined): string | undefined {
   return value?.toLocaleString(
     'en-GB',
     Math.abs(value) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
@@ -10,7 +10,7 @@ export function amount(value: number | undefined): string | undefined {
 }
 
 /** The mean, and half the width of its 95% confidence interval. */
-export function figureText(figure: Figure | undefined, scale = 1): string | undefined {
+function figureText(figure: Figure | undefined, scale = 1): string | undefined {
   if (!figure) return undefined;
   const high = figure.interval95?.[1];
   const margin =
@@ -24,7 +24,7 @@ function comparisonText(comparison: Comparison | undefined): string | undefined 
   return `${amount(comparison.ratio)}×${p === undefined ? '' : p < 0.001 ? ', p < 0.001' : `, p = ${p.toFixed(3)}`}`;
 }
 
-export function markedName({ name, kind, standard }: LabAlgorithm): string {
+function markedName({ name, kind, standard }: LabAlgorithm): string {
   return `${name}${kind === 'cipher' ? ' †' : ''}${standard || kind === 'baseline' ? '' : ' ‡'}`;
 }
 

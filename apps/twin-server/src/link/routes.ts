@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import type { Transport } from '../broker/transport.ts';
 import type { Registry } from '../devices/registry.ts';
 import { ApiError } from '../errors.ts';
-import { concern } from '../events/views.ts';
+import { seesFleet } from '../events/views.ts';
 import type { App } from '../http/app.ts';
 import { thingNotFound } from '../things/errors.ts';
 import { findThing } from '../things/record.ts';
@@ -29,8 +29,9 @@ export function addLinkRoutes(parts: LinkRouteParts): void {
     { schema: { tags, summary: "This server's connection to the broker", response: { 200: BrokerView } } },
     ({ principal }) => {
       const { kind, connected, clients } = transport;
-      const seesFleet = concern(data, principal, null) !== 'none';
-      return seesFleet ? { kind, connected, clients, sessions: link.end.sessionCount } : { kind, connected };
+      return seesFleet(principal)
+        ? { kind, connected, clients, sessions: link.end.sessionCount }
+        : { kind, connected };
     },
   );
 

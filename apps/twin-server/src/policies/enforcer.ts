@@ -1,5 +1,5 @@
 import { own } from '../json/json.ts';
-import { stringifyJson } from '../json/text.ts';
+import { stringifyJson, stringifyStored } from '../json/text.ts';
 import type { Reader } from '../store/collection.ts';
 import { namespaceOf } from '../things/ids.ts';
 import { Pool } from './pool.ts';
@@ -97,7 +97,6 @@ interface Compiled {
 }
 
 const compiled = new WeakMap<Policy, Compiled>();
-const entryTexts = new WeakMap<PolicyEntry, string>();
 const enforcers = new Pool<Enforcer>();
 
 function compile(policy: Policy, reader: Reader): Compiled {
@@ -113,7 +112,7 @@ function compile(policy: Policy, reader: Reader): Compiled {
   for (const entry of resolved.values()) {
     const renamed = Object.hasOwn(entry.subjects, device) ? withNamesake(entry, device) : undefined;
     entries.push(renamed ?? entry);
-    content += renamed ? stringifyJson(renamed) : textOf(entry);
+    content += renamed ? stringifyJson(renamed) : stringifyStored(entry);
   }
   const enforcer = enforcers.share(
     content,
@@ -129,16 +128,6 @@ function withNamesake(entry: PolicyEntry, device: string): PolicyEntry {
     subjects[id === device ? NAMESAKE.subject : id] = subject;
   }
   return { ...entry, subjects };
-}
-
-/** A fleet's policies share most of their entries, so each is serialised once. */
-function textOf(entry: PolicyEntry): string {
-  let text = entryTexts.get(entry);
-  if (text === undefined) {
-    text = stringifyJson(entry);
-    entryTexts.set(entry, text);
-  }
-  return text;
 }
 
 function isCurrent({ enforcer, imported }: Compiled, reader: Reader): boolean {

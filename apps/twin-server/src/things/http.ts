@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest, FastifySchema, HTTPMethods } from 'f
 import type { App } from '../http/app.ts';
 import { isObject, type Json } from '../json/json.ts';
 import type { Path } from '../json/pointer.ts';
-import { stringifyJson } from '../json/text.ts';
+import { stringifyJson, stringifyStored } from '../json/text.ts';
 import type { Command, Outcome } from './command.ts';
 import { type Delivery, deliveryOf, unacknowledged } from './delivery.ts';
 import { jsonOf, partsOf, splitUrl } from './request.ts';
@@ -94,17 +94,9 @@ function send(reply: FastifyReply, { id }: Command, delivery: Delivery, outcome:
   else reply.type('application/json; charset=utf-8').send(textOf(outcome.value));
 }
 
-const texts = new WeakMap<object, string>();
-
-/** Stored values never change, so a twin is serialised once however often it is read. */
+/** A twin is serialised once however often it is read. */
 function textOf(value: Json): string {
-  if (!isObject(value) || value.thingId === undefined) return stringifyJson(value);
-  let text = texts.get(value);
-  if (text === undefined) {
-    text = stringifyJson(value);
-    texts.set(value, text);
-  }
-  return text;
+  return isObject(value) && value.thingId !== undefined ? stringifyStored(value) : stringifyJson(value);
 }
 
 function locationOf(request: FastifyRequest, id: string): string {

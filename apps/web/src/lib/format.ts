@@ -14,6 +14,11 @@ export function formatNumber(value: number): string {
   return (size < 1 ? precise : short).format(value);
 }
 
+/** A measurement, to three digits or else whole. */
+export function formatMeasure(value: number | undefined): string | undefined {
+  return value === undefined ? undefined : (value < 100 ? precise : whole).format(value);
+}
+
 /** A reported value as text. Null is a sensor fault and undefined is no data: neither is a zero. */
 export function formatValue(value: unknown, unit?: string): string {
   if (value === undefined) return '—';

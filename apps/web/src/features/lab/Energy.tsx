@@ -1,12 +1,12 @@
 import { Button, FileInput, SimpleGrid, TextInput } from '@mantine/core';
 import type { Power, PowerLog } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
-import { useSearchParams } from 'wouter';
 import { request, withQuery } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
+import { formatMeasure } from '../../lib/format.ts';
+import { useUrlChange } from '../../lib/url-state.ts';
 import { FormButton } from '../../ui/FormDialog.tsx';
 import { Note } from '../../ui/Note.tsx';
-import { amount } from './Figures.tsx';
 import { LAB, POWER_PARAMETERS } from './report.ts';
 
 type Assumptions = Partial<Record<keyof Power, string | number>>;
@@ -21,17 +21,7 @@ const LABELS: Record<keyof Power, string> = {
   sleepMicroamps: 'Current while asleep, µA',
 };
 
-function useAssume(): (assumptions: Assumptions) => void {
-  const [, setParameters] = useSearchParams();
-  return (assumptions) => {
-    const next = new URLSearchParams(window.location.search);
-    for (const name of POWER_PARAMETERS) {
-      if (assumptions[name] === undefined) next.delete(name);
-      else next.set(name, String(assumptions[name]));
-    }
-    setParameters(next, { replace: true });
-  };
-}
+const NO_ASSUMPTIONS: Assumptions = Object.fromEntries(POWER_PARAMETERS.map((name) => [name, undefined]));
 
 async function readLog(file: File): Promise<Assumptions> {
   const upload = { method: 'POST', body: file, headers: { 'content-type': 'text/csv' } };
@@ -53,7 +43,7 @@ async function assumptionsIn(fields: Fields): Promise<Assumptions> {
 }
 
 export function Energy({ power }: { power: Power | undefined }): ReactNode {
-  const assume = useAssume();
+  const assume = useUrlChange();
   return (
     <FormButton
       label="Estimate energy"
@@ -87,17 +77,18 @@ export function Energy({ power }: { power: Power | undefined }): ReactNode {
 }
 
 export function EnergyAssumptions({ power }: { power: Power }): ReactNode {
-  const assume = useAssume();
+  const assume = useUrlChange();
   const clear = (
-    <Button size="xs" variant="default" onClick={() => assume({})}>
+    <Button size="xs" variant="default" onClick={() => assume(NO_ASSUMPTIONS)}>
       Clear
     </Button>
   );
   return (
     <Note tone="calm" title="Energy and battery life are estimates." action={clear}>
-      They assume {amount(power.volts)} V, {amount(power.milliamps)} mA awake and{' '}
-      {amount(power.sleepMicroamps)} µA asleep, {amount(power.batteryMilliampHours)} mAh, and a message every{' '}
-      {amount(power.intervalSeconds)} s with {amount(power.awakeMilliseconds)} ms of other work.
+      They assume {formatMeasure(power.volts)} V, {formatMeasure(power.milliamps)} mA awake and{' '}
+      {formatMeasure(power.sleepMicroamps)} µA asleep, {formatMeasure(power.batteryMilliampHours)} mAh, and a
+      message every {formatMeasure(power.intervalSeconds)} s with {formatMeasure(power.awakeMilliseconds)} ms
+      of other work.
     </Note>
   );
 }

@@ -1,17 +1,12 @@
 import type { Comparison, Figure, LabAlgorithm } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
+import { formatMeasure } from '../../lib/format.ts';
 import { Tag } from '../../ui/Tag.tsx';
 import classes from './Lab.module.css';
 import type { Tried } from './report.ts';
 
 const SIGNIFICANCE = 0.05;
-const whole = new Intl.NumberFormat(undefined, { maximumFractionDigits: 0 });
-const threeDigits = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
 const twoDigits = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 2 });
-
-export function amount(value: number | undefined): string | undefined {
-  return value === undefined ? undefined : (value < 100 ? threeDigits : whole).format(value);
-}
 
 export function Name({ algorithm: { name, kind, standard } }: { algorithm: LabAlgorithm }): ReactNode {
   return (
@@ -34,8 +29,12 @@ export function Mean({ figure, scale = 1 }: MeanProps): ReactNode {
   const { mean, interval95, standardError = 0, samples } = figure;
   const high = interval95?.[1];
   return (
-    <span title={high ? `Standard error ${amount(standardError * scale)}, of ${samples} samples` : undefined}>
-      {amount(mean * scale)}
+    <span
+      title={
+        high ? `Standard error ${formatMeasure(standardError * scale)}, of ${samples} samples` : undefined
+      }
+    >
+      {formatMeasure(mean * scale)}
       {high && <small className={classes.quiet}> ± {twoDigits.format((high - mean) * scale)}</small>}
     </span>
   );
@@ -68,10 +67,13 @@ export function Ratio({ comparison }: { comparison: Comparison | undefined }): R
   return (
     <span
       title={
-        welch && `Welch's t = ${welch.t.toFixed(2)}, ${amount(welch.degreesOfFreedom)} degrees of freedom`
+        welch &&
+        `Welch's t = ${welch.t.toFixed(2)}, ${formatMeasure(welch.degreesOfFreedom)} degrees of freedom`
       }
     >
-      <span className={welch && welch.p >= SIGNIFICANCE ? classes.quiet : undefined}>{amount(ratio)}×</span>
+      <span className={welch && welch.p >= SIGNIFICANCE ? classes.quiet : undefined}>
+        {formatMeasure(ratio)}×
+      </span>
       {p && <small className={classes.quiet}> {p}</small>}
     </span>
   );

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { formatMeasure } from '../../lib/format.ts';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { Panel } from '../../ui/Panel.tsx';
-import { amount, Bar, Mean, Name, Reason } from './Figures.tsx';
+import { Bar, Mean, Name, Reason } from './Figures.tsx';
 import { resultsOn, type Tried, type View } from './report.ts';
 
 const HINT =
@@ -25,9 +26,9 @@ export function Memory({ report, target }: View): ReactNode {
         columns={[
           { title: 'Algorithm', cell: ({ about }) => <Name algorithm={about} /> },
           { title: 'Flash', tight: true, cell: flashOf },
-          { title: 'Static RAM', tight: true, cell: (row) => amount(row.staticRam) },
-          { title: 'Peak stack', tight: true, cell: (row) => amount(row.stack) },
-          { title: 'Peak heap', tight: true, cell: (row) => amount(row.heap) },
+          { title: 'Static RAM', tight: true, cell: (row) => formatMeasure(row.staticRam) },
+          { title: 'Peak stack', tight: true, cell: (row) => formatMeasure(row.stack) },
+          { title: 'Peak heap', tight: true, cell: (row) => formatMeasure(row.heap) },
           { title: `Key set-up, ${target.unit}`, tight: true, cell: (row) => <Mean figure={row.setUp} /> },
         ]}
       />

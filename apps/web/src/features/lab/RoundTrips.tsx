@@ -2,10 +2,11 @@ import { Group, Text } from '@mantine/core';
 import { IconArrowsExchange } from '@tabler/icons-react';
 import type { LabReport, LongRun } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
+import { formatMeasure } from '../../lib/format.ts';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { Panel } from '../../ui/Panel.tsx';
-import { amount, Bar, Name, Ratio } from './Figures.tsx';
+import { Bar, Name, Ratio } from './Figures.tsx';
 import classes from './Lab.module.css';
 import { nameOf } from './report.ts';
 
@@ -28,7 +29,7 @@ function Plot({ run, measure, top }: PlotProps): ReactNode {
   const points = values.map(
     (value, at) => `${(100 * (run.seconds[at] ?? 0)) / end},${99 - (94 * value) / top}`,
   );
-  const range = `${amount(Math.min(...values))} to ${amount(Math.max(...values))}`;
+  const range = `${formatMeasure(Math.min(...values))} to ${formatMeasure(Math.max(...values))}`;
   return (
     <figure>
       <figcaption>{PLOTS[measure]}</figcaption>
@@ -41,7 +42,7 @@ function Plot({ run, measure, top }: PlotProps): ReactNode {
         <polyline points={points.join(' ')} />
       </svg>
       <Group justify="space-between" mt={4}>
-        {['0 s', range, `${amount(end)} s`].map((words) => (
+        {['0 s', range, `${formatMeasure(end)} s`].map((words) => (
           <Text key={words} size="xs" c="dimmed">
             {words}
           </Text>

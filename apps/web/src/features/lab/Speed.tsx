@@ -1,16 +1,17 @@
 import type { LabMessage } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
+import { formatMeasure } from '../../lib/format.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { EnergyAssumptions } from './Energy.tsx';
-import { amount, Bar, Mean, Name, Ratio, Reason } from './Figures.tsx';
+import { Bar, Mean, Name, Ratio, Reason } from './Figures.tsx';
 import { resultsOn, type Tried, type View } from './report.ts';
 
 type Row = Tried & Partial<LabMessage>;
 
 const ESTIMATES: Column<Row>[] = [
-  { title: 'nWh (est.)', tight: true, cell: (row) => amount(row.estimatedNanowattHours) },
-  { title: 'Battery days (est.)', tight: true, cell: (row) => amount(row.estimatedBatteryDays) },
+  { title: 'nWh (est.)', tight: true, cell: (row) => formatMeasure(row.estimatedNanowattHours) },
+  { title: 'Battery days (est.)', tight: true, cell: (row) => formatMeasure(row.estimatedBatteryDays) },
 ];
 
 function columnsFor(rows: Row[], { report, target }: View, [seal, open]: [string, string]): Column<Row>[] {
@@ -23,11 +24,11 @@ function columnsFor(rows: Row[], { report, target }: View, [seal, open]: [string
       cell: (row) => (row.seal ? <Bar figure={row.seal} most={most} /> : <Reason result={row} />),
     },
     { title: open, tight: true, cell: (row) => <Mean figure={row.open} /> },
-    { title: 'Per byte', tight: true, cell: (row) => amount(row.perByte) },
+    { title: 'Per byte', tight: true, cell: (row) => formatMeasure(row.perByte) },
     {
       title: target.emulated ? 'MB/s (est.)' : 'MB/s',
       tight: true,
-      cell: ({ bytesPerSecond }) => amount(bytesPerSecond && bytesPerSecond / 1e6),
+      cell: ({ bytesPerSecond }) => formatMeasure(bytesPerSecond && bytesPerSecond / 1e6),
     },
     {
       title: 'Ratio',
