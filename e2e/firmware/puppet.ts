@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, type SpawnOptions, spawn } from 'node:child_process';
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder } from '../support/processes.ts';
@@ -19,10 +19,15 @@ export type Puppet = Awaited<ReturnType<typeof startPuppet>>;
 
 /** Runs firmware/test/tools/puppet.c. Named pipes make its calls synchronous, as virtual time needs. */
 export async function startPuppet() {
+  return drive(await build('puppet'));
+}
+
+/** Runs any program that speaks as that one does. */
+export function drive(program: string, args: string[] = [], options: SpawnOptions = {}) {
   const folder = temporaryFolder();
   const pipes = [join(folder, 'requests'), join(folder, 'answers')] as const;
   execFileSync('mkfifo', pipes);
-  spawn(await build('puppet'), pipes, { stdio: ['ignore', 'inherit', 'inherit'] });
+  spawn(program, [...args, ...pipes], { ...options, stdio: ['ignore', 'inherit', 'inherit'] });
   const [requests, answers] = [openSync(pipes[0], 'w'), openSync(pipes[1], 'r')];
   const buffer = Buffer.alloc(65_536);
   return {
@@ -31,7 +36,7 @@ export async function startPuppet() {
       let answer = '';
       while (!answer.endsWith('\n')) {
         const size = readSync(answers, buffer);
-        if (size === 0) throw new Error(`The C library ended on "${verb}".`);
+        if (size === 0) throw new Error(`The puppet ended on "${verb}".`);
         answer += buffer.toString('latin1', 0, size);
       }
       return JSON.parse(answer);

@@ -1,5 +1,6 @@
 // The C library against the real server end, through a hostile broker, in virtual time.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { SLOW_SEEDS, tellSlowStory } from '../../packages/envelope/test/support/slow-link.ts';
 import { World } from '../../packages/envelope/test/support/world.ts';
 import { type Puppet, type PuppetState, startPuppet } from './puppet.ts';
 import { needsMbedTls } from './support.ts';
@@ -132,6 +133,35 @@ describe.runIf(await needsMbedTls())('the C library against the server end', () 
       device.expectOneKey();
     },
   );
+
+  test.each(SLOW_SEEDS)('works on a slow and lossy link under schedule %i', async (seed) => {
+    const world = new World(seed);
+    const device = new CDevice(world, seed % 2);
+    await tellSlowStory(world, seed, {
+      handle: device.handle,
+      report: (value) => device.call('report', value),
+      boot: () => device.boot(),
+      state: () => device.state,
+    });
+    device.expectOneKey();
+  });
+
+  test('a sleeper wakes into its session on a link of a minute, and waits for what the server has', async () => {
+    const world = new World(1);
+    const { server, broker } = world;
+    broker.route = (packet) => broker.send(packet, 30_000);
+    const device = new CDevice(world, 0);
+    device.boot(true);
+    for (const reading of [1, 2, 3]) {
+      server.command(device.handle, 'echo', 3_600_000);
+      device.call('report', reading);
+      device.call('connect');
+      await world.pass(600_000, () => device.state.maySleep === 1);
+      expect(device.state).toMatchObject({ maySleep: 1, held: 0, runs: reading });
+      await device.sleep(600_000);
+    }
+    expect([device.stored, server.opened, world.alarms]).toEqual([[1, 2, 3], 1, []]);
+  });
 
   test.each([0, 1, 2, 3])('ends a rotation on one key after power cut %i', async (cut) => {
     const { world, device, server } = await connected(cut);

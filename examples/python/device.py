@@ -21,6 +21,8 @@ from link import Link, Properties, now
 
 PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443}
 MIN_INTERVAL, MAX_INTERVAL = 0.1, 3600
+# Paho waits this long for each answer of the broker, and a slow link takes up to a minute.
+KEEP_ALIVE_S = 90
 
 log = logging.getLogger(__name__)
 
@@ -97,8 +99,9 @@ def mqtt_client(bundle: Bundle) -> Client:
     client.username_pw_set(bundle.username, bundle.password)
     if url.scheme in ("mqtts", "wss"):
         client.tls_set_context(ssl.create_default_context(cadata=bundle.ca))
+    client.connect_timeout = KEEP_ALIVE_S
     client.reconnect_delay_set(max_delay=30)
-    client.connect_async(url.hostname, url.port or PORTS[url.scheme])
+    client.connect_async(url.hostname, url.port or PORTS[url.scheme], KEEP_ALIVE_S)
     return client
 
 

@@ -51,6 +51,8 @@ class Session:
         self._bundle = bundle
         self._confirm_fields = struct.pack(">I", bundle.key_version) + boot + ticket + challenge
         self._recent_tags: deque[bytes] = deque(maxlen=4)
+        self._requests: deque[tuple[int, int, bytes]] = deque(maxlen=64)
+        """The counter, time and tag of each request for an ack that is still open."""
         self._highest_down = -1
         self.counter = 0
         """The counter of the next frame to be sealed."""
@@ -58,10 +60,21 @@ class Session:
     def seal_confirm(self, profile: bytes) -> bytes:
         return self._seal_next(CONFIRM, self._confirm_fields, profile)
 
-    def seal_data(self, message: bytes) -> bytes:
+    def seal_data(self, message: bytes, asked_at: int | None = None) -> bytes:
+        """Give `asked_at` for a message that asks for an ack."""
         frame = self._seal_next(DATA, b"", message)
         self._recent_tags.append(frame[-ascon.TAG_SIZE :])
+        if asked_at is not None:
+            self._requests.append((self.counter - 1, asked_at, frame[-ascon.TAG_SIZE :]))
         return frame
+
+    def answered(self, counter: int) -> int | None:
+        """Closes the requests up to `counter`, and returns when that one was sent, if it was open."""
+        while self._requests and self._requests[0][0] <= counter:
+            asked_with, asked_at, _ = self._requests.popleft()
+            if asked_with == counter:
+                return asked_at
+        return None
 
     def open_data(self, frame: bytes) -> bytes:
         counter = int.from_bytes(frame[8:12])
@@ -73,7 +86,8 @@ class Session:
 
     def check_hint(self, frame: bytes) -> None:
         salt, session, refused_tag = frame[5:21], frame[21:28], frame[28:44]
-        if session != self._id or refused_tag not in self._recent_tags:
+        recent = [*self._recent_tags, *(tag for _, _, tag in self._requests)]
+        if session != self._id or refused_tag not in recent:
             raise RefusedError("the hint is not about a recent frame")
         _open(self._bundle, derive("hint", self._bundle.key + salt), frame, 44)
 

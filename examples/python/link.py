@@ -1,5 +1,6 @@
 """The device's end of the sealed link: the handshake, acknowledged readings and the server's requests."""
 
+import contextlib
 import hashlib
 import logging
 import random
@@ -21,13 +22,14 @@ Properties = dict[str, dict[str, object]]
 """Values by feature, then by property."""
 
 LISTEN_MS = 3000
+MAX_LISTEN_MS = 120_000
 HEARTBEAT_MS = 60_000
 RETRY_MS = 2000
 MAX_RETRY_MS = 30_000
 DRIFT_PPM = 500
 MAX_PATCH = 4000
 MAX_HELD = 10_000
-WINDOW = 64
+WINDOW = 256
 LAST_COUNT = 0xFFFFFF00
 
 log = logging.getLogger(__name__)
@@ -84,12 +86,15 @@ class Link:
         self._held: deque[Reading] = deque(maxlen=MAX_HELD)
         self._next_sequence = 0
         self._refused = 0
-        self._challenge: bytes | None = None
+        self._hellos: deque[tuple[bytes, int]] = deque(maxlen=4)
+        """The challenge and time of each hello that may still be answered."""
+        self._listen = LISTEN_MS
+        """How long an answer may take: twice a recent round trip."""
         self._session: frames.Session | None = None
         self._confirmed = False
-        self._unanswered = 0
+        self._unanswered = self._owed_since = 0
         self._highest_command = self._highest_desired = 0
-        self._last_reply: tuple[int, object] = (500, None)
+        self._last_reply: tuple[int, object] | None = None
         self._start_over()
 
     def report(self, patch: Properties) -> None:
@@ -101,7 +106,7 @@ class Link:
 
     def connected(self) -> None:
         """MQTT has connected and subscribed, so whatever was waiting is due at once."""
-        self._hello_wait, self._due = RETRY_MS, now()
+        self._hello_wait, self._due = self._handshake_gap(), now()
 
     def tick(self) -> None:
         may_send = not self._greeting and self._confirmed and self._unanswered == 0
@@ -109,7 +114,7 @@ class Link:
             return
         if self._greeting or self._session is None:
             self._say_hello()
-        elif self._unanswered == 3 or self._session.counter >= LAST_COUNT:
+        elif self._is_unheard() or self._session.counter >= LAST_COUNT:
             self._start_over()
         else:
             self._ask(self._session)
@@ -117,8 +122,8 @@ class Link:
     def receive(self, frame: bytes) -> None:
         kind = frame[0] if 0 < len(frame) <= frames.MAX_FRAME else None
         try:
-            if kind == frames.WELCOME and self._challenge:
-                self._begin(frames.Session(self._bundle, self._boot, self._challenge, frame))
+            if kind == frames.WELCOME:
+                self._take_welcome(frame)
             elif kind == frames.DATA and self._session:
                 self._handle(self._session, cbor2.loads(self._session.open_data(frame)))
             elif kind == frames.HINT and self._session:
@@ -133,16 +138,36 @@ class Link:
             log.debug("Refused a frame: %s", reason)
 
     def _start_over(self, delay: int = 0) -> None:
-        self._greeting, self._hello_wait, self._due = True, RETRY_MS, now() + delay
+        self._greeting, self._hello_wait, self._due = True, self._handshake_gap(), now() + delay
+
+    def _handshake_gap(self) -> int:
+        return max(RETRY_MS, self._listen // 8)
+
+    def _is_unheard(self) -> bool:
+        return self._unanswered >= 3 and (not self._confirmed or now() - self._owed_since >= 3 * self._listen)
+
+    def _observe(self, round_trip: int) -> None:
+        self._listen = min(max(LISTEN_MS, 2 * round_trip, self._listen * 3 // 4), MAX_LISTEN_MS)
 
     def _say_hello(self) -> None:
-        self._challenge = secrets.token_bytes(16)
-        self._publish(frames.hello(self._bundle, self._boot, self._challenge))
+        challenge = secrets.token_bytes(16)
+        self._hellos.append((challenge, now()))
+        self._publish(frames.hello(self._bundle, self._boot, challenge))
         self._due = now() + round(self._hello_wait * random.uniform(0.75, 1))
         self._hello_wait = min(2 * self._hello_wait, MAX_RETRY_MS)
 
+    def _take_welcome(self, frame: bytes) -> None:
+        for challenge, sent_at in self._hellos:
+            with contextlib.suppress(frames.RefusedError):
+                session = frames.Session(self._bundle, self._boot, challenge, frame)
+                self._observe(now() - sent_at)
+                self._begin(session)
+                return
+        raise frames.RefusedError("the welcome answers no recent hello")
+
     def _begin(self, session: frames.Session) -> None:
-        self._session, self._challenge = session, None
+        self._session = session
+        self._hellos.clear()
         self._greeting = self._confirmed = False
         self._unanswered = self._highest_command = self._highest_desired = 0
         for reading in self._held:
@@ -154,38 +179,50 @@ class Link:
 
     def _ask(self, session: frames.Session) -> None:
         """Asks for an ack: with a confirm, with the last of the readings to send, or else with a status."""
+        if self._unanswered == 0:
+            self._owed_since = now()
         self._unanswered += 1
-        self._due = now() + (LISTEN_MS if self._confirmed else RETRY_MS)
+        self._due = now() + max(LISTEN_MS, self._listen // 3)
         floor = self._held[0].sequence if self._held else self._next_sequence
         if not self._confirmed:
+            self._due = now() + (self._handshake_gap() if self._unanswered < 3 else self._listen)
             items = self._application.declarations
             digest = hashlib.sha256(cbor2.dumps(items)).digest()[:8]
-            profile = [LISTEN_MS, HEARTBEAT_MS, 0, frames.MAX_MESSAGE, DRIFT_PPM, len(items), digest]
+            profile = [self._listen, HEARTBEAT_MS, 0, frames.MAX_MESSAGE, DRIFT_PPM, len(items), digest]
             self._publish(session.seal_confirm(cbor2.dumps([Up.PROFILE, now(), *profile])))
         elif readings := self._unsent():
             for reading in readings:
                 reading.sent_as = session.counter
-                listen = LISTEN_MS if reading is readings[-1] else 0
+                listen = self._listen if reading is readings[-1] else 0
                 held, age = reading.sequence - floor, now() - reading.taken_at
                 self._send(session, Up.READING, listen, reading.sequence, held, age, reading.patch)
         else:
-            self._send(session, Up.STATUS, LISTEN_MS, floor, HEARTBEAT_MS, self._refused)
+            self._send(session, Up.STATUS, self._listen, floor, HEARTBEAT_MS, self._refused)
 
     def _send(self, session: frames.Session, kind: Up, *items: object) -> None:
-        self._publish(session.seal_data(cbor2.dumps([kind, now(), *items])))
+        asks = kind in (Up.READING, Up.STATUS) and items[0] != 0
+        self._publish(session.seal_data(cbor2.dumps([kind, now(), *items]), now() if asks else None))
 
     def _handle(self, session: frames.Session, message: object) -> None:
         if not self._confirmed:
-            self._confirmed = True
+            # A later hello may be out, whose welcome must not replace a session that now stands.
+            self._hellos.clear()
+            self._confirmed, self._greeting, self._unanswered, self._due = True, False, 0, now() + self._listen
             log.info("Session open")
         match message:
             case [Down.ACK, int(counter), int(settled_below), *_]:
+                if (asked_at := session.answered(counter)) is not None:
+                    self._observe(now() - asked_at)
                 self._settle(counter, settled_below)
             case [Down.COMMAND, int(number), int(deadline), str(subject), _, payload, *_]:
                 if number > self._highest_command:
-                    self._highest_command = number
-                    self._last_reply = (408, None) if now() >= deadline else self._run(subject, payload)
-                if number == self._highest_command:
+                    self._highest_command, self._last_reply = number, None
+                    reply = (408, None) if now() >= deadline else self._run(subject, payload)
+                    # A handler that keeps the link going may return into another command or session.
+                    if session is not self._session or number != self._highest_command:
+                        return
+                    self._last_reply = reply
+                if number == self._highest_command and self._last_reply:
                     self._send(session, Up.REPLY, number, *self._last_reply)
             case [Down.DESIRED, int(version), dict(properties), *_] if version >= self._highest_desired:
                 self._highest_desired = version
@@ -201,7 +238,8 @@ class Link:
             if reading.sent_as is not None and reading.sent_as <= counter:
                 reading.sent_as = None
         if not self._greeting:
-            self._unanswered, self._due = 0, now() + HEARTBEAT_MS
+            wait = max(LISTEN_MS, self._listen // 3) if self._held else HEARTBEAT_MS
+            self._unanswered, self._due = 0, now() + wait
 
     def _run(self, subject: str, payload: object) -> tuple[int, object]:
         try:

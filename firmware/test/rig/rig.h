@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, #condition))
-#define RIG_OUTBOX 128
+#define RIG_OUTBOX 160
 
 void check_failed(const char *file, int line, const char *condition) __attribute__((noreturn));
 
@@ -41,6 +41,8 @@ typedef struct {
   size_t sent; /* frames published so far, of which the outbox holds the latest */
   uint8_t last_group[TS_GROUP_ID_SIZE];
   int subscribes, unsubscribes;
+
+  void (*in_callback)(void); /* if set, the command's handler and the setting's call it */
 
   /* What the application was told. */
   int runs, group_states;

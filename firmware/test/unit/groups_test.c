@@ -64,3 +64,72 @@ TEST(publishes_under_a_fresh_salt_per_seed_and_ignores_its_echo) {
   CHECK(ts_publish_to_group(DEVICE, "yard", &field, 1) == TS_OK);
   CHECK(memcmp(rig_last_frame()->bytes + 5, first.bytes + 5, TS_SALT_SIZE) != 0);
 }
+
+static ts_status publish(void) {
+  ts_field field = ts_number("weather", "wind", 3);
+  return ts_publish_to_group(DEVICE, "yard", &field, 1);
+}
+
+static void wake_and_ask(void) {
+  ts_snapshot snapshot;
+  ts_suspend(DEVICE, &snapshot);
+  CHECK(rig_boot() && ts_resume(DEVICE, &snapshot, 600000));
+  ts_set_connected(DEVICE, true);
+  rig_advance(0);
+}
+
+TEST(publishes_after_a_sleep_only_once_the_seed_is_known_to_be_current) {
+  join();
+  wake_and_ask();
+  CHECK(publish() == TS_NOT_NOW);
+  server_ack(0);
+  CHECK(publish() == TS_OK);
+
+  wake_and_ask();
+  server_say("84 00 1864 00 f5"); /* the new seed was lost on its way */
+  size_t before = rig.sent;
+  rig_advance(3000);
+  CHECK(publish() == TS_NOT_NOW && rig.sent == before + 1 && !ts_may_sleep(DEVICE));
+  deal(2, 2);
+  CHECK(publish() == TS_OK && ts_load(rig_last_frame()->bytes + 1, 4) == 2);
+}
+
+TEST(publishes_after_a_sleep_when_the_server_stays_silent) {
+  join();
+  wake_and_ask();
+  rig_advance(8999);
+  CHECK(publish() == TS_NOT_NOW);
+  rig_advance(1);
+  CHECK(publish() == TS_OK);
+}
+
+static void ack_at(long long server_time) {
+  char message[80];
+  sprintf(message, "85 00 1a%08x 00 f4 1b%016llx", (unsigned)ts_load(rig_last_frame()->bytes + 8, 4),
+          (unsigned long long)(RIG_UNIX_TIME + server_time));
+  server_say(message);
+}
+
+TEST(takes_the_time_from_an_ack_but_not_its_delay) {
+  join();
+  rig_advance(1000000);
+  ack_at(900000);
+  CHECK(takes(1, 0, 840000) && !takes(2, 0, 960001));
+
+  rig_advance(100000);
+  rig.clock += 1000000; /* the broker holds the ack */
+  ack_at(1000000);
+  CHECK(!takes(3, 0, 1000000) && takes(3, 0, 2000000));
+}
+
+TEST(allows_for_the_slack_that_a_sender_states) {
+  char hex[80];
+  join();
+  for (unsigned slack = 39999; slack <= 40000; slack++) {
+    sprintf(hex, "84 1b%016llx 48 b0b1b2b3b4b5b6b7 a0 19%04x", (unsigned long long)RIG_UNIX_TIME + 100000,
+            slack);
+    blob message = from_hex(hex), frame = member_frame(1, 0, &message);
+    rig_deliver(&frame, GROUP);
+    CHECK(rig.group_states == (slack == 40000));
+  }
+}

@@ -27,17 +27,60 @@ TEST(backs_off_between_hellos_until_it_reconnects) {
   CHECK(wait_for_frame() == 10 && wait_for_frame() <= 2000);
 }
 
-TEST(takes_one_welcome_and_only_for_the_latest_challenge) {
+TEST(takes_one_welcome_and_only_for_a_recent_challenge) {
   ts_set_connected(DEVICE, true);
   rig_advance(0);
   blob stale = server_welcome(rig_last_frame(), DEVICE_KEY);
   wait_for_frame();
   blob welcome = server_welcome(rig_last_frame(), DEVICE_KEY);
+  for (int i = 1; i < TS_OPEN_HELLOS; i++) wait_for_frame();
+  blob latest = server_welcome(rig_last_frame(), DEVICE_KEY);
   rig_deliver(&stale, NULL);
-  CHECK(rig.sent == 2);
+  CHECK(rig.sent == 5);
   rig_deliver(&welcome, NULL);
   rig_deliver(&welcome, NULL);
-  CHECK(rig.sent == 3 && rig.device.state.refused == 2);
+  rig_deliver(&latest, NULL);
+  CHECK(rig.sent == 6 && rig.device.state.refused == 3);
+}
+
+TEST(keeps_a_session_that_is_confirmed_after_the_next_hello) {
+  ts_set_connected(DEVICE, true);
+  rig_advance(0);
+  blob first = server_welcome(rig_last_frame(), DEVICE_KEY);
+  rig_deliver(&first, NULL);
+  while (rig_last_frame()->bytes[0] == TS_CONFIRM) wait_for_frame();
+  blob hello = *rig_last_frame();
+  server_say("84 00 00 00 f4");
+  blob second = server_welcome(&hello, DEVICE_KEY);
+  rig_deliver(&second, NULL);
+  CHECK(ts_link_state(DEVICE) == TS_LINK_ONLINE);
+}
+
+TEST(follows_a_hint_for_an_open_request_however_many_frames_came_after) {
+  server_open_session(DEVICE_KEY);
+  rig_report(20);
+  rig_advance(2000);
+  blob hint = server_hint(rig_last_frame());
+  for (int i = 0; i < 10; i++) rig_report(20);
+  rig_advance(0);
+  rig_deliver(&hint, NULL);
+  CHECK(ts_link_state(DEVICE) == TS_LINK_HANDSHAKE);
+}
+
+TEST(goes_back_to_its_session_at_a_late_ack_unless_a_hint_came) {
+  for (int has_hint = 0; has_hint < 2; has_hint++) {
+    rig_reset();
+    server_open_session(DEVICE_KEY);
+    rig_report(20);
+    for (int i = 0; i < 3; i++) rig_advance(3000);
+    blob hint = server_hint(rig_last_frame());
+    rig_advance(3000);
+    if (has_hint) rig_deliver(&hint, NULL);
+    CHECK(ts_link_state(DEVICE) == TS_LINK_HANDSHAKE);
+    server_say("84 00 01 01 f4");
+    CHECK(ts_link_state(DEVICE) == (has_hint ? TS_LINK_HANDSHAKE : TS_LINK_DELIVERED));
+    CHECK(ts_patience(DEVICE) == 18000);
+  }
 }
 
 TEST(confirms_three_times_and_sends_no_data_meanwhile) {

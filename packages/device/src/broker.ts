@@ -4,6 +4,14 @@ import { connect, type MqttClient } from 'mqtt';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8000;
+const CONNECT_TIMEOUT_MS = 15_000;
+/** TCP, TLS and MQTT's login take up to four round trips, of up to a minute each. */
+const LONGEST_CONNECT_TIMEOUT_MS = 300_000;
+/** MQTT.js waits half of this for the answer to a ping. */
+const KEEP_ALIVE_S = 60;
+const SLOW_KEEP_ALIVE_S = 180;
+/** MQTT.js gives these errors no code. */
+const TIMED_OUT = /^(connack|keepalive) timeout$/i;
 /** MQTT 3.1.1's return codes for a login that is wrong or not allowed. */
 const LOGIN_REFUSED: unknown[] = [4, 5];
 
@@ -39,7 +47,8 @@ export class BrokerConnection {
       queueQoSZero: false,
       resubscribe: false,
       reconnectOnConnackError: true,
-      connectTimeout: 15_000,
+      connectTimeout: CONNECT_TIMEOUT_MS,
+      keepalive: KEEP_ALIVE_S,
       // MQTT.js would otherwise keep 65,536 buffers for packet ids, which QoS 0 never uses.
       writeCache: false,
     });
@@ -59,6 +68,7 @@ export class BrokerConnection {
       else listener.groupFrame(topic.slice(-16), frame);
     });
     this.#client.on('error', (error) => {
+      if (TIMED_OUT.test(error.message)) this.#waitLonger();
       const code = 'code' in error ? error.code : undefined;
       listener.problem(
         LOGIN_REFUSED.includes(code)
@@ -66,6 +76,10 @@ export class BrokerConnection {
           : `Cannot reach the broker at ${where}: ${error.message || code}`,
       );
     });
+  }
+
+  get connected(): boolean {
+    return this.#client.connected && !this.#client.disconnecting;
   }
 
   publish(frame: Uint8Array): void {
@@ -92,8 +106,15 @@ export class BrokerConnection {
     clearTimeout(impatience);
   }
 
+  /** The link may be slow, and not down. */
+  #waitLonger(): void {
+    const { options } = this.#client;
+    options.connectTimeout = Math.min(2 * (options.connectTimeout ?? 0), LONGEST_CONNECT_TIMEOUT_MS);
+    options.keepalive = SLOW_KEEP_ALIVE_S;
+  }
+
   #publish(topic: string, frame: Uint8Array): boolean {
-    if (!this.#client.connected || this.#client.disconnecting) return false;
+    if (!this.connected) return false;
     this.#client.publish(topic, Buffer.from(frame.buffer, frame.byteOffset, frame.length));
     return true;
   }
@@ -102,7 +123,7 @@ export class BrokerConnection {
     if (topics.length === 0 || !this.#client.connected) return;
     this.#client.subscribe(topics, (error) => {
       if (!error) granted?.();
-      else if (this.#client.connected && !this.#client.disconnecting) {
+      else if (this.connected) {
         this.#listener.problem(`The broker refused a subscription to ${topics.join(', ')}.`);
       }
     });

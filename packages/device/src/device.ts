@@ -58,6 +58,8 @@ export class Device extends EventEmitter<DeviceEvents> {
   readonly #clock = new ClockWatch();
   readonly #reporters = new Waiters(() => !this.#end.full);
   readonly #flushers = new Waiters(() => this.#end.online && this.#end.held === 0 && this.#reporters.isEmpty);
+  /** By group, the latest state that waits for the server's word on the seeds. */
+  readonly #heldStates = new Map<string, JsonObject>();
   #timer: NodeJS.Timeout | undefined;
   #timerDueAt = Number.POSITIVE_INFINITY;
   #wasOnline = false;
@@ -127,10 +129,19 @@ export class Device extends EventEmitter<DeviceEvents> {
     return flushed;
   }
 
-  /** Publishes state straight to a group's members. False without a live seed for it, or a connection. */
+  /**
+   * Publishes state straight to a group's members. False without a live seed for it, or a connection.
+   * Just after a reconnect the latest state waits a moment, in case the server has a new seed.
+   */
   publishToGroup(name: string, state: JsonObject): boolean {
-    const sealed = this.#end.groups.seal(name, state);
-    return sealed !== undefined && this.#broker.publishToGroup(sealed.groupId, sealed.frame);
+    const { groups } = this.#end;
+    const sealed = groups.seal(name, state);
+    this.#heldStates.delete(name);
+    if (sealed) return this.#broker.publishToGroup(sealed.groupId, sealed.frame);
+    if (groups.heldUntil === undefined || !this.#broker.connected || !this.groups.includes(name))
+      return false;
+    this.#heldStates.set(name, structuredClone(state));
+    return true;
   }
 
   /** Stops at once; `flush` first to lose nothing. */
@@ -155,6 +166,8 @@ export class Device extends EventEmitter<DeviceEvents> {
     this.#flushers.wake();
     // Someone waits for the last readings, so there is no point in waiting to ask about them.
     if (!this.#flushers.isEmpty && this.#end.held > 0 && this.#end.held < held) this.#end.flush();
+    if (this.#end.groups.heldUntil === undefined)
+      for (const [name, state] of [...this.#heldStates]) this.publishToGroup(name, state);
     this.#schedule();
     if (this.#end.online === this.#wasOnline) return;
     this.#wasOnline = this.#end.online;

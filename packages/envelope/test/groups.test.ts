@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { SUITE_NAMES } from '../src/index.ts';
 import { EPOCH } from './support/model-server.ts';
 import { World } from './support/world.ts';
@@ -6,12 +6,12 @@ import { World } from './support/world.ts';
 const groupId = 'e0e1e2e3e4e5e6e7';
 const HOUR = 3_600_000;
 
-async function group(suite = 'ascon-aead128') {
+async function group(suite = 'ascon-aead128', stationOptions = {}, life = HOUR) {
   const world = new World();
-  const [station, display, other] = [world.addDevice(), world.addDevice(), world.addDevice()];
+  const [station, display, other] = [world.addDevice(stationOptions), world.addDevice(), world.addDevice()];
   let epoch = 0;
   const deal = async (members) => {
-    const expires = EPOCH + world.time.now + HOUR;
+    const expires = EPOCH + world.time.now + life;
     const membership = {
       groupId,
       name: 'weather',
@@ -109,4 +109,67 @@ test('a seed expires', async () => {
   await world.pass(2000);
   expect(read(display, frame)).toBeUndefined();
   expect(publish(2)).toBeUndefined();
+});
+
+describe.each([1.01, 0.99, 1.1, 0.9])('a member whose clock runs at %f times the rate', (clockRate) => {
+  const drifting = () => group('ascon-aead128', { clockRate, drift: 100_000 }, 48 * HOUR);
+
+  test('keeps the time from its acks, without a new session', async () => {
+    const { world, display, publish } = await drifting();
+    await world.pass(4 * HOUR);
+    const { sentAt } = display.end.groups.open(groupId, publish(1));
+    expect(Math.abs(sentAt - EPOCH - world.time.now)).toBeLessThan(8000);
+    expect(world.server.opened).toBe(3);
+  });
+
+  test('is heard, and hears, after hours without the server', async () => {
+    const { world, station, display, publish, read } = await drifting();
+    world.server.crash();
+    await world.pass(4 * HOUR);
+    expect(read(display, publish(1))).toBe(1);
+    expect(read(station, display.end.groups.seal('weather', { temperature: 2 }).frame)).toBe(2);
+  });
+});
+
+test('an ack that the broker held does not set the clock back', async () => {
+  const { world, display, publish, read } = await group();
+  const { broker } = world;
+  const old = publish(1);
+  broker.route = (packet) =>
+    packet.way === 'up'
+      ? broker.send(packet)
+      : packet.message?.type === 'ack' && broker.send(packet, 600_000);
+  display.drive((end) => end.flush());
+  await world.pass(601_000);
+  expect(display.end.online).toBe(true);
+  expect(read(display, old)).toBeUndefined();
+});
+
+describe.each([true, false])('a member that was away (sleeps: %s)', (sleeps) => {
+  test('never publishes under the seed of a member that left meanwhile', async () => {
+    const { world, station, display, other, deal, publish, read } = await group('ascon-aead128', { sleeps });
+    const { broker } = world;
+    station.sleep();
+    other.sleep();
+    await deal([station, display]);
+    await world.pass(600_000);
+    let drops = 2;
+    broker.route = (packet) => (packet.message?.type === 'groups' && drops-- > 0) || broker.send(packet, 10);
+    station.wake();
+    await world.pass(30_000, () => publish(0) !== undefined);
+    const frame = publish(1);
+    expect([read(display, frame), read(other, frame)]).toEqual([1, undefined]);
+  });
+
+  test('publishes at the first ack when nothing has changed, and after 9 s without one', async () => {
+    const { world, station, publish } = await group('ascon-aead128', { sleeps });
+    for (const wait of [100, 9000]) {
+      station.sleep();
+      station.wake();
+      expect(publish(1)).toBeUndefined();
+      await world.pass(wait);
+      expect(publish(1)).toBeDefined();
+      world.server.crash();
+    }
+  });
 });

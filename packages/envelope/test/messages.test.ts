@@ -66,6 +66,24 @@ test.each([
   expect(withValue(hex).patch).toEqual({});
 });
 
+/** A reply of status 200 whose payload is this CBOR. */
+const replyOf = (hex) => decodeUplink(fromHex(`8503010118c8${hex}`));
+
+test('a byte string outside a reading is read as base64', () => {
+  expect(replyOf('4300fbff')).toEqual({ type: 'reply', now: 1, number: 1, status: 200, payload: 'APv/' });
+  expect(replyOf('a16161824041ff').payload).toEqual({ a: ['', '/w=='] });
+  const { item } = decodeUplink(encode([2, 1, 0, { command: 'led', icon: Buffer.of(1) }]));
+  expect(readDeclaration(item)).toEqual({ command: 'led' });
+});
+
+test.each([
+  ['a key that is not text', 'a10101'],
+  ['broken UTF-8', '61ff'],
+  ['16 levels', `${'81'.repeat(16)}00`],
+])('a reply with %s loses its payload and keeps its status', (_name, hex) => {
+  expect(replyOf(hex)).toMatchObject({ status: 200, payload: null, problem: expect.any(String) });
+});
+
 test('the device refuses what the server would', () => {
   expect(roundTrip(nested(15))).toEqual(nested(15));
   expect(() => encodePatch(nested(16))).toThrow('nested more than 15 levels');

@@ -111,6 +111,18 @@ test('a bundle from before a rotation is outdated, with both versions and the re
   ]);
 });
 
+test('that bundle is outdated at its first hello, while a hello from before the rotation is ordinary', async () => {
+  const { world, device, server, broker, handle } = await connected();
+  const { keys } = device;
+  server.rotate(handle);
+  await world.pass(1000);
+  world.deliver(broker.recording.find(({ frame }) => frame[0] === HELLO));
+  device.keys = keys;
+  device.boot();
+  await world.pass(100);
+  expect(world.kinds).toEqual(['stale-session', 'outdated-key']);
+});
+
 /** Every message that the keys open in a recording. */
 function eavesdrop(recording, address, keys) {
   const challenges = recording

@@ -61,7 +61,7 @@ const GUARDS = [
   ['G1', 'rising tickets', 'server/server-end.ts', 'ticket <= (latest?.ticket ?? 0)', 'false'],
   ['G2', 'a new secret at each start', 'server/tickets.ts', 'this.#environment.random(32)', '32'],
   ['G2', 'a key for each direction', 'wire/channel.ts', 'direction === UP ? 7 : 23', '7'],
-  ['G2', 'one welcome per challenge', 'device/dialler.ts', 'again.\n    this.#hello = undefined;', ''],
+  ['G2', 'one welcome per challenge', 'device/dialler.ts', 'again.\n      this.#hellos = [];', ''],
   ['G2', 'a fresh challenge', 'device/dialler.ts', 'this.#host.random(16)', 'new Uint8Array(16)'],
   ['G3', 'the ledger of settled readings', 'ledger.ts', 'sequence < cursor.next ||', ''],
   ['G3', 'the ledger of readings beyond a gap', 'ledger.ts', 'first <= sequence && sequence <= last', 'false'],

@@ -37,7 +37,8 @@ typedef struct {
   ts_type type;
   float min, max; /* equal when there is no range */
   /* Makes the property writable. Gets desired values of the right type and range, at each session start
-   * and on each change. Returns NULL, or the reason for refusing. */
+   * and on each change. Returns NULL, or the reason for refusing, which is read after every property
+   * has been applied. */
   const char *(*apply)(ts_device *device, ts_value desired);
 } ts_property;
 
@@ -77,7 +78,8 @@ typedef struct {
 ts_status ts_report(ts_device *device, const ts_field *fields, size_t count);
 /* The same for a merge patch that is already CBOR, for nested values. */
 ts_status ts_report_patch(ts_device *device, const uint8_t *patch, size_t size);
-/* Publishes state to a group, once and unacknowledged. TS_NOT_NOW while offline or inside a callback. */
+/* Publishes state to a group, once and unacknowledged. TS_NOT_NOW while offline, inside a callback, and after
+ * connecting until the server has said that the seed is current, or has been silent for 9 s or more. */
 ts_status ts_publish_to_group(ts_device *device, const char *group, const ts_field *fields, size_t count);
 
 void ts_set_heartbeat(ts_device *device, uint32_t heartbeat_ms);
@@ -109,7 +111,10 @@ ts_status ts_init(ts_device *device, const ts_port *port, const ts_application *
                   const ts_identity *identity);
 /* True once MQTT has connected and subscribed to the down topic; false when it is lost. */
 void ts_set_connected(ts_device *device, bool is_connected);
-/* Takes an MQTT payload, and overwrites it. `group` is NULL for the down topic. */
+/* Takes an MQTT payload, and overwrites it. `group` is NULL for the down topic.
+ *
+ * A callback may poll the link, so this may be called from inside itself, with another buffer. The inner
+ * call keeps the session and the readings going, and runs no callback: the server repeats what it skips. */
 void ts_receive(ts_device *device, const uint8_t *group, uint8_t *frame, size_t size);
 /* Sends what is due. Call it ten times a second or more. */
 void ts_poll(ts_device *device);

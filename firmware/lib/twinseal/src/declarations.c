@@ -1,7 +1,6 @@
 /* Telling the server which properties and commands the application has. */
 #include "internal.h"
 
-#define MAX_ITEMS 64
 #define MAX_ITEM_SIZE 512
 
 static const char *const TYPE_NAMES[] = {"number", "boolean", "string"};
@@ -67,7 +66,7 @@ size_t ts_item_count(const ts_device *device) {
 }
 
 ts_status ts_digest_items(ts_device *device) {
-  if (ts_item_count(device) > MAX_ITEMS) return TS_TOO_LARGE;
+  if (ts_item_count(device) > TS_MAX_ITEMS) return TS_TOO_LARGE;
   for (size_t index = 0; index < ts_item_count(device); index++) {
     ts_writer item = {device->port->frame, MAX_ITEM_SIZE, 0};
     if (!put_item(&item, device->application, index)) return TS_BAD_ARGUMENT;

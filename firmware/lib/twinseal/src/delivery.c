@@ -2,10 +2,17 @@
 #include "internal.h"
 
 #define WINDOW 32
+#define SLOW_WINDOW 128
+#define SLOW_LAG_MS 3000
 #define ASK_EVERY_READINGS 8
 #define ASK_EVERY_MS 2000
 #define DEFAULT_HEARTBEAT_MS 60000
 #define MISSES_BEFORE_HELLO 3
+
+/* How many readings may be in flight. A slow link needs more to keep the same pace. */
+static uint32_t window(const ts_device *device) {
+  return device->state.lag < SLOW_LAG_MS ? WINDOW : SLOW_WINDOW;
+}
 
 /* Whether to ask for an ack, were `in_flight` readings sent and not acknowledged. */
 static bool should_ask(const ts_device *device, uint32_t in_flight) {
@@ -15,24 +22,33 @@ static bool should_ask(const ts_device *device, uint32_t in_flight) {
          ts_since(device, ack->asked_at) >= ASK_EVERY_MS;
 }
 
+/* Call it straight after sending a frame that asks for an ack. */
 static void note_request(ts_device *device) {
   ts_session *session = &device->state.session;
-  session->ack.is_awaited = true;
-  session->ack.is_due = false;
-  session->ack.asked_at = (uint32_t)device->state.now;
-  session->ack.asked_counter = session->up_counter - 1;
-  session->ack.asked_below = device->state.queue.unsent;
+  ts_ack_request *ack = &session->ack;
+  ts_open_request *newest = ack->open;
+  memmove(newest + 1, newest, (TS_OPEN_REQUESTS - 1) * sizeof *newest);
+  if (ack->open_count < TS_OPEN_REQUESTS) ack->open_count++;
+  newest->counter = session->up_counter - 1;
+  newest->sent_at = ack->repeated_at = session->sent_at;
+  memcpy(newest->tag, session->recent_tags[0], sizeof newest->tag);
+  if (ack->is_awaited) return;
+  ack->is_awaited = true;
+  ack->is_due = false;
+  ack->asked_at = newest->sent_at;
+  ack->asked_counter = newest->counter;
+  ack->asked_below = device->state.queue.unsent;
 }
 
 static bool send_reading(ts_device *device) {
   ts_queue *queue = &device->state.queue;
   ts_reading reading = ts_queue_at(device, queue->unsent);
   uint32_t held = queue->unsent - queue->floor;
-  bool ends_burst = queue->unsent + 1 == queue->next || held + 1 == WINDOW;
+  bool ends_burst = queue->unsent + 1 == queue->next || held + 1 == window(device);
   bool asks = ends_burst && should_ask(device, held + 1);
 
   ts_writer frame = ts_start_message(device, TS_READING, 5);
-  ts_put_unsigned(&frame, asks ? TS_LISTEN_MS : 0);
+  ts_put_unsigned(&frame, asks ? ts_patience(device) : 0);
   ts_put_unsigned(&frame, queue->unsent);
   ts_put_unsigned(&frame, held);
   ts_put_head(&frame, TS_CBOR_UNSIGNED, device->state.now - reading.taken);
@@ -46,7 +62,7 @@ static bool send_reading(ts_device *device) {
 static void send_status(ts_device *device) {
   ts_state *state = &device->state;
   ts_writer frame = ts_start_message(device, TS_STATUS, 4);
-  ts_put_unsigned(&frame, TS_LISTEN_MS);
+  ts_put_unsigned(&frame, ts_patience(device));
   ts_put_unsigned(&frame, state->queue.floor);
   ts_put_unsigned(&frame, state->heartbeat);
   ts_put_unsigned(&frame, state->refused);
@@ -59,8 +75,14 @@ static void send_status(ts_device *device) {
 static bool is_status_due(const ts_device *device) {
   const ts_state *state = &device->state;
   const ts_session *session = &state->session;
-  if (session->ack.is_due || state->heartbeat != session->told_heartbeat) return true;
   if (ts_since(device, session->sent_at) >= state->heartbeat) return true;
+  /* On a slow link this is less than a round trip, so that a lost request does not cost a whole one. */
+  if (session->ack.is_awaited)
+    return ts_since(device, session->ack.repeated_at) >= ts_share_of_patience(device, 3, TS_LISTEN_MS);
+  if (session->ack.is_due || state->heartbeat != session->told_heartbeat) return true;
+  /* A new seed may have been lost on its way, and the server repeats it to a sleeper only when asked. */
+  if (ts_are_seeds_in_doubt(device) && ts_since(device, session->ack.asked_at) >= ts_patience(device))
+    return true;
   /* Anyone can raise the count of refused frames, so it must not set the pace. */
   if (state->refused != session->told_refused && ts_since(device, session->ack.asked_at) >= ASK_EVERY_MS)
     return true;
@@ -72,7 +94,7 @@ void ts_poll_delivery(ts_device *device) {
   ts_queue *queue = &state->queue;
   ts_ack_request *ack = &state->session.ack;
 
-  if (ack->is_awaited && ts_since(device, ack->asked_at) >= TS_LISTEN_MS) {
+  if (ack->is_awaited && ts_since(device, ack->asked_at) >= ts_patience(device)) {
     ack->is_awaited = false;
     ack->is_due = true;
     queue->unsent = queue->floor;
@@ -80,25 +102,48 @@ void ts_poll_delivery(ts_device *device) {
   }
   if (ack->misses >= MISSES_BEFORE_HELLO) {
     ts_start_handshake(device, 0);
+    state->handshake.is_for_silence = true;
     return;
   }
-  while (queue->unsent < queue->next && queue->unsent - queue->floor < WINDOW)
+  while (queue->unsent < queue->next && queue->unsent - queue->floor < window(device))
     if (!send_reading(device)) return;
 
-  if (!ack->is_awaited && is_status_due(device)) send_status(device);
+  if (is_status_due(device)) send_status(device);
+}
+
+/* Closes the requests up to `counter`, and learns from how long that one took. */
+static void close_requests(ts_device *device, uint32_t counter, ts_value trailing_items) {
+  ts_ack_request *ack = &device->state.session.ack;
+  uint64_t server_time = ts_take_head(&trailing_items, TS_CBOR_UNSIGNED);
+  if (ack->open_count == 0) return;
+  /* If the request has been forgotten, it took longer than the oldest that is still open. */
+  uint32_t at_least = ts_since(device, ack->open[ack->open_count - 1].sent_at);
+  if (counter < ack->open[ack->open_count - 1].counter && 2 * at_least > ts_patience(device))
+    ts_observe_round_trip(device, at_least);
+
+  while (ack->open_count > 0 && ack->open[ack->open_count - 1].counter <= counter) {
+    const ts_open_request *request = &ack->open[--ack->open_count];
+    if (request->counter != counter) continue;
+    uint32_t round_trip = ts_since(device, request->sent_at);
+    ts_observe_round_trip(device, round_trip);
+    if (trailing_items.at) ts_correct_group_clock(device, server_time, round_trip);
+  }
 }
 
 bool ts_on_ack(ts_device *device, ts_value items) {
   ts_queue *queue = &device->state.queue;
   ts_ack_request *ack = &device->state.session.ack;
   uint32_t counter = ts_take_unsigned(&items), next = ts_take_unsigned(&items);
-  if (!ts_as_boolean(&ack->server_has_more, items)) return false;
+  if (!ts_as_boolean(&ack->server_has_more, ts_take(&items))) return false;
 
+  close_requests(device, counter, items);
+  if (device->state.handshake.is_for_silence) ts_stop_handshake(device);
   device->state.has_delivered |= next > queue->floor;
   ts_queue_drop_below(device, next);
   ack->misses = 0;
   if (ack->is_awaited && counter >= ack->asked_counter) {
     ack->is_awaited = false;
+    if (!ack->server_has_more) device->state.groups.are_in_doubt = false;
     if (queue->floor < ack->asked_below) queue->unsent = queue->floor;
   }
   return true;

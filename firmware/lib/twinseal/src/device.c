@@ -47,6 +47,8 @@ void ts_set_connected(ts_device *device, bool is_connected) {
   if (!is_connected) return;
   ts_now(device);
   ts_subscribe_groups(device);
+  device->state.groups.are_in_doubt = true;
+  device->state.groups.heard_at = (uint32_t)device->state.now;
   if (device->state.handshake.step != TS_STEP_DONE) ts_start_handshake(device, 0);
   if (ack->is_awaited) ack->misses++;
   ack->is_awaited = false;
@@ -54,15 +56,15 @@ void ts_set_connected(ts_device *device, bool is_connected) {
 }
 
 void ts_receive(ts_device *device, const uint8_t *group, uint8_t *frame, size_t size) {
-  bool is_accepted = false;
+  bool is_accepted = false, is_in_callback = device->is_receiving;
   ts_now(device);
   device->is_receiving = true;
   if (size == 0 || size > TS_MAX_FRAME_SIZE) is_accepted = false;
-  else if (group) is_accepted = ts_on_group_frame(device, group, frame, size);
-  else if (frame[0] == TS_DATA) is_accepted = ts_on_data(device, frame, size);
+  else if (group) is_accepted = is_in_callback || ts_on_group_frame(device, group, frame, size);
+  else if (frame[0] == TS_DATA) is_accepted = ts_on_data(device, frame, size, is_in_callback);
   else if (frame[0] == TS_WELCOME) is_accepted = ts_on_welcome(device, frame, size);
   else if (frame[0] == TS_HINT) is_accepted = ts_on_hint(device, frame, size);
-  device->is_receiving = false;
+  device->is_receiving = is_in_callback;
   ts_wipe(frame, size); /* it may have held keys */
   if (!is_accepted && device->state.refused < UINT32_MAX) device->state.refused++;
 }

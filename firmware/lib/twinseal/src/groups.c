@@ -3,9 +3,35 @@
 
 #define HEADER_SIZE (1 + 4 + TS_SALT_SIZE + 4)
 #define FRESH_MS 60000
+#define LEAST_SLACK_MS 1000 /* a smaller one is not worth its bytes */
+#define SILENT_LISTENS 3    /* a server that stays silent for this many is taken to be down */
 
 static uint64_t unix_time(const ts_state *state) {
-  return state->welcomed_unix + (state->now - state->welcomed);
+  return state->groups.clock_set_to + (state->now - state->groups.clock_set);
+}
+
+/* How far off that time may be, together with the delay of a slow link. */
+static uint64_t slack(const ts_device *device) {
+  const ts_state *state = &device->state;
+  return (state->now - state->groups.clock_set) * device->port->drift_ppm / 500000 + state->lag;
+}
+
+void ts_set_group_clock(ts_device *device, uint64_t time) {
+  device->state.groups.clock_set = device->state.now;
+  device->state.groups.clock_set_to = time;
+}
+
+/* Moves no further than the answer proves, so that a broker cannot set the clock back by holding it. */
+void ts_correct_group_clock(ts_device *device, uint64_t server_time, uint32_t round_trip) {
+  uint64_t time = unix_time(&device->state), latest = server_time + round_trip;
+  ts_set_group_clock(device, time < server_time ? server_time : time > latest ? latest : time);
+}
+
+/* A member may have left while the device could not hear, and would still read the seed that it has. */
+bool ts_are_seeds_in_doubt(const ts_device *device) {
+  const ts_groups *groups = &device->state.groups;
+  return groups->count > 0 && groups->are_in_doubt &&
+         ts_since(device, groups->heard_at) < SILENT_LISTENS * ts_patience(device);
 }
 
 static const ts_group *find_group(const ts_groups *groups, const uint8_t *id) {
@@ -61,6 +87,7 @@ bool ts_on_groups(ts_device *device, ts_value items) {
   if (items.at == NULL || count > TS_MAX_GROUPS || device->port->subscribe == NULL) return false;
   if (version < session->groups_version) return true;
 
+  device->state.groups.are_in_doubt = false;
   if (version > session->groups_version) {
     session->groups_version = version;
     replace_memberships(device, items, count);
@@ -86,10 +113,11 @@ ts_status ts_publish_to_group(ts_device *device, const char *name, const ts_fiel
   const ts_port *port = device->port;
   ts_group *group = device->state.groups.joined, *end = group + device->state.groups.count;
   ts_now(device);
-  uint64_t time = unix_time(&device->state);
+  uint64_t time = unix_time(&device->state), own_slack = slack(device);
+  bool states_slack = own_slack >= LEAST_SLACK_MS;
   while (group < end && strcmp(group->name, name) != 0) group++;
   if (group == end || time >= group->expires) return TS_NOT_A_MEMBER;
-  if (!device->is_connected || device->is_receiving) return TS_NOT_NOW;
+  if (!device->is_connected || device->is_receiving || ts_are_seeds_in_doubt(device)) return TS_NOT_NOW;
   if (group->counter >= TS_COUNTER_LIMIT) group->counter = 0;
   if (group->counter == 0 && !port->random(port->context, group->salt, TS_SALT_SIZE)) return TS_NOT_NOW;
 
@@ -97,10 +125,11 @@ ts_status ts_publish_to_group(ts_device *device, const char *name, const ts_fiel
   ts_put_u32(&frame, group->epoch);
   ts_put_raw(&frame, group->salt, TS_SALT_SIZE);
   ts_put_u32(&frame, group->counter++);
-  ts_put_head(&frame, TS_CBOR_ARRAY, 3);
+  ts_put_head(&frame, TS_CBOR_ARRAY, states_slack ? 4 : 3);
   ts_put_head(&frame, TS_CBOR_UNSIGNED, time);
   ts_put_bytes(&frame, device->identity.handle, TS_HANDLE_SIZE);
   ts_put_fields(&frame, fields, count);
+  if (states_slack) ts_put_head(&frame, TS_CBOR_UNSIGNED, own_slack);
   if (!ts_fits(&frame)) return TS_TOO_LARGE;
 
   uint8_t key[TS_KEY_SIZE];
@@ -110,10 +139,9 @@ ts_status ts_publish_to_group(ts_device *device, const char *name, const ts_fiel
   return is_sent ? TS_OK : TS_NOT_NOW;
 }
 
-static bool is_fresh(const ts_device *device, uint64_t sent_at) {
-  const ts_state *state = &device->state;
-  uint64_t time = unix_time(state), gap = time > sent_at ? time - sent_at : sent_at - time;
-  return gap <= FRESH_MS + (state->now - state->welcomed) * device->port->drift_ppm / 500000;
+static bool is_fresh(const ts_device *device, uint64_t sent_at, uint64_t sender_slack) {
+  uint64_t time = unix_time(&device->state), gap = time > sent_at ? time - sent_at : sent_at - time;
+  return gap <= FRESH_MS + slack(device) + sender_slack;
 }
 
 /* Records a sender's frame, or returns false if it may have been seen before. */
@@ -153,7 +181,8 @@ bool ts_on_group_frame(ts_device *device, const uint8_t *id, uint8_t *frame, siz
   uint64_t sent_at = ts_take_head(&message, TS_CBOR_UNSIGNED);
   const uint8_t *sender = ts_take_bytes(&message, TS_HANDLE_SIZE);
   ts_value state = ts_take(&message);
-  if (state.at == NULL || !is_fresh(device, sent_at)) return false;
+  uint64_t sender_slack = ts_take_head(&message, TS_CBOR_UNSIGNED); /* 0 if there is none */
+  if (state.at == NULL || !is_fresh(device, sent_at, sender_slack)) return false;
   if (memcmp(sender, device->identity.handle, TS_HANDLE_SIZE) == 0) return true; /* the broker's echo */
   if (!admit(groups, key, sealing.counter, sent_at)) return false;
   if (device->application->on_group_state)

@@ -30,9 +30,21 @@ static void wait_for(ts_device *device, ts_handshake_step step, uint32_t wait_ms
   handshake->wait = wait_ms;
 }
 
+/* Between confirms, and between the first hellos. */
+static uint32_t gap(const ts_device *device) {
+  return ts_share_of_patience(device, 8, FIRST_WAIT_MS);
+}
+
+void ts_stop_handshake(ts_device *device) {
+  ts_handshake *handshake = &device->state.handshake;
+  memset(handshake->open, 0, sizeof handshake->open);
+  handshake->is_for_silence = false;
+  handshake->step = TS_STEP_DONE;
+}
+
 void ts_start_handshake(ts_device *device, uint32_t delay_ms) {
-  device->state.handshake.key_version = 0;
-  device->state.handshake.backoff = FIRST_WAIT_MS;
+  ts_stop_handshake(device);
+  device->state.handshake.backoff = gap(device);
   wait_for(device, TS_STEP_HELLO, delay_ms);
 }
 
@@ -47,27 +59,29 @@ static void send_hello(ts_device *device) {
   ts_state *state = &device->state;
   ts_handshake *handshake = &state->handshake;
 
-  handshake->key_version = 0;
+  ts_hello hello = {.sent_at = (uint32_t)state->now};
   if (!state->has_boot) state->has_boot = port->random(port->context, state->boot, TS_BOOT_SIZE);
-  if (!state->has_boot || !port->random(port->context, handshake->challenge, TS_CHALLENGE_SIZE)) return;
+  if (!state->has_boot || !port->random(port->context, hello.challenge, TS_CHALLENGE_SIZE)) return;
 
   bool is_fallback = ++handshake->hellos % 4 == 0 && identity->older.version != 0;
   const ts_key *device_key = is_fallback ? &identity->older : &identity->newer;
-  handshake->key_version = device_key->version;
+  hello.key_version = device_key->version;
+  memmove(handshake->open + 1, handshake->open, (TS_OPEN_HELLOS - 1) * sizeof hello);
+  handshake->open[0] = hello;
 
   ts_writer frame = ts_start_frame(device, TS_HELLO);
   ts_put_u32(&frame, device_key->version);
   ts_put_u8(&frame, is_fallback);
   ts_put_raw(&frame, state->boot, TS_BOOT_SIZE);
-  ts_put_raw(&frame, handshake->challenge, TS_CHALLENGE_SIZE);
+  ts_put_raw(&frame, hello.challenge, TS_CHALLENGE_SIZE);
   uint8_t key[TS_KEY_SIZE];
   ts_sealing sealing = {key, identity->handle, 0, identity->suite, TS_UP, (uint8_t)frame.size};
-  ts_derive(key, "hello", device_key->bytes, handshake->challenge, TS_CHALLENGE_SIZE);
+  ts_derive(key, "hello", device_key->bytes, hello.challenge, TS_CHALLENGE_SIZE);
   ts_seal_and_publish(device, &sealing, &frame);
   ts_wipe(key, sizeof key);
 
   uint32_t backoff = handshake->backoff;
-  wait_for(device, TS_STEP_HELLO, backoff - jitter(handshake->challenge, backoff / 4));
+  wait_for(device, TS_STEP_HELLO, backoff - jitter(hello.challenge, backoff / 4));
   handshake->backoff = backoff < LONGEST_WAIT_MS / 2 ? 2 * backoff : LONGEST_WAIT_MS;
 }
 
@@ -81,7 +95,7 @@ static void send_confirm(ts_device *device) {
   ts_put_raw(&frame, state->handshake.challenge, TS_CHALLENGE_SIZE);
 
   ts_put_message(&frame, device, TS_PROFILE, 7);
-  ts_put_unsigned(&frame, TS_LISTEN_MS);
+  ts_put_unsigned(&frame, ts_patience(device));
   ts_put_unsigned(&frame, state->heartbeat);
   ts_put_unsigned(&frame, (device->application->sleeps ? ABLE_TO_SLEEP : 0u) |
                               (ts_can_rotate(port) ? ABLE_TO_ROTATE : 0u) |
@@ -92,8 +106,8 @@ static void send_confirm(ts_device *device) {
   ts_put_bytes(&frame, device->digest, TS_DIGEST_SIZE);
 
   state->session.told_heartbeat = state->heartbeat;
-  state->handshake.confirms++;
-  wait_for(device, TS_STEP_CONFIRM, FIRST_WAIT_MS);
+  bool is_last = ++state->handshake.confirms == CONFIRM_TRIES;
+  wait_for(device, TS_STEP_CONFIRM, is_last ? ts_patience(device) : gap(device));
   ts_send(device, &frame);
 }
 
@@ -117,45 +131,65 @@ static bool open_derived(const ts_device *device, const char *label, uint32_t ke
   return is_authentic;
 }
 
-bool ts_on_welcome(ts_device *device, uint8_t *frame, size_t size) {
+static void begin_session(ts_device *device, const ts_hello *hello, const welcome_text *welcome) {
   ts_state *state = &device->state;
   ts_handshake *handshake = &state->handshake;
   ts_session *session = &state->session;
-  if (size != WELCOME_HEADER_SIZE + sizeof(welcome_text) + TS_TAG_SIZE) return false;
-  uint8_t context[TS_CHALLENGE_SIZE + TS_SALT_SIZE];
-  memcpy(context, handshake->challenge, TS_CHALLENGE_SIZE);
-  memcpy(context + TS_CHALLENGE_SIZE, frame + 1, TS_SALT_SIZE);
-  if (!open_derived(device, "welcome", handshake->key_version, context, sizeof context, frame, size))
-    return false;
-
-  const welcome_text *welcome = (const welcome_text *)(frame + WELCOME_HEADER_SIZE);
+  uint32_t round_trip = ts_since(device, hello->sent_at);
   ts_wipe(session, sizeof *session);
-  session->key_version = handshake->key_version;
+  session->key_version = hello->key_version;
   memcpy(session->id, welcome->session, TS_SESSION_ID_SIZE);
   memcpy(session->up_key, welcome->up_key, TS_KEY_SIZE);
   memcpy(session->down_key, welcome->down_key, TS_KEY_SIZE);
   memcpy(handshake->ticket, welcome->ticket, TS_TICKET_SIZE);
-  state->welcomed = state->now;
-  state->welcomed_unix = ts_load(welcome->server_time, 8);
+  memcpy(handshake->challenge, hello->challenge, TS_CHALLENGE_SIZE);
   state->queue.unsent = state->queue.floor;
+  state->groups.heard_at = (uint32_t)state->now;
+  ts_observe_round_trip(device, round_trip);
+  ts_set_group_clock(device, ts_load(welcome->server_time, 8) + round_trip / 2);
 
-  handshake->key_version = 0; /* a second welcome for this challenge would restart the counters */
+  ts_stop_handshake(device); /* a second welcome for this challenge would restart the counters */
   handshake->confirms = 0;
   send_confirm(device);
-  return true;
+}
+
+bool ts_on_welcome(ts_device *device, const uint8_t *frame, size_t size) {
+  uint8_t context[TS_CHALLENGE_SIZE + TS_SALT_SIZE];
+  uint8_t copy[WELCOME_HEADER_SIZE + sizeof(welcome_text) + TS_TAG_SIZE]; /* a failed try spoils it */
+  if (size != sizeof copy) return false;
+  memcpy(context + TS_CHALLENGE_SIZE, frame + 1, TS_SALT_SIZE);
+  for (size_t i = 0; i < TS_OPEN_HELLOS; i++) {
+    const ts_hello *hello = &device->state.handshake.open[i];
+    memcpy(context, hello->challenge, TS_CHALLENGE_SIZE);
+    memcpy(copy, frame, size);
+    if (!open_derived(device, "welcome", hello->key_version, context, sizeof context, copy, size)) continue;
+    begin_session(device, hello, (const welcome_text *)(copy + WELCOME_HEADER_SIZE));
+    ts_wipe(copy, sizeof copy);
+    return true;
+  }
+  return false;
+}
+
+/* On a slow link, many frames leave before a hint comes back. So an open request counts too. */
+static bool was_sealed_lately(const ts_session *session, const uint8_t *tag) {
+  const ts_open_request *open = session->ack.open;
+  for (size_t i = 0; i < session->tag_count; i++)
+    if (memcmp(session->recent_tags[i], tag, TS_TAG_SIZE) == 0) return true;
+  for (size_t i = 0; i < session->ack.open_count; i++)
+    if (memcmp(open[i].tag, tag, sizeof open[i].tag) == 0) return true;
+  return false;
 }
 
 bool ts_on_hint(ts_device *device, uint8_t *frame, size_t size) {
   const ts_session *session = &device->state.session;
   if (size != HINT_HEADER_SIZE + TS_TAG_SIZE) return false;
   const uint8_t *salt = frame + 5, *id = salt + TS_SALT_SIZE, *refused_tag = id + TS_SESSION_ID_SIZE;
-  bool is_recent = false;
-  for (size_t i = 0; i < session->tag_count; i++)
-    is_recent |= memcmp(session->recent_tags[i], refused_tag, TS_TAG_SIZE) == 0;
-  if (!is_recent || memcmp(id, session->id, TS_SESSION_ID_SIZE) != 0) return false;
+  if (!was_sealed_lately(session, refused_tag) || memcmp(id, session->id, TS_SESSION_ID_SIZE) != 0)
+    return false;
   if (!open_derived(device, "hint", (uint32_t)ts_load(frame + 1, 4), salt, TS_SALT_SIZE, frame, size))
     return false;
   /* Copies of a hint must not keep restarting the handshake that it began. */
   if (device->state.handshake.step == TS_STEP_DONE) ts_start_handshake(device, jitter(salt, HINT_JITTER_MS));
+  device->state.handshake.is_for_silence = false;
   return true;
 }

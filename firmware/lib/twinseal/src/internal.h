@@ -7,8 +7,9 @@
 #include <string.h>
 
 #define TS_COUNTER_LIMIT 0xffffff00u
-#define TS_LISTEN_MS 3000
+#define TS_LISTEN_MS 3000 /* on a fast link */
 #define TS_DATA_HEADER_SIZE 12
+#define TS_MAX_ITEMS 64
 
 enum { TS_HELLO = 0x11, TS_WELCOME, TS_CONFIRM, TS_HINT, TS_DATA, TS_GROUP };
 enum { TS_UP, TS_DOWN, TS_ACROSS };
@@ -62,11 +63,18 @@ bool ts_seal_and_publish(const ts_device *device, const ts_sealing *sealing, con
 /* Opens in place. `size` covers at least the header and the tag. */
 bool ts_open(const ts_device *device, const ts_sealing *sealing, uint8_t *frame, size_t size);
 
+/* patience.c */
+void ts_observe_round_trip(ts_device *device, uint32_t round_trip);
+/* How long an answer may take, which is also the `listen` that the device states. */
+uint32_t ts_patience(const ts_device *device);
+uint32_t ts_share_of_patience(const ts_device *device, uint32_t parts, uint32_t at_least_ms);
+
 /* handshake.c */
 const ts_key *ts_key_of_version(const ts_device *device, uint32_t version);
 void ts_start_handshake(ts_device *device, uint32_t delay_ms);
+void ts_stop_handshake(ts_device *device);
 void ts_poll_handshake(ts_device *device);
-bool ts_on_welcome(ts_device *device, uint8_t *frame, size_t size);
+bool ts_on_welcome(ts_device *device, const uint8_t *frame, size_t size);
 bool ts_on_hint(ts_device *device, uint8_t *frame, size_t size);
 
 /* session.c */
@@ -76,7 +84,9 @@ ts_writer ts_start_session_frame(const ts_device *device, unsigned type);
 void ts_put_message(ts_writer *frame, const ts_device *device, ts_uplink type, unsigned items);
 ts_writer ts_start_message(const ts_device *device, ts_uplink type, unsigned items);
 bool ts_send(ts_device *device, const ts_writer *frame);
-bool ts_on_data(ts_device *device, uint8_t *frame, size_t size);
+bool ts_on_data(ts_device *device, uint8_t *frame, size_t size, bool is_in_callback);
+/* Tells one session from another. A callback that polls the link may return into a new one. */
+uint64_t ts_session_id(const ts_device *device);
 
 /* queue.c */
 typedef struct {
@@ -115,6 +125,9 @@ bool ts_on_rotation_commit(ts_device *device, ts_value items);
 void ts_retire_older_key(ts_device *device);
 
 /* groups.c */
+void ts_set_group_clock(ts_device *device, uint64_t time);
+void ts_correct_group_clock(ts_device *device, uint64_t server_time, uint32_t round_trip);
+bool ts_are_seeds_in_doubt(const ts_device *device);
 void ts_subscribe_groups(const ts_device *device);
 bool ts_on_groups(ts_device *device, ts_value items);
 bool ts_on_group_frame(ts_device *device, const uint8_t *id, uint8_t *frame, size_t size);

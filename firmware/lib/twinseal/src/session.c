@@ -10,6 +10,10 @@ void ts_end_session(ts_device *device) {
   ts_start_handshake(device, 0);
 }
 
+uint64_t ts_session_id(const ts_device *device) {
+  return ts_load(device->state.session.id, TS_SESSION_ID_SIZE);
+}
+
 ts_writer ts_start_session_frame(const ts_device *device, unsigned type) {
   ts_writer frame = ts_start_frame(device, type);
   ts_put_raw(&frame, device->state.session.id, TS_SESSION_ID_SIZE);
@@ -53,10 +57,11 @@ bool ts_send(ts_device *device, const ts_writer *frame) {
   return true;
 }
 
-static bool dispatch(ts_device *device, ts_value message) {
+static bool dispatch(ts_device *device, ts_value message, bool is_in_callback) {
   ts_take_head(&message, TS_CBOR_ARRAY);
   uint32_t type = ts_take_unsigned(&message);
   if (message.at == NULL) return false;
+  if (is_in_callback && type != ACK) return true; /* the server repeats everything else */
   switch (type) {
     case ACK:
       return ts_on_ack(device, message);
@@ -78,7 +83,7 @@ static bool dispatch(ts_device *device, ts_value message) {
   }
 }
 
-bool ts_on_data(ts_device *device, uint8_t *frame, size_t size) {
+bool ts_on_data(ts_device *device, uint8_t *frame, size_t size, bool is_in_callback) {
   ts_session *session = &device->state.session;
   if (session->key_version == 0 || size < TS_DATA_OVERHEAD) return false;
   uint32_t counter = (uint32_t)ts_load(frame + 1 + TS_SESSION_ID_SIZE, 4);
@@ -88,18 +93,17 @@ bool ts_on_data(ts_device *device, uint8_t *frame, size_t size) {
   if (!ts_open(device, &sealing, frame, size)) return false;
   if (counter < session->down_counter || counter >= TS_COUNTER_LIMIT) return false;
   session->down_counter = counter + 1;
-  session->heard_at = (uint32_t)device->state.now;
+  session->heard_at = device->state.groups.heard_at = (uint32_t)device->state.now;
 
   if (!session->is_confirmed) {
-    ts_handshake *handshake = &device->state.handshake;
     session->is_confirmed = true;
     /* The confirm asked for an ack, which comes after whatever else the server has. */
     session->ack.is_awaited = true;
-    session->ack.asked_at = session->heard_at;
-    /* If a later hello is already out, its welcome is still wanted. */
-    if (handshake->step == TS_STEP_CONFIRM) handshake->step = TS_STEP_DONE;
-    handshake->hellos = 0;
+    session->ack.asked_at = session->ack.repeated_at = session->heard_at;
+    /* A later hello may be out, whose welcome must not replace a session that now stands. */
+    ts_stop_handshake(device);
+    device->state.handshake.hellos = 0;
     ts_retire_older_key(device);
   }
-  return dispatch(device, ts_parse(frame + TS_DATA_HEADER_SIZE, size - TS_DATA_OVERHEAD));
+  return dispatch(device, ts_parse(frame + TS_DATA_HEADER_SIZE, size - TS_DATA_OVERHEAD), is_in_callback);
 }

@@ -6,16 +6,18 @@ import { type Address, DATA, frameType, HINT, WELCOME } from '../wire/frames.ts'
 import { openHint } from '../wire/handshake.ts';
 import { encodeNotice, encodePatch, type Notice } from '../wire/uplinks.ts';
 import { answerCommand, answerDesired, answerOffer } from './answers.ts';
-import { Delivery, LISTEN_MS } from './delivery.ts';
+import { Delivery, type Send } from './delivery.ts';
 import { Dialler } from './dialler.ts';
 import { Groups } from './groups.ts';
 import type { DeviceHost, DeviceIdentity, DeviceOptions } from './host.ts';
 import { Keyring } from './keyring.ts';
 import { Outbox } from './outbox.ts';
+import { Patience } from './patience.ts';
 import { completeOptions, profileOf } from './profile.ts';
 import type { Session } from './session.ts';
 
 const HINT_JITTER_MS = 1000;
+const NEVER = Number.POSITIVE_INFINITY;
 
 /** A device's end of the link, from one cold start to the next. It sets no timers: call `tick` by `dueAt`. */
 export class DeviceEnd {
@@ -29,10 +31,15 @@ export class DeviceEnd {
   readonly #keyring: Keyring;
   readonly #dialler: Dialler;
   readonly #outbox: Outbox;
+  readonly #patience = new Patience();
   #isConnected = false;
+  /** The session's counter when the broker last connected. */
+  #connectedWith = 0;
   #session: Session | undefined;
   /** Defined while a session stands and no handshake is under way. */
   #delivery: Delivery | undefined;
+  /** The delivery that silence alone has interrupted. A late ack resumes it. */
+  #interrupted: Delivery | undefined;
 
   constructor({ handle, suite, keys }: DeviceIdentity, host: DeviceHost, options: DeviceOptions = {}) {
     this.#address = { handle, suite };
@@ -40,9 +47,9 @@ export class DeviceEnd {
     this.#profile = profileOf(this.#options, host);
     this.#host = host;
     this.#keyring = new Keyring(keys, host);
-    this.#dialler = new Dialler(this.#address, this.#keyring, host);
+    this.#dialler = new Dialler(this.#address, this.#keyring, this.#patience, host);
     this.#outbox = new Outbox(this.#options.queueLimit);
-    this.groups = new Groups(handle, this.#options.drift, host);
+    this.groups = new Groups(handle, this.#options.drift, this.#patience, host);
   }
 
   get online(): boolean {
@@ -66,12 +73,14 @@ export class DeviceEnd {
   /** The monotonic time by which to call `tick`. Any other call may change it. */
   get dueAt(): number {
     const dueAt = this.#isConnected ? (this.#delivery?.dueAt ?? this.#dialler.dueAt) : undefined;
-    return dueAt ?? Number.POSITIVE_INFINITY;
+    return Math.min(dueAt ?? NEVER, this.groups.heldUntil ?? NEVER);
   }
 
   /** Call once the broker has granted the subscription, each time. */
   connected(): void {
     this.#isConnected = true;
+    this.#connectedWith = this.#session?.channel.counter ?? 0;
+    this.groups.hold();
     if (this.#delivery) this.#delivery.askNow();
     else this.#dial();
     this.tick();
@@ -104,10 +113,15 @@ export class DeviceEnd {
   tick(): void {
     if (!this.#isConnected) return;
     const now = this.#now();
-    if (this.#delivery?.run(now, this.refused) === false) this.#dial();
-    if (this.#host.monotonic() < (this.#dialler.dueAt ?? Number.POSITIVE_INFINITY)) return;
+    const delivery = this.#delivery;
+    if (delivery?.run(now, this.refused) === false) {
+      this.#dial();
+      this.#interrupted = delivery;
+    }
+    if (this.#host.monotonic() < (this.#dialler.dueAt ?? NEVER)) return;
     if (this.#dialler.step(now) && this.#session) {
-      const profile = encodeNotice(now, { type: 'profile', listen: LISTEN_MS, profile: this.#profile });
+      const { listen } = this.#patience;
+      const profile = encodeNotice(now, { type: 'profile', listen, profile: this.#profile });
       this.#host.publish(this.#session.channel.seal(profile, this.#session.terms));
     }
   }
@@ -124,10 +138,13 @@ export class DeviceEnd {
   }
 
   #welcome(frame: Uint8Array): boolean {
-    const welcome = this.#dialler.welcome(frame);
+    const welcome = this.#dialler.welcome(frame, this.#now());
     if (welcome === undefined) return false;
     this.#session = welcome.session;
-    this.groups.setTime(welcome.serverTime);
+    this.#interrupted = undefined;
+    this.#connectedWith = 0;
+    this.groups.clock.set(welcome.unixTime);
+    this.#prolongHold();
     return true;
   }
 
@@ -137,6 +154,7 @@ export class DeviceEnd {
     const session = this.#session;
     const isForUs = session?.channel.isNamedIn(hint.session, 0) && session.sealedLately(hint.refusedTag);
     if (isForUs && this.#delivery) this.#dial(HINT_JITTER_MS);
+    if (isForUs) this.#interrupted = undefined;
     return true;
   }
 
@@ -145,6 +163,7 @@ export class DeviceEnd {
     const plaintext = session?.channel.isNamedIn(frame) ? session.channel.open(frame) : undefined;
     if (session === undefined || plaintext === undefined) return false;
     if (!session.channel.accept(counterOf(frame))) return false;
+    this.#prolongHold();
     if (!session.established) this.#establish(session);
     let message: Downlink | undefined;
     try {
@@ -160,14 +179,15 @@ export class DeviceEnd {
     session.established = true;
     this.#keyring.prove(session.key);
     this.#dialler.stop();
-    const send = (plaintext: Uint8Array): void => this.#send(session, plaintext);
-    this.#delivery = new Delivery(session, this.#outbox, this.#options, this.#now(), send);
+    const send: Send = (plaintext, askedAt) => this.#send(session, plaintext, askedAt);
+    this.#delivery = new Delivery(session, this.#outbox, this.#options, this.#patience, this.#now(), send);
   }
 
   #obey(session: Session, message: Downlink): void {
     const say = (notice: Notice): void => this.#send(session, encodeNotice(this.#now(), notice));
     switch (message.type) {
       case 'ack':
+        this.#learnFrom(session, message);
         this.#acknowledged(message.counter, message.next);
         break;
       case 'command':
@@ -198,7 +218,28 @@ export class DeviceEnd {
     }
   }
 
+  /** The server is up, so its word on the seeds is worth waiting for. */
+  #prolongHold(): void {
+    if (this.groups.heldUntil !== undefined) this.groups.hold();
+  }
+
+  #learnFrom(session: Session, { counter, more, serverTime }: Extract<Downlink, { type: 'ack' }>): void {
+    if (!more && counter >= this.#connectedWith) this.groups.release();
+    // A new seed may have been lost on its way, and the server repeats it to a sleeper only when asked.
+    if (this.groups.heldUntil !== undefined) this.#delivery?.askBy(this.#now() + this.#patience.listen);
+    const askedAt = session.answered(counter);
+    if (askedAt === undefined) return;
+    const roundTrip = this.#now() - askedAt;
+    this.#patience.observe(roundTrip);
+    if (serverTime !== undefined) this.groups.clock.correct(serverTime, roundTrip);
+  }
+
   #acknowledged(counter: number, next: number): void {
+    if (this.#interrupted) {
+      this.#dialler.stop();
+      this.#delivery = this.#interrupted;
+      this.#interrupted = undefined;
+    }
     if (this.#delivery) this.#delivery.acknowledged(counter, next, this.#now());
     else this.#outbox.release(next);
     if (!this.#outbox.exhausted || this.#outbox.size > 0) return;
@@ -209,9 +250,9 @@ export class DeviceEnd {
     this.#dial();
   }
 
-  #send(session: Session, plaintext: Uint8Array): void {
+  #send(session: Session, plaintext: Uint8Array, askedAt?: number): void {
     if (session !== this.#session) return;
-    this.#host.publish(session.sealData(plaintext));
+    this.#host.publish(session.sealData(plaintext, askedAt));
     if (!session.channel.exhausted) return;
     this.#session = undefined;
     this.#dial();
@@ -220,6 +261,7 @@ export class DeviceEnd {
   /** Starts a handshake. The session that stands is still heard until a welcome replaces it. */
   #dial(jitter = 0): void {
     this.#delivery = undefined;
+    this.#interrupted = undefined;
     this.#dialler.restart(jitter);
   }
 

@@ -5,11 +5,19 @@ import { type Address, UP } from '../wire/frames.ts';
 import { openWelcome, sealHello, writeTerms } from '../wire/handshake.ts';
 import type { DeviceHost } from './host.ts';
 import type { Keyring } from './keyring.ts';
+import type { Patience } from './patience.ts';
 import { Session } from './session.ts';
 
-const FIRST_WAIT_MS = 2000;
 const LONGEST_WAIT_MS = 30_000;
 const CONFIRM_TRIES = 3;
+/** At the longest wait, enough for a welcome that takes 90 s. */
+const HELLOS_KEPT = 4;
+
+interface SentHello {
+  readonly key: VersionedKey;
+  readonly challenge: Uint8Array;
+  readonly sentAt: number;
+}
 
 /** Says hello and confirms, again and again, until a session stands. */
 export class Dialler {
@@ -19,13 +27,16 @@ export class Dialler {
   readonly #address: Address;
   readonly #keyring: Keyring;
   readonly #host: DeviceHost;
-  #hello: { key: VersionedKey; challenge: Uint8Array } | undefined;
+  readonly #patience: Patience;
+  /** Those that may still be answered, newest first. */
+  #hellos: SentHello[] = [];
   /** Hellos since a session last stood, which picks the key, and since the last restart, which sets the wait. */
   #attempts = 0;
   #doublings = 0;
   #confirmsLeft = 0;
 
-  constructor(address: Address, keyring: Keyring, host: DeviceHost) {
+  constructor(address: Address, keyring: Keyring, patience: Patience, host: DeviceHost) {
+    this.#patience = patience;
     this.#address = address;
     this.#keyring = keyring;
     this.#host = host;
@@ -34,29 +45,30 @@ export class Dialler {
 
   /** Starts afresh within `jitter` ms. */
   restart(jitter = 0): void {
-    this.#hello = undefined;
+    this.#hellos = [];
     this.#doublings = 0;
     this.#confirmsLeft = 0;
     this.dueAt = this.#host.monotonic() + jitter * this.#chance();
   }
 
   stop(): void {
-    this.#hello = undefined;
+    this.#hellos = [];
     this.#attempts = 0;
     this.dueAt = undefined;
   }
 
   /** Sends a hello, or returns true if it is the turn of a confirm. */
   step(now: number): boolean {
+    const { handshakeGap, listen } = this.#patience;
     if (this.#confirmsLeft > 0) {
       this.#confirmsLeft--;
-      this.dueAt = now + FIRST_WAIT_MS;
+      this.dueAt = now + (this.#confirmsLeft > 0 ? handshakeGap : listen);
       return true;
     }
     const key = this.#keyring.forHello(this.#attempts++);
     const challenge = this.#host.random(16);
-    this.#hello = { key, challenge };
-    const wait = Math.min(FIRST_WAIT_MS * 2 ** this.#doublings++, LONGEST_WAIT_MS);
+    this.#hellos = [{ key, challenge, sentAt: now }, ...this.#hellos].slice(0, HELLOS_KEPT);
+    const wait = Math.min(handshakeGap * 2 ** this.#doublings++, LONGEST_WAIT_MS);
     this.dueAt = now + wait * (1 - this.#chance() / 4);
     const hello = {
       keyVersion: key.version,
@@ -68,19 +80,22 @@ export class Dialler {
     return false;
   }
 
-  /** Takes one welcome, for the latest challenge only. */
-  welcome(frame: Uint8Array): { session: Session; serverTime: number } | undefined {
-    if (this.#hello === undefined) return undefined;
-    const { key, challenge } = this.#hello;
-    const welcome = openWelcome(this.#address, key.bytes, challenge, frame);
-    if (welcome === undefined) return undefined;
-    // Taking it twice would start the same keys at counter 0 again.
-    this.#hello = undefined;
-    this.#confirmsLeft = CONFIRM_TRIES;
-    this.dueAt = this.#host.monotonic();
-    const terms = writeTerms({ keyVersion: key.version, boot: this.boot, ticket: welcome.ticket, challenge });
-    const session = new Session(new Channel(this.#address, UP, welcome.secrets), key, terms);
-    return { session, serverTime: welcome.serverTime };
+  /** Takes the first welcome that answers a recent hello. `unixTime` is the best guess at the time now. */
+  welcome(frame: Uint8Array, now: number): { session: Session; unixTime: number } | undefined {
+    for (const { key, challenge, sentAt } of this.#hellos) {
+      const welcome = openWelcome(this.#address, key.bytes, challenge, frame);
+      if (welcome === undefined) continue;
+      // Taking it twice would start the same keys at counter 0 again.
+      this.#hellos = [];
+      this.#patience.observe(now - sentAt);
+      this.#confirmsLeft = CONFIRM_TRIES;
+      this.dueAt = now;
+      const { ticket, secrets, serverTime } = welcome;
+      const terms = writeTerms({ keyVersion: key.version, boot: this.boot, ticket, challenge });
+      const session = new Session(new Channel(this.#address, UP, secrets), key, terms);
+      return { session, unixTime: serverTime + (now - sentAt) / 2 };
+    }
+    return undefined;
   }
 
   #chance(): number {

@@ -3,8 +3,6 @@ import type { KnownDevice, OutgoingCommand, ServerHost } from './host.ts';
 import type { Questions } from './questions.ts';
 import type { Session } from './session.ts';
 
-/** How long past its deadline a command is repeated, to draw out a 408 or a reply that was lost. */
-const GRACE_MS = 3000;
 const MISSED_DEADLINE = 408;
 
 /** One command at a time for each session, marked as sent on disk before it leaves. */
@@ -41,10 +39,13 @@ export class Commands<Device extends KnownDevice, Outgoing extends OutgoingComma
     );
   }
 
-  /** Stops waiting for a reply that is long overdue, or whose session has ended. */
+  /**
+   * Stops waiting for a reply that is long overdue, or whose session has ended. Until then the command is
+   * repeated even past its deadline, to draw out a 408 or a reply that was lost.
+   */
   giveUpIfHopeless(session: Session<Outgoing>, now: number): void {
     const { sent } = session;
-    if (sent === undefined || (session.state === 'live' && now < sent.deadline + GRACE_MS)) return;
+    if (sent === undefined || (session.state === 'live' && now < sent.deadline + session.patience)) return;
     if (!this.#questions.close(session, 'command')) return;
     this.#host.commandEnded(sent.command, { state: 'unknown' });
     this.postponed.add(session);

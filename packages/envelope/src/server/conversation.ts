@@ -77,6 +77,7 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     if (!session.profile.joinsGroups) return;
     const memberships = this.#host.memberships(device);
     const version = ++session.groupsVersion;
+    session.isInGroup = memberships.length > 0;
     // Four groups with long names overflow the smallest inbox; fewer is better than old seeds.
     for (let count = memberships.length; count >= 0; count--) {
       const message = { type: 'groups', version, memberships: memberships.slice(0, count) } as const;
@@ -111,6 +112,8 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
         this.#takeDeclaration(session, device, message.index, message.item);
         break;
       case 'reply':
+        if (message.problem !== undefined)
+          this.#host.refused('malformed', device, `The payload of a reply was left out: ${message.problem}`);
         this.#commands.replied(session, message.number, message);
         break;
       case 'desired-result':

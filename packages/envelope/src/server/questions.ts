@@ -43,7 +43,7 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
   revive(session: Session<Outgoing>, now: number, justWoke: boolean): void {
     for (const question of session.questions?.values() ?? []) {
       question.tries = Math.min(question.tries, 1);
-      question.dueAt = Math.min(question.dueAt, justWoke ? now : now + FIRST_RETRY_MS);
+      question.dueAt = Math.min(question.dueAt, justWoke ? now : now + retryWait(session, 0));
     }
     this.busy.add(session);
     this.repeat(session, now);
@@ -57,7 +57,7 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
       if (question.message === undefined || question.tries >= MAX_TRIES) continue;
       waiting = true;
       if (now < question.dueAt) continue;
-      question.dueAt = now + Math.min(FIRST_RETRY_MS * 2 ** question.tries++, LONGEST_RETRY_MS);
+      question.dueAt = now + retryWait(session, question.tries++);
       this.#send(session, question.message);
     }
     return waiting;
@@ -66,7 +66,8 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
   acknowledge(session: Session<Outgoing>, counter: number, next: number): void {
     const more = session.questions !== undefined;
     session.keptAwake = more && session.profile.sleeps ? { counter, next } : undefined;
-    this.#send(session, { type: 'ack', counter, next, more });
+    const ack = { type: 'ack', counter, next, more } as const;
+    this.#send(session, session.isInGroup ? { ...ack, serverTime: Math.floor(this.#host.now()) } : ack);
   }
 
   /** Lets a sleeper go back to sleep as soon as it has answered everything. */
@@ -87,6 +88,11 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
     // A sleeper that is told there is no more may sleep at once.
     if (session.questions === undefined) session.listensUntil = 0;
   }
+}
+
+/** A slow link carries about four copies in a round trip, however long that is. */
+function retryWait({ patience }: Session<unknown>, tries: number): number {
+  return Math.max(Math.min(FIRST_RETRY_MS * 2 ** tries, LONGEST_RETRY_MS), patience / 8);
 }
 
 function fits(message: Downlink, inbox: number): boolean {

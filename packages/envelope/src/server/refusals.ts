@@ -1,11 +1,13 @@
+import { toHex } from '../bytes.ts';
 import { counterOf } from '../wire/channel.ts';
 import { frameName, MAX_FRAME_BYTES } from '../wire/frames.ts';
 import type { Hello } from '../wire/handshake.ts';
+import { LISTEN_MS } from '../wire/uplinks.ts';
 import type { KnownDevice, RefusalKind, ServerHost } from './host.ts';
 import { DUPLICATE_MS } from './recent.ts';
 import type { Session } from './session.ts';
 
-/** How long after a new session the frames of older ones are still ordinary. */
+/** How long after a new session the frames of older ones are still ordinary, on a fast link. */
 const STALE_MS = 60_000;
 
 type Reporter<Device extends KnownDevice> = Pick<ServerHost<Device>, 'refused' | 'monotonic'>;
@@ -67,8 +69,7 @@ export class Refusals<Device extends KnownDevice> {
     const current = device.key.version;
     const versions = `The device uses key version ${keyVersion}, and the server has version ${current}.`;
     const isAbandoned = keyVersion > current && keyVersion < (device.pendingKey?.version ?? 0);
-    const isJustRotated = latest?.previous?.keyVersion === keyVersion && this.#isNew(latest);
-    if (fallback || isAbandoned || isJustRotated) {
+    if (fallback || isAbandoned || this.#isOvertaken(hello, latest)) {
       this.#report('stale-session', device, 'A hello used a key that a rotation has passed by.');
     } else if (keyVersion < current) {
       this.#report('outdated-key', device, `${versions} Download the current bundle and load it.`);
@@ -92,8 +93,14 @@ export class Refusals<Device extends KnownDevice> {
       : this.#report('replay', device, 'A frame named a session that ended over a minute ago, or never was.');
   }
 
+  /** Whether the device said this hello just before it rotated. One with an old bundle has another boot. */
+  #isOvertaken({ keyVersion, boot }: Hello, latest: Session<unknown> | undefined): boolean {
+    if (latest?.previous?.keyVersion !== keyVersion || !this.#isNew(latest)) return false;
+    return [latest.boot, latest.previous.boot].includes(toHex(boot));
+  }
+
   #isNew(session: Session<unknown>): boolean {
-    return this.#host.monotonic() - session.confirmedAt < STALE_MS;
+    return this.#host.monotonic() - session.confirmedAt < STALE_MS + session.patience - LISTEN_MS;
   }
 
   #report(kind: RefusalKind, device: Device | undefined, detail: string): RefusalKind {

@@ -4,13 +4,13 @@ import { partitionOf } from '../topics.ts';
 import { Channel, counterOf } from '../wire/channel.ts';
 import { CONFIRM, DATA, DOWN, frameType, HELLO, tagOf } from '../wire/frames.ts';
 import { readHello, readTerms, sealHint, sealWelcome, verifyHello } from '../wire/handshake.ts';
-import { decodeUplink, type Uplink } from '../wire/uplinks.ts';
+import { decodeUplink, problemOf, type Uplink } from '../wire/uplinks.ts';
 import { Conversation } from './conversation.ts';
 import { DeviceClock } from './device-clock.ts';
 import type { KnownDevice, OutgoingCommand, ServerHost } from './host.ts';
 import { AnsweredHellos } from './recent.ts';
 import { Refusals } from './refusals.ts';
-import { Session } from './session.ts';
+import { patienceFor, Session } from './session.ts';
 import { Tickets } from './tickets.ts';
 
 const DISPLACED_BOOTS_KEPT = 4;
@@ -130,11 +130,7 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
     const channel =
       key && new Channel(device, DOWN, this.#tickets.secretsFor(device.handle, key.bytes, terms));
     // An id that today's secret does not give is from before a restart, and its tag cannot be judged.
-    if (
-      !channel?.isNamedIn(frame) ||
-      ticket <= (latest?.ticket ?? 0) ||
-      !this.#tickets.isFresh(terms.ticket, now)
-    ) {
+    if (!channel?.isNamedIn(frame) || ticket <= (latest?.ticket ?? 0)) {
       this.#refuse.outOfSession(device, frame, latest);
       return undefined;
     }
@@ -142,6 +138,10 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
     if (plaintext === undefined) this.#refuse.badTag(device, frame);
     const message = plaintext && this.#decode(device, frame, plaintext);
     if (message?.type !== 'profile') return undefined;
+    if (!this.#tickets.isFresh(terms.ticket, now, patienceFor(message.listen))) {
+      this.#refuse.outOfSession(device, frame, latest);
+      return undefined;
+    }
 
     const { handle } = device;
     const { profile } = message;
@@ -165,7 +165,12 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
 
   #displace(old: Session<Outgoing>, session: Session<Outgoing>, device: Device): void {
     this.#conversation.end(old);
-    session.previous = { channel: old.channel, recent: old.recent, keyVersion: old.keyVersion };
+    session.previous = {
+      channel: old.channel,
+      recent: old.recent,
+      keyVersion: old.keyVersion,
+      boot: old.boot,
+    };
     session.displacedBoots = old.displacedBoots;
     if (old.boot === session.boot) return;
     if (old.displacedBoots?.includes(session.boot)) this.#refuse.clone(device);
@@ -218,7 +223,7 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
       if ((frame[0] === CONFIRM) === (message?.type === 'profile')) return message;
       this.#refuse.badMessage(device, 'a profile belongs in a confirm, and nothing else does');
     } catch (error) {
-      this.#refuse.badMessage(device, error instanceof Error ? error.message : 'unreadable');
+      this.#refuse.badMessage(device, problemOf(error));
     }
     return undefined;
   }

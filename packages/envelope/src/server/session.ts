@@ -2,6 +2,7 @@ import type { KeyPair } from '../cipher/rotation.ts';
 import type { Declaration, Profile } from '../model.ts';
 import type { Channel } from '../wire/channel.ts';
 import type { Downlink } from '../wire/downlinks.ts';
+import { LISTEN_MS, MAX_LISTEN_MS } from '../wire/uplinks.ts';
 import type { DeviceClock } from './device-clock.ts';
 import type { KnownDevice } from './host.ts';
 import { RecentCounters } from './recent.ts';
@@ -34,6 +35,11 @@ export interface SessionStart {
   readonly now: number;
 }
 
+/** A device states a longer `listen` on a slower link, and the server's own waits grow with it. */
+export function patienceFor(listen: number): number {
+  return Math.min(Math.max(listen, LISTEN_MS), MAX_LISTEN_MS);
+}
+
 /** All that the server remembers of a connected device. What only a busy session needs is left undefined. */
 export class Session<Outgoing> {
   readonly handle: string;
@@ -49,10 +55,10 @@ export class Session<Outgoing> {
   /** `promoting` until the key that opened it is the device's only one; nothing is sent before then. */
   state: 'promoting' | 'live' | 'ended' = 'promoting';
   /** The session that this one replaced, kept to tell what its late frames are. */
-  previous: Pick<Session<Outgoing>, 'channel' | 'recent' | 'keyVersion'> | undefined;
+  previous: Pick<Session<Outgoing>, 'channel' | 'recent' | 'keyVersion' | 'boot'> | undefined;
   displacedBoots: string[] | undefined;
 
-  /** How long a sleeper listens after a frame, and when it will stop. */
+  /** How long the device listens after a frame, and when a sleeper will stop. */
   listen = 0;
   listensUntil = 0;
   /** The last ack, if it told a sleeper to stay awake. */
@@ -65,6 +71,8 @@ export class Session<Outgoing> {
   questions: Map<Subject, Question> | undefined;
   desiredVersion = 0;
   groupsVersion = 0;
+  /** Members of a group need the time. */
+  isInGroup = false;
   commandNumber = 0;
   /** The latest command that has no reply, even if the wait for one has been given up. */
   sent: SentCommand<Outgoing> | undefined;
@@ -81,6 +89,10 @@ export class Session<Outgoing> {
     this.profile = start.profile;
     this.clock = start.clock;
     this.confirmedAt = start.now;
+  }
+
+  get patience(): number {
+    return patienceFor(this.listen);
   }
 
   canHear(now: number): boolean {

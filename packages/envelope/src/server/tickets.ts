@@ -27,8 +27,10 @@ export class Tickets {
     return bigEndian(this.#last, 8);
   }
 
-  isFresh(ticket: Uint8Array, now: number): boolean {
-    return now - this.#startedAt - readBigEndian(ticket) / TICKETS_PER_MS < TICKET_LIFE_MS;
+  /** A confirm arrives a round trip after its ticket was issued, and later if it had to be repeated. */
+  isFresh(ticket: Uint8Array, now: number, patience: number): boolean {
+    const age = now - this.#startedAt - readBigEndian(ticket) / TICKETS_PER_MS;
+    return age < Math.max(TICKET_LIFE_MS, 2 * patience);
   }
 
   /** The session's id and keys. */

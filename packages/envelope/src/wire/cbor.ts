@@ -57,12 +57,15 @@ export class CborReader {
   /** Whether a float so far was NaN or infinite. */
   sawFault = false;
   readonly #tokens: Tokenizer;
-  readonly #faultValue: number | null;
+  readonly #isReading: boolean;
 
-  /** NaN and the infinities are read as `faultValue`. */
-  constructor(bytes: Uint8Array, faultValue: number | null = null) {
+  /**
+   * JSON has no NaN, infinity or byte string. In a reading the first two are read as NaN and the third is
+   * refused. Elsewhere they are read as null and as base64 text.
+   */
+  constructor(bytes: Uint8Array, isReading = false) {
     this.#tokens = new Tokenizer(bytes, DECODING);
-    this.#faultValue = faultValue;
+    this.#isReading = isReading;
   }
 
   /** Enters an array of at least `length` items, and returns how many it has. */
@@ -102,6 +105,8 @@ export class CborReader {
       case Type.array:
         return this.#items(token.value, depth);
       case Type.bytes:
+        if (this.#isReading) throw new Error('a byte string is not allowed here');
+        return Buffer.from(token.value).toString('base64');
       case Type.tag:
       case Type.break:
       case Type.undefined:
@@ -133,7 +138,7 @@ export class CborReader {
   #float({ value, encodedLength }: Token): number | null {
     if (Number.isFinite(value)) return encodedLength === 9 ? value : shortenFloat32(value);
     this.sawFault = true;
-    return this.#faultValue;
+    return this.#isReading ? Number.NaN : null;
   }
 
   #entries(count: number, depth: number): JsonObject {

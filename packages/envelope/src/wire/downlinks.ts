@@ -9,7 +9,7 @@ export const MAX_PLAINTEXT_BYTES = 4068;
 export const MAX_GROUPS = 4;
 
 export type Downlink =
-  | { type: 'ack'; counter: number; next: number; more: boolean }
+  | { type: 'ack'; counter: number; next: number; more: boolean; serverTime?: number }
   | { type: 'command'; number: number; deadline: number; command: Command }
   | { type: 'desired'; version: number; properties: JsonObject }
   | { type: 'describe' }
@@ -20,8 +20,10 @@ export type Downlink =
 /** Throws if a user's value in the message cannot be sent. */
 export function encodeDownlink(message: Downlink): Uint8Array {
   switch (message.type) {
-    case 'ack':
-      return encodeCbor([0, message.counter, message.next, message.more]);
+    case 'ack': {
+      const { counter, next, more, serverTime } = message;
+      return encodeCbor([0, counter, next, more, ...(serverTime === undefined ? [] : [serverTime])]);
+    }
     case 'command': {
       const { subject, feature, payload } = message.command;
       checkJson(payload);
@@ -52,7 +54,7 @@ export function decodeDownlink(plaintext: Uint8Array): Downlink | undefined {
   if (length < (LENGTHS[type] ?? 0)) throw new Error('too few items');
   switch (type) {
     case 0:
-      return { type: 'ack', counter: reader.count(), next: reader.count(), more: reader.json() === true };
+      return readAck(reader, length);
     case 1:
       return {
         type: 'command',
@@ -73,6 +75,12 @@ export function decodeDownlink(plaintext: Uint8Array): Downlink | undefined {
     default:
       return undefined;
   }
+}
+
+function readAck(reader: CborReader, length: number): Downlink {
+  const [counter, next, more] = [reader.count(), reader.count(), reader.json() === true];
+  const serverTime = length > 4 ? reader.json() : null;
+  return { type: 'ack', counter, next, more, ...(typeof serverTime === 'number' && { serverTime }) };
 }
 
 function readCommand(reader: CborReader): Command {

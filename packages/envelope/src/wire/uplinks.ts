@@ -5,6 +5,9 @@ import { CborReader, checkJson, encodeCbor } from './cbor.ts';
 
 export const MAX_PATCH_BYTES = 4000;
 export const MAX_DECLARATIONS = 64;
+/** What a device states as `listen` on a fast link, and on the slowest that the link is made for. */
+export const LISTEN_MS = 3000;
+export const MAX_LISTEN_MS = 120_000;
 const MIN_INBOX = 256;
 const MAX_DRIFT = 500_000;
 
@@ -28,7 +31,8 @@ export interface ReadingMessage extends ReadingHead {
 export type Notice =
   | { type: 'status'; listen: number; floor: number; heartbeat: number; refused: number }
   | { type: 'declaration'; index: number; item: Json }
-  | { type: 'reply'; number: number; status: number; payload: Json }
+  /** `problem` says why the payload was unreadable. It is then null, so that the status still counts. */
+  | { type: 'reply'; number: number; status: number; payload: Json; problem?: string }
   | { type: 'desired-result'; version: number; refusals: JsonObject }
   | { type: 'rotation-answer'; keyVersion: number; devicePublic: Uint8Array }
   | { type: 'groups-result'; version: number }
@@ -92,8 +96,8 @@ const LENGTHS = [7, 6, 4, 5, 4, 4, 3, 9];
 
 /** Undefined for a type that a later release added. Throws for anything malformed. */
 export function decodeUplink(plaintext: Uint8Array): Uplink | undefined {
-  // Only in a reading, whose second byte is 0, does NaN mean something.
-  const reader = new CborReader(plaintext, plaintext[1] === 0 ? Number.NaN : null);
+  // A reading's second byte is 0.
+  const reader = new CborReader(plaintext, plaintext[1] === 0);
   const length = reader.array(1);
   const type = reader.count();
   if (length < (LENGTHS[type] ?? 0)) throw new Error('too few items');
@@ -106,9 +110,9 @@ export function decodeUplink(plaintext: Uint8Array): Uplink | undefined {
     case 1:
       return { type: 'status', now, listen: count(), floor: count(), heartbeat: count(), refused: count() };
     case 2:
-      return { type: 'declaration', now, index: count(), item: reader.json() };
+      return { type: 'declaration', now, index: count(), item: readLast(reader).payload };
     case 3:
-      return { type: 'reply', now, number: count(), status: count(), payload: reader.json() };
+      return { type: 'reply', now, number: count(), status: count(), ...readLast(reader) };
     case 4:
       return { type: 'desired-result', now, version: count(), refusals: reader.map() };
     case 5:
@@ -118,6 +122,19 @@ export function decodeUplink(plaintext: Uint8Array): Uplink | undefined {
     default:
       return { type: 'profile', now, listen: count(), profile: readProfile(reader) };
   }
+}
+
+/** Reads the application's value that ends a message. A bad one must not take the message with it. */
+function readLast(reader: CborReader): { payload: Json; problem?: string } {
+  try {
+    return { payload: reader.json() };
+  } catch (error) {
+    return { payload: null, problem: problemOf(error) };
+  }
+}
+
+export function problemOf(error: unknown): string {
+  return error instanceof Error ? error.message : 'unreadable';
 }
 
 function readReading(reader: CborReader, now: number): ReadingMessage {
@@ -135,7 +152,7 @@ function readReading(reader: CborReader, now: number): ReadingMessage {
     if (reader.position - start > MAX_PATCH_BYTES) throw new Error(`over ${MAX_PATCH_BYTES} bytes`);
   } catch (error) {
     patch = {};
-    problem = error instanceof Error ? error.message : 'unreadable';
+    problem = problemOf(error);
   }
   const hasFaults = reader.sawFault && problem === undefined;
   return { type: 'reading', now, listen, sequence, held, age, patch, hasFaults, problem };

@@ -11,6 +11,8 @@
 #define TS_SALT_SIZE 16
 #define TS_DIGEST_SIZE 8
 #define TS_RECENT_TAGS 4
+#define TS_OPEN_HELLOS 4 /* at the longest wait, enough for a welcome that takes 90 s */
+#define TS_OPEN_REQUESTS 4
 #define TS_MAX_REPLY_SIZE 64
 #define TS_MAX_GROUPS 4
 #define TS_MAX_GROUP_NAME 32
@@ -19,12 +21,18 @@
 /* Fields that end in _at hold the low 32 bits of `now`, and are only ever subtracted from it. */
 
 typedef struct {
+  uint32_t key_version; /* 0 in a free slot */
+  uint32_t sent_at;
+  uint8_t challenge[TS_CHALLENGE_SIZE];
+} ts_hello;
+
+typedef struct {
   uint8_t step; /* a ts_handshake_step */
   uint8_t hellos, confirms;
+  bool is_for_silence; /* nothing else began it, so a late ack ends it */
   uint32_t sent_at, wait, backoff;
-  uint32_t key_version; /* of the latest hello; 0 while no welcome is awaited */
-  uint8_t challenge[TS_CHALLENGE_SIZE];
-  uint8_t ticket[TS_TICKET_SIZE];
+  ts_hello open[TS_OPEN_HELLOS]; /* those that may still be answered, newest first */
+  uint8_t challenge[TS_CHALLENGE_SIZE], ticket[TS_TICKET_SIZE]; /* of the welcome that was taken */
 } ts_handshake;
 
 typedef struct {
@@ -33,11 +41,19 @@ typedef struct {
   uint8_t key[TS_KEY_SIZE];
 } ts_exchange;
 
+/* A frame that asked for an ack. */
+typedef struct {
+  uint32_t counter, sent_at;
+  uint8_t tag[TS_TAG_SIZE / 2];
+} ts_open_request;
+
+/* The ack that delivery waits for. On a slow link it is asked for again while it is awaited. */
 typedef struct {
   bool is_awaited, is_due, server_has_more;
-  uint8_t misses;
-  uint32_t asked_at, asked_counter;
-  uint32_t asked_below; /* the readings below this sequence were sent before asking */
+  uint8_t misses, open_count;
+  uint32_t asked_at, asked_counter, repeated_at;
+  uint32_t asked_below;                   /* the readings below this sequence were sent before asking */
+  ts_open_request open[TS_OPEN_REQUESTS]; /* newest first */
 } ts_ack_request;
 
 typedef struct {
@@ -49,7 +65,7 @@ typedef struct {
   uint32_t told_heartbeat, told_refused; /* as last sent to the server */
   uint32_t command_number, desired_version, groups_version;
   ts_ack_request ack;
-  uint16_t reply_status;
+  uint16_t reply_status; /* 0 until the command's handler has returned */
   uint8_t reply_size;
   uint8_t id[TS_SESSION_ID_SIZE];
   uint8_t up_key[TS_KEY_SIZE], down_key[TS_KEY_SIZE];
@@ -80,6 +96,9 @@ typedef struct {
 
 typedef struct {
   uint64_t forgotten_until;
+  uint64_t clock_set, clock_set_to; /* a value of `now`, and the Unix time then */
+  uint32_t heard_at;
+  bool are_in_doubt; /* the server may have dealt new seeds while the device could not hear */
   size_t count;
   ts_group joined[TS_MAX_GROUPS];
   ts_sender senders[TS_MAX_SENDERS];
@@ -88,7 +107,7 @@ typedef struct {
 /* All that outlives a deep sleep. It holds no pointer. */
 typedef struct {
   uint64_t now; /* the port's clock, widened */
-  uint64_t welcomed, welcomed_unix;
+  uint32_t lag; /* how much longer a round trip takes than on a fast link */
   uint32_t heartbeat, refused;
   bool has_boot, has_delivered;
   uint8_t boot[TS_BOOT_SIZE];
