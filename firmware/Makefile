@@ -1,5 +1,6 @@
 # Builds for this computer. PlatformIO builds for boards; see platformio.ini.
 #   make host     the application on the POSIX port
+#   make library  the library and the POSIX port, which run-host.sh links an application of yours with
 #   make unit     the unit tests; the files in test/tools are goals too
 #   make size     the library's flash and RAM on an ESP32-C3, as JSON
 #   make lint     warnings as errors, and the format, which `make format` mends
@@ -9,7 +10,8 @@ BUILD ?= build
 CFLAGS ?= -O1 -g
 
 LIBRARY := $(wildcard lib/twinseal/src/*.c lib/twinseal/src/ascon/*.c lib/twinseal/src/mbedtls/*.c)
-HOST := $(LIBRARY) app/app.c $(wildcard posix/*.c)
+PORTED := $(LIBRARY) $(wildcard posix/*.c)
+HOST := $(PORTED) app/app.c
 RIG := $(wildcard test/rig/*.c)
 HEADERS := $(shell find lib app posix test -name '*.h')
 FORMATTED := $(shell find . \( -name '*.[ch]' -o -name '*.cpp' \) -not -path './build/*' -not -path '*/.pio/*')
@@ -39,8 +41,8 @@ endif
 # Links under a name of its own and then renames, so that several devices can start at once.
 link = mkdir -p $(@D) && $(CC) $(FLAGS) $(CFLAGS) $(1) $(filter %.c,$^) $(LIBS) -o $@.$$$$ && mv $@.$$$$ $@
 
-PROGRAMS := host unit puppet fuzz libfuzzer known_answers secrets
-.PHONY: $(PROGRAMS) size lint format clean
+PROGRAMS := host library unit puppet fuzz libfuzzer known_answers secrets
+.PHONY: $(PROGRAMS) libraries size lint format clean
 
 # These goals print the path of what they built.
 $(PROGRAMS): %: $(OUT)/%
@@ -48,6 +50,15 @@ $(PROGRAMS): %: $(OUT)/%
 
 $(OUT)/host: $(HOST) $(HEADERS) Makefile
 	@$(call link)
+
+# An archive, so that an application's own `setup` or board functions take the place of the port's.
+$(OUT)/library: $(PORTED) $(HEADERS) Makefile
+	@set -e; objects=$@.$$$$; mkdir -p $$objects; \
+	for source in $(PORTED); do $(CC) $(FLAGS) $(CFLAGS) -c $$source -o $$objects/$$(echo $$source | tr / -).o; done; \
+	$(AR) rcs $$objects/all.a $$objects/*.o; mv $$objects/all.a $@; rm -r $$objects
+
+libraries:
+	@echo $(LIBS)
 
 # self_test_test.c includes self_test.c, around a cipher that it can break.
 $(OUT)/unit: $(filter-out %/self_test.c,$(LIBRARY)) $(RIG) app/dht22.c $(wildcard test/unit/*.c) $(HEADERS) Makefile

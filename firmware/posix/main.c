@@ -1,55 +1,98 @@
-/* The application on a computer: from a key bundle, or as a blank board to provision over serial. */
-#include "../app/app.h"
+/* A sketch on a computer: from a key bundle, or as a blank board to provision over serial. This file gives
+ * it the functions of twinseal_esp32.h, so that one source serves both. */
 #include "bundle.h"
 #include "port.h"
 #include "serial.h"
+#include "sketch.h"
 #include "system.h"
 
+#include <setjmp.h>
 #include <string.h>
+#include <twinseal_esp32.h>
 
-static ts_settings settings;
-static const char *bundle_path;
+static const char *bundle_path; /* NULL on a blank board, which has storage and a terminal instead */
 static const ts_storage *storage;
+static int terminal = -1;
 
-static bool save_beside_bundle(const ts_identity *identity, const uint8_t *bundle_id) {
-  return bundle_save_identity(bundle_path, identity, bundle_id);
+static jmp_buf reset;
+static ts_device *device;
+static ts_snapshot snapshot;
+static uint32_t fell_asleep_at;
+
+static bool save_identity(const ts_identity *identity, const uint8_t *bundle_id) {
+  return bundle_path ? bundle_save_identity(bundle_path, identity, bundle_id)
+                     : ts_save_identity(storage, identity, bundle_id);
 }
 
-static bool save_in_storage(const ts_identity *identity, const uint8_t *bundle_id) {
-  return ts_save_identity(storage, identity, bundle_id);
-}
-
-static void run_from_bundle(const char *path) {
-  bundle_path = path;
-  bundle_load(&settings, path);
-  const char *fault = port_start(&settings, &APP, save_beside_bundle);
-  if (fault) fail("%s", fault);
-  for (;;) {
-    app_step(port_poll());
-    port_wait(-1);
-  }
-}
-
-/* One life of the board, from a restart until it is provisioned again. */
-static void run_until_provisioned(int terminal) {
-  static uint8_t record[TS_NETWORK_RECORD_SIZE];
-  bool is_provisioned = ts_load_settings(&settings, record, storage);
-  const char *fault = is_provisioned ? port_start(&settings, &APP, save_in_storage) : "Not provisioned yet.";
-  if (fault) say("%s", fault);
-  while (!serial_poll(!is_provisioned ? "unprovisioned" : fault ? "failed" : port_state())) {
-    if (!fault) app_step(port_poll());
-    port_wait(terminal);
-  }
+/* New settings restart the board. */
+static void serve_console(const char *state) {
+  if (bundle_path || !serial_poll(state)) return;
   port_stop();
   say("Provisioned.");
+  longjmp(reset, 1);
+}
+
+static void __attribute__((noreturn)) await_provisioning(const char *state, const char *reason) {
+  if (bundle_path) fail("%s", reason);
+  say("%s", reason);
+  for (;;) {
+    serve_console(state);
+    port_wait(terminal);
+  }
+}
+
+ts_device *ts_esp32_begin(const ts_application *application) {
+  static ts_settings settings;
+  static uint8_t record[TS_NETWORK_RECORD_SIZE];
+  if (bundle_path) bundle_load(&settings, bundle_path);
+  else if (!ts_load_settings(&settings, record, storage))
+    await_provisioning("unprovisioned", "Not provisioned yet.");
+  const char *fault = port_start(&settings, application, save_identity);
+  if (fault) await_provisioning("failed", fault);
+  device = port_device();
+  ts_resume(device, &snapshot, system_clock(NULL) - fell_asleep_at);
+  return device;
+}
+
+void ts_esp32_poll(void) {
+  if (device == NULL) fail("The application must call ts_esp32_begin first.");
+  ts_poll(device); /* what was just reported leaves before the wait */
+  port_wait(terminal);
+  port_poll();
+  serve_console(port_state());
+}
+
+void ts_esp32_flush(uint32_t limit_ms) {
+  uint32_t started = system_clock(NULL);
+  do ts_esp32_poll();
+  while (!ts_may_sleep(device) && system_clock(NULL) - started < limit_ms);
+}
+
+void ts_esp32_sleep(uint32_t duration_ms) {
+  port_stop();
+  fell_asleep_at = system_clock(NULL);
+  if (device && device->application->sleeps) ts_suspend(device, &snapshot);
+  say("Asleep for %.1f s.", duration_ms / 1000.0);
+  while (system_clock(NULL) - fell_asleep_at < duration_ms) port_wait(-1);
+  longjmp(reset, 1);
 }
 
 int main(int count, char **arguments) {
   system_handle_signals();
-  if (count == 2 && arguments[1][0] != '-') run_from_bundle(arguments[1]);
-  if (count != 3 || strcmp(arguments[1], "--serial") != 0)
+  if (count == 2 && arguments[1][0] != '-') {
+    bundle_path = arguments[1];
+  } else if (count == 3 && strcmp(arguments[1], "--serial") == 0) {
+    storage = storage_open(arguments[2]);
+    terminal = serial_open(storage);
+  } else {
     fail("Usage: pnpm firmware:host BUNDLE\n"
-         "       pnpm firmware:host --serial FOLDER   (a blank board, for `twinseal flash --no-upload`)");
-  storage = storage_open(arguments[2]);
-  for (int terminal = serial_open(storage);;) run_until_provisioned(terminal);
+         "       pnpm firmware:host --serial FOLDER   (a blank board, for `twinseal flash --no-upload`)\n"
+         "Add --app SOURCE, a file or a folder, to run an application of your own.");
+  }
+  setjmp(reset);
+  setup();
+  for (;;) {
+    loop();
+    system_follow_parent();
+  }
 }

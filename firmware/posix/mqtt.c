@@ -5,7 +5,8 @@
 #include <twinseal.h>
 
 #define KEEP_ALIVE_S 30
-#define ANSWER_MS 10000
+#define FIRST_PATIENCE_MS 10000
+#define LONGEST_PATIENCE_MS 160000 /* TLS takes two round trips, of up to a minute each */
 #define FIRST_BACKOFF_MS 500
 #define LONGEST_BACKOFF_MS 5000
 #define MAX_PACKET_SIZE (TS_MAX_FRAME_SIZE + TS_MAX_TOPIC_SIZE + 16)
@@ -25,6 +26,7 @@ static struct {
   const mqtt_config *config;
   bool is_ready, is_broken, awaits_answer;
   uint32_t changed_at, wait, backoff, pinged_at;
+  uint32_t patience, asked_at, opened_at; /* how long an answer may take, and since when one is awaited */
   uint16_t packet_id;
   size_t received, to_discard;
   uint8_t inbox[MAX_PACKET_SIZE];
@@ -77,11 +79,28 @@ static void drop(mqtt_state state, const char *reason) {
   client.config->on_state(state, reason);
 }
 
+static void set_patience(uint32_t wanted) {
+  if (wanted < FIRST_PATIENCE_MS) wanted = FIRST_PATIENCE_MS;
+  client.patience = wanted < LONGEST_PATIENCE_MS ? wanted : LONGEST_PATIENCE_MS;
+}
+
+/* After a timeout the next try waits twice as long, since the link may be slow and not down. */
+static void give_up(const char *reason) {
+  if (system_clock(NULL) - client.asked_at >= client.patience) set_patience(2 * client.patience);
+  drop(MQTT_UNREACHABLE, reason);
+}
+
+static void await_answer(void) {
+  client.awaits_answer = true;
+  client.asked_at = system_clock(NULL);
+}
+
 static void connect_to_broker(void) {
   const mqtt_config *config = client.config;
-  const char *fault = stream_open(&config->address);
+  await_answer();
+  const char *fault = stream_open(&config->address, client.patience);
   if (fault) {
-    drop(MQTT_UNREACHABLE, fault);
+    give_up(fault);
     return;
   }
   const char *password = config->username ? config->password : NULL;
@@ -95,13 +114,15 @@ static void connect_to_broker(void) {
   put_string(&body, password);
   client.is_broken = false;
   client.received = client.to_discard = 0;
-  client.awaits_answer = true;
-  client.pinged_at = system_clock(NULL);
+  await_answer();
+  client.pinged_at = client.opened_at = client.asked_at;
   send_packet(CONNECT, &body);
 }
 
 static void on_packet(uint8_t type, uint8_t *body, size_t size) {
+  if (client.is_ready) client.awaits_answer = false;
   if (type == CONNACK && size == 2 && !client.is_ready) {
+    await_answer();
     if (body[1] == 0) send_subscription(client.config->topic, true);
     else if (body[1] >= 4)
       drop(MQTT_REFUSED, "it refused the login. Is the device revoked, or the bundle replaced?");
@@ -112,6 +133,8 @@ static void on_packet(uint8_t type, uint8_t *body, size_t size) {
       return;
     }
     client.is_ready = true;
+    set_patience(2 * (system_clock(NULL) - client.opened_at));
+    client.awaits_answer = false;
     client.backoff = FIRST_BACKOFF_MS;
     client.config->on_state(MQTT_CONNECTED, NULL);
   } else if ((type & 0xf6) == PUBLISH && size >= 2) {
@@ -120,25 +143,34 @@ static void on_packet(uint8_t type, uint8_t *body, size_t size) {
     client.config->on_message((const char *)body + 2, topic_size, body + 2 + topic_size,
                               size - 2 - topic_size);
   }
-  if (client.is_ready) client.awaits_answer = false;
 }
 
-/* Handles the first packet in the inbox, and returns how many bytes it is done with. */
-static size_t take_packet(void) {
+static void consume(size_t size) {
+  client.received -= size;
+  memmove(client.inbox, client.inbox + size, client.received);
+}
+
+/* Handles the first packet in the inbox, or returns false if there is none. The packet is moved out first,
+ * since a command's handler may poll. */
+static bool take_packet(void) {
+  uint8_t packet[MAX_PACKET_SIZE];
   size_t size = 0, header_size = 1;
   do {
     if (header_size == 5) client.is_broken = true;
-    if (header_size >= client.received || client.is_broken) return 0;
+    if (header_size >= client.received || client.is_broken) return false;
     size |= (size_t)(client.inbox[header_size] & 127) << 7 * (header_size - 1);
   } while (client.inbox[header_size++] & 128);
 
   if (header_size + size > sizeof client.inbox) {
     client.to_discard = header_size + size - client.received;
-    return client.received;
+    consume(client.received);
+    return false;
   }
-  if (header_size + size > client.received) return 0;
-  on_packet(client.inbox[0], client.inbox + header_size, size);
-  return header_size + size;
+  if (header_size + size > client.received) return false;
+  memcpy(packet, client.inbox, header_size + size);
+  consume(header_size + size);
+  on_packet(packet[0], packet + header_size, size);
+  return true;
 }
 
 static bool read_some(void) {
@@ -150,10 +182,7 @@ static bool read_some(void) {
   if (client.to_discard > 0) client.to_discard -= (size_t)count;
   else client.received += (size_t)count;
 
-  for (size_t used; stream_descriptor() >= 0 && (used = take_packet()) > 0;) {
-    client.received -= used;
-    memmove(client.inbox, client.inbox + used, client.received);
-  }
+  while (stream_descriptor() >= 0 && take_packet()) continue;
   return stream_descriptor() >= 0 && !client.is_broken;
 }
 
@@ -163,20 +192,24 @@ void mqtt_poll(void) {
   for (unsigned reads = 1; read_some() && reads < READS_PER_POLL;) reads++;
   if (stream_descriptor() < 0) return;
 
-  uint32_t since_ping = system_clock(NULL) - client.pinged_at;
+  uint32_t now = system_clock(NULL);
   if (client.is_broken) {
     drop(MQTT_UNREACHABLE, "the connection ended");
-  } else if (client.awaits_answer && since_ping >= ANSWER_MS) {
-    drop(MQTT_UNREACHABLE, "it does not answer");
-  } else if (since_ping >= KEEP_ALIVE_S * 1000 / 2) {
+  } else if (client.awaits_answer && now - client.asked_at >= client.patience) {
+    give_up("it does not answer");
+  } else if (now - client.pinged_at >= KEEP_ALIVE_S * 1000 / 2) {
+    /* Pings go on while an answer is on its way, or the broker would hang up on a slow link. */
     ts_writer empty = start_body();
-    client.pinged_at += since_ping;
-    client.awaits_answer = send_packet(PINGREQ, &empty);
+    client.pinged_at = now;
+    if (!client.awaits_answer) await_answer();
+    send_packet(PINGREQ, &empty);
   }
 }
 
 void mqtt_start(const mqtt_config *config) {
+  uint32_t patience = client.patience; /* outlives a sleep */
   memset(&client, 0, sizeof client);
+  set_patience(patience);
   client.config = config;
   client.backoff = FIRST_BACKOFF_MS;
 }

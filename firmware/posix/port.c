@@ -134,11 +134,14 @@ static void narrate(void) {
   has_warned = true;
 }
 
-ts_device *port_poll(void) {
+ts_device *port_device(void) {
+  return &device;
+}
+
+void port_poll(void) {
   mqtt_poll();
   ts_poll(&device);
   narrate();
-  return &device;
 }
 
 void port_wait(int descriptor) {

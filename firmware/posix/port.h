@@ -10,8 +10,9 @@ typedef bool port_save_function(const ts_identity *identity, const uint8_t *bund
 const char *port_start(const ts_settings *settings, const ts_application *application,
                        port_save_function *save);
 void port_stop(void);
-/* Does the work that is due, and returns the device. */
-ts_device *port_poll(void);
+ts_device *port_device(void);
+/* Does the work that is due. The application's callbacks may call it too. */
+void port_poll(void);
 /* Waits a moment, or until the broker or `descriptor` (-1 for none) has something. */
 void port_wait(int descriptor);
 /* The word for the console's `status`. */

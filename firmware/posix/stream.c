@@ -13,10 +13,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define PATIENCE_MS 5000
-
 static int connection = -1;
 static bool is_tls;
+static uint32_t patience;
 
 const char *stream_parse_url(stream_address *address, const char *url) {
   if (strncmp(url, "ws://", 5) == 0 || strncmp(url, "wss://", 6) == 0)
@@ -45,7 +44,7 @@ const char *stream_parse_url(stream_address *address, const char *url) {
 
 static bool await_writable(void) {
   struct pollfd wanted = {connection, POLLOUT, 0};
-  return poll(&wanted, 1, PATIENCE_MS) == 1;
+  return poll(&wanted, 1, (int)patience) == 1;
 }
 
 /* Returns an errno, or 0. */
@@ -64,7 +63,8 @@ static int connect_to(const struct addrinfo *candidate) {
   return error;
 }
 
-const char *stream_open(const stream_address *address) {
+const char *stream_open(const stream_address *address, uint32_t patience_ms) {
+  patience = patience_ms;
   struct addrinfo wanted = {.ai_socktype = SOCK_STREAM}, *candidates;
   int error = getaddrinfo(address->host, address->port, &wanted, &candidates);
   if (error) return gai_strerror(error);
@@ -74,7 +74,7 @@ const char *stream_open(const stream_address *address) {
   if (error) return strerror(error);
 
   is_tls = address->is_tls;
-  const char *fault = is_tls ? tls_start(connection, address) : NULL;
+  const char *fault = is_tls ? tls_start(connection, address, patience) : NULL;
   if (fault) stream_close();
   return fault;
 }

@@ -1,4 +1,4 @@
-/* A TCP connection, under TLS when asked for. Calls that wait give up after five seconds. */
+/* A TCP connection, under TLS when asked for. Calls that wait give up after `patience_ms`. */
 #ifndef STREAM_H
 #define STREAM_H
 
@@ -14,7 +14,7 @@ typedef struct {
 
 /* Each returns NULL, or what is wrong. */
 const char *stream_parse_url(stream_address *address, const char *url);
-const char *stream_open(const stream_address *address);
+const char *stream_open(const stream_address *address, uint32_t patience_ms);
 
 void stream_close(void);
 /* The descriptor to wait on, or -1 while closed. */

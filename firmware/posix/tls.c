@@ -16,7 +16,6 @@
 #include <psa/crypto.h>
 #endif
 
-#define HANDSHAKE_MS 5000
 #define IP_ADDRESS_TAG (MBEDTLS_ASN1_CONTEXT_SPECIFIC | 7)
 
 static mbedtls_net_context network;
@@ -49,18 +48,18 @@ static bool must_wait(int result) {
   return result == MBEDTLS_ERR_SSL_WANT_READ || result == MBEDTLS_ERR_SSL_WANT_WRITE;
 }
 
-static int shake_hands(void) {
+static int shake_hands(uint32_t patience_ms) {
   uint32_t started = system_clock(NULL);
   int result;
   while (must_wait(result = mbedtls_ssl_handshake(&session))) {
     struct pollfd wanted = {network.fd, result == MBEDTLS_ERR_SSL_WANT_READ ? POLLIN : POLLOUT, 0};
-    if (system_clock(NULL) - started > HANDSHAKE_MS) return MBEDTLS_ERR_SSL_TIMEOUT;
+    if (system_clock(NULL) - started > patience_ms) return MBEDTLS_ERR_SSL_TIMEOUT;
     poll(&wanted, 1, 100);
   }
   return result;
 }
 
-const char *tls_start(int socket, const stream_address *address) {
+const char *tls_start(int socket, const stream_address *address, uint32_t patience_ms) {
   static char host[sizeof address->host], fault[200];
   memcpy(host, address->host, sizeof host);
   network.fd = socket;
@@ -81,7 +80,7 @@ const char *tls_start(int socket, const stream_address *address) {
   if (result == 0) result = mbedtls_ssl_setup(&session, &config);
   if (result == 0) result = mbedtls_ssl_set_hostname(&session, host);
   mbedtls_ssl_set_bio(&session, &network, mbedtls_net_send, mbedtls_net_recv, NULL);
-  if (result == 0) result = shake_hands();
+  if (result == 0) result = shake_hands(patience_ms);
   if (result == 0) return NULL;
   mbedtls_strerror(result, fault, sizeof fault);
   return fault;
@@ -105,10 +104,10 @@ long tls_read(uint8_t *bytes, size_t capacity) {
   return count_of(mbedtls_ssl_read(&session, bytes, capacity));
 }
 
-#else /* main.c refuses an mqtts address before any of these is reached. */
+#else /* port.c refuses an mqtts address before any of these is reached. */
 
-const char *tls_start(int socket, const stream_address *address) {
-  (void)socket, (void)address;
+const char *tls_start(int socket, const stream_address *address, uint32_t patience_ms) {
+  (void)socket, (void)address, (void)patience_ms;
   return "this build has no TLS";
 }
 

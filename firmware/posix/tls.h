@@ -4,7 +4,7 @@
 
 #include "stream.h"
 
-const char *tls_start(int socket, const stream_address *address);
+const char *tls_start(int socket, const stream_address *address, uint32_t patience_ms);
 void tls_end(void);
 long tls_write(const uint8_t *bytes, size_t size);
 long tls_read(uint8_t *bytes, size_t capacity);
