@@ -1,4 +1,4 @@
-/* What the application needs from the hardware. esp32_board.c and posix/board.c provide it. */
+/* What the application needs from the hardware. The esp32_ files and posix/board.c provide it. */
 #ifndef BOARD_H
 #define BOARD_H
 

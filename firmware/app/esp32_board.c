@@ -1,6 +1,7 @@
-/* A DHT22 and an LED on plain pins. With neither attached, the board still reports its health. */
+/* A DHT22 on a plain pin. Without one, the board still reports its health. */
 #include "board.h"
 #include "dht22.h"
+#include "esp32_led.h"
 
 #include <driver/gpio.h>
 #include <esp_rom_sys.h>
@@ -14,9 +15,6 @@
 
 #ifndef DHT22_PIN
 #define DHT22_PIN 4
-#endif
-#ifndef LED_PIN
-#define LED_PIN 2
 #endif
 
 #define DHT22_REST_US 2000000 /* after power-up, and between readings */
@@ -58,8 +56,7 @@ static board_climate read_dht22(void) {
 }
 
 void board_start(void) {
-  gpio_reset_pin(LED_PIN);
-  gpio_set_direction(LED_PIN, GPIO_MODE_OUTPUT);
+  led_start();
   gpio_reset_pin(DHT22_PIN); /* turns the pull-up on */
   gpio_set_level(DHT22_PIN, 1);
   gpio_set_direction(DHT22_PIN, GPIO_MODE_INPUT_OUTPUT_OD);
@@ -100,10 +97,6 @@ board_health board_read_health(void) {
   board_health health = {0, esp_get_free_heap_size(), reset_reason()};
   if (esp_wifi_sta_get_ap_info(&station) == ESP_OK) health.signal_dbm = station.rssi;
   return health;
-}
-
-void board_set_led(bool on) {
-  gpio_set_level(LED_PIN, on);
 }
 
 void board_show_neighbour(double temperature) {

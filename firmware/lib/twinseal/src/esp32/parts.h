@@ -21,10 +21,17 @@
 #endif
 
 #define TS_LOG_TAG "twinseal"
+#define TS_SERIAL_BUFFER_SIZE 512 /* more than a request, and than a UART's FIFO, as its driver demands */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* system.c */
 uint32_t ts_esp32_clock(void *context);
 void ts_esp32_start_watchdog(void);
+/* Sets how much longer than usual the watchdog waits. */
+void ts_esp32_extend_watchdog(uint32_t extra_s);
 
 /* Waits that double from 1 s to 30 s, each cut by up to half at random. Zero it to start again. */
 typedef struct {
@@ -40,10 +47,15 @@ const ts_storage *ts_esp32_open_storage(void);
 
 /* serial.c */
 void ts_esp32_start_serial(const ts_storage *storage);
-/* Answers the console, and restarts the board once it has stored new settings. */
-void ts_esp32_poll_serial(const char *state);
+/* Answers the console. True once it has stored new settings. */
+bool ts_esp32_poll_serial(const char *state);
 /* The clock at the console's last answer, or 0. */
 uint32_t ts_esp32_serial_used_at(void);
+
+/* usb.c or usb_arduino.cpp. They do nothing on a chip without a USB port. */
+void ts_esp32_start_usb(void);
+size_t ts_esp32_read_usb(uint8_t *bytes, size_t capacity);
+void ts_esp32_write_usb(const char *text, size_t size);
 
 /* wifi.c */
 void ts_esp32_start_wifi(const ts_settings *settings);
@@ -57,5 +69,10 @@ void ts_esp32_prepare_broker(const ts_settings *settings);
 const char *ts_esp32_poll_broker(ts_device *device, bool has_network);
 bool ts_esp32_publish(void *context, const uint8_t *group, const uint8_t *frame, size_t size);
 void ts_esp32_subscribe(void *context, const uint8_t *group, bool wanted);
+/* Ends the connection for good, so that the broker need not wait for it to time out. */
+void ts_esp32_leave_broker(void);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

@@ -40,11 +40,18 @@ static bool save_identity(void *context, const ts_identity *identity) {
   return ts_save_identity(storage, identity, settings.bundle_id);
 }
 
+static void serve_console(const char *state) {
+  if (!ts_esp32_poll_serial(state)) return;
+  ts_esp32_leave_broker();
+  vTaskDelay(pdMS_TO_TICKS(100)); /* for the answer to get out */
+  esp_restart();
+}
+
 static void await_provisioning(const char *state, const char *reason) {
   ESP_LOGE(TS_LOG_TAG, "Not running: %s", reason);
   for (;;) {
     esp_task_wdt_reset();
-    ts_esp32_poll_serial(state);
+    serve_console(state);
     vTaskDelay(1);
   }
 }
@@ -95,7 +102,7 @@ void ts_esp32_poll(void) {
   const char *wifi_trouble = ts_esp32_poll_wifi();
   const char *link = ts_esp32_poll_broker(&device, wifi_trouble == NULL);
   ts_poll(&device);
-  ts_esp32_poll_serial(wifi_trouble ? wifi_trouble : link);
+  serve_console(wifi_trouble ? wifi_trouble : link);
 }
 
 static bool may_be_provisioned(void) {
@@ -110,6 +117,7 @@ void ts_esp32_flush(uint32_t limit_ms) {
 }
 
 void ts_esp32_sleep(uint32_t duration_ms) {
+  ts_esp32_leave_broker();
   esp_wifi_stop();
   fell_asleep_ms = system_time_ms();
   if (device.application->sleeps) ts_suspend(&device, &snapshot);

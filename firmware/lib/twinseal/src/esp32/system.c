@@ -19,14 +19,18 @@ uint32_t ts_esp32_clock(void *context) {
   return (uint32_t)(esp_timer_get_time() / 1000);
 }
 
-void ts_esp32_start_watchdog(void) {
+void ts_esp32_extend_watchdog(uint32_t extra_s) {
 #if ESP_IDF_VERSION_MAJOR >= 5
   esp_task_wdt_config_t config = {
-      .timeout_ms = WATCHDOG_S * 1000, .idle_core_mask = 1, .trigger_panic = true};
+      .timeout_ms = (WATCHDOG_S + extra_s) * 1000, .idle_core_mask = 1, .trigger_panic = true};
   if (esp_task_wdt_reconfigure(&config) == ESP_ERR_INVALID_STATE) esp_task_wdt_init(&config);
 #else
-  esp_task_wdt_init(WATCHDOG_S, true);
+  esp_task_wdt_init(WATCHDOG_S + extra_s, true);
 #endif
+}
+
+void ts_esp32_start_watchdog(void) {
+  ts_esp32_extend_watchdog(0);
   esp_task_wdt_add(NULL);
 }
 

@@ -12,24 +12,55 @@
 #include <esp_system.h>
 #endif
 
-static volatile bool has_address, must_rejoin;
+static const ts_settings *settings;
+static volatile bool has_address, must_rejoin, must_scan, is_scanning;
 static const char *volatile trouble = "wifi-connecting";
 
-static const char *word_for(unsigned reason) {
+static void on_disconnected(unsigned reason) {
+  has_address = false;
   switch (reason) {
-    case WIFI_REASON_NO_AP_FOUND:
-      return "wifi-not-found";
+    case WIFI_REASON_NO_AP_FOUND: /* ESP-IDF 4 also says this of a network with the wrong security */
+#if ESP_IDF_VERSION >= ESP_IDF_VERSION_VAL(5, 2, 0)
+    case WIFI_REASON_NO_AP_FOUND_W_COMPATIBLE_SECURITY:
+    case WIFI_REASON_NO_AP_FOUND_IN_AUTHMODE_THRESHOLD:
+#endif
+      must_scan = true;
+      return;
     case WIFI_REASON_AUTH_FAIL:
     case WIFI_REASON_MIC_FAILURE:
     case WIFI_REASON_HANDSHAKE_TIMEOUT:
     case WIFI_REASON_4WAY_HANDSHAKE_TIMEOUT:
-#if ESP_IDF_VERSION >= ESP_IDF_VERSION_VAL(5, 3, 0)
-    case WIFI_REASON_NO_AP_FOUND_W_COMPATIBLE_SECURITY:
-#endif
-      return "wifi-refused";
+      trouble = "wifi-refused";
+      break;
     default:
-      return trouble; /* vaguer reasons come between the telling ones */
+      break; /* vaguer reasons come between the telling ones */
   }
+  must_rejoin = true;
+}
+
+/* Why a network that is in range was not joined. */
+static const char *word_for(wifi_auth_mode_t security) {
+  switch (security) {
+    case WIFI_AUTH_OPEN: /* not joined with a password, since anyone can put up a network of that name */
+      return settings->passphrase ? "wifi-open" : "wifi-connecting";
+    case WIFI_AUTH_WPA_PSK:
+    case WIFI_AUTH_WPA2_PSK:
+    case WIFI_AUTH_WPA_WPA2_PSK:
+    case WIFI_AUTH_WPA3_PSK:
+    case WIFI_AUTH_WPA2_WPA3_PSK:
+      return settings->passphrase ? "wifi-connecting" : "wifi-locked";
+    default:
+      return "wifi-unsupported";
+  }
+}
+
+static void on_scanned(void) {
+  wifi_ap_record_t strongest;
+  uint16_t count = 1;
+  bool is_in_range = esp_wifi_scan_get_ap_records(&count, &strongest) == ESP_OK && count > 0;
+  trouble = is_in_range ? word_for(strongest.authmode) : "wifi-not-found";
+  is_scanning = false;
+  must_rejoin = true;
 }
 
 static void on_event(void *context, esp_event_base_t base, int32_t id, void *data) {
@@ -40,10 +71,20 @@ static void on_event(void *context, esp_event_base_t base, int32_t id, void *dat
   } else if (id == WIFI_EVENT_STA_START) {
     must_rejoin = esp_wifi_connect() != ESP_OK;
   } else if (id == WIFI_EVENT_STA_DISCONNECTED) {
-    trouble = word_for(((const wifi_event_sta_disconnected_t *)data)->reason);
-    has_address = false;
-    must_rejoin = true;
+    on_disconnected(((const wifi_event_sta_disconnected_t *)data)->reason);
+  } else if (id == WIFI_EVENT_SCAN_DONE && is_scanning) {
+    on_scanned();
   }
+}
+
+static void start_scan(void) {
+  wifi_scan_config_t by_name = {.ssid = (uint8_t *)settings->ssid};
+  must_scan = false;
+  is_scanning = true;
+  if (esp_wifi_scan_start(&by_name, false) == ESP_OK) return;
+  is_scanning = false;
+  trouble = "wifi-not-found";
+  must_rejoin = true;
 }
 
 /* The fields need no terminator when they are full. */
@@ -51,7 +92,8 @@ static void copy_text(uint8_t *field, size_t capacity, const char *text) {
   if (text) memcpy(field, text, strlen(text) < capacity ? strlen(text) : capacity);
 }
 
-void ts_esp32_start_wifi(const ts_settings *settings) {
+void ts_esp32_start_wifi(const ts_settings *given) {
+  settings = given;
   wifi_init_config_t driver = WIFI_INIT_CONFIG_DEFAULT();
   wifi_config_t config;
   memset(&config, 0, sizeof config);
@@ -81,6 +123,7 @@ const char *ts_esp32_poll_wifi(void) {
     memset(&backoff, 0, sizeof backoff);
     return NULL;
   }
+  if (must_scan) start_scan();
   if (must_rejoin && ts_backoff_is_over(&backoff)) {
     must_rejoin = false;
     if (esp_wifi_connect() != ESP_OK) must_rejoin = true;

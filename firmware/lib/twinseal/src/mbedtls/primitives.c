@@ -3,6 +3,8 @@
 
 #if defined(ESP_PLATFORM) || defined(TS_WITH_MBEDTLS)
 
+#include "configured.h"
+
 #include <mbedtls/ecdh.h>
 #include <mbedtls/gcm.h>
 #include <stdlib.h>
