@@ -2,8 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const entryPoints = {
-  twinseal: 'apps/twin-server/src/main.ts',
-  'sqlite-worker': 'apps/twin-server/src/store/sqlite/worker.ts',
+  twinseal: 'apps/twin-server/src/main/twinseal.ts',
+  'sqlite-worker': 'apps/twin-server/src/storage/embedded/worker.ts',
 };
 
 type Entry = keyof typeof entryPoints;

@@ -42,7 +42,7 @@ const targets: Record<'server' | 'dashboard', Target> = {
 /** Swagger UI is served from our own files, so that it works without the internet. */
 function copyApiBrowser(): void {
   const library = join(root, 'apps/twin-server/node_modules/@fastify/swagger-ui/static');
-  cpSync(join(root, 'apps/twin-server/src/http/api-browser'), join(root, 'dist/api-browser'), {
+  cpSync(join(root, 'apps/twin-server/src/api/operations/api-browser'), join(root, 'dist/api-browser'), {
     recursive: true,
   });
   for (const file of ['swagger-ui-bundle.js', 'swagger-ui.css']) {

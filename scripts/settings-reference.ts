@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { allSettings } from '../apps/twin-server/src/settings/settings.ts';
+import { allSettings } from '../apps/twin-server/src/base/settings/settings.ts';
 
 export function settingsReference(): string {
   const rows = allSettings.map(({ flag, variable, about, kind, fallback }) => {
     const cells = [`\`${flag}\`<br>\`${variable}\``, about, kind.expected, fallback ? `\`${fallback}\`` : ''];
     return `| ${cells.join(' | ')} |`;
   });
-  return `<!-- Written by \`pnpm docs:settings\` from apps/twin-server/src/settings/schema.ts. -->
+  return `<!-- Written by \`pnpm docs:settings\` from apps/twin-server/src/base/settings/schema.ts. -->
 
 # Settings
 

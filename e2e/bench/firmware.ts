@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { asconSeal } from '@twinseal/envelope';
-import { type Core, cores, missingTools } from '../../apps/twin-server/src/lab/emulation/cores.ts';
-import { Emulator } from '../../apps/twin-server/src/lab/emulation/emulator.ts';
+import { type Core, cores, missingTools } from '../../apps/twin-server/src/tools/lab/emulation/cores.ts';
+import { Emulator } from '../../apps/twin-server/src/tools/lab/emulation/emulator.ts';
 import {
   boardFlags,
   buildCipher,

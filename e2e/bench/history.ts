@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { pruneThings } from '../../apps/twin-server/src/history/retention.ts';
-import { settle } from '../../apps/twin-server/src/history/settle.ts';
-import { openFolderStorage } from '../../apps/twin-server/src/store/storage.ts';
-import { JournalStore } from '../../apps/twin-server/src/store/store.ts';
-import { things } from '../../apps/twin-server/src/things/record.ts';
+import { things } from '../../apps/twin-server/src/core/twins/record.ts';
+import { pruneThings } from '../../apps/twin-server/src/features/history/retention.ts';
+import { settle } from '../../apps/twin-server/src/features/history/settle.ts';
+import { JournalStore } from '../../apps/twin-server/src/storage/journal/store.ts';
+import { openFolderStorage } from '../../apps/twin-server/src/storage/open.ts';
 import { startServerProcess } from '../support/server.ts';
 import { type Benchmark, check, note } from './figures.ts';
 import { medianMilliseconds } from './meter.ts';

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sealLegacy } from '../../apps/twin-server/src/legacy/cipher.ts';
+import { sealLegacy } from '../../apps/twin-server/src/link/legacy/cipher.ts';
 import { until } from '../support/processes.ts';
 import { ADMIN_PASSWORD, type ServerProcess } from '../support/server.ts';
 import { connectTo, type Manifest, publishLegacy } from './set.ts';

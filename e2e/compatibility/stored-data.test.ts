@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConnectOptions } from '@twinseal/device';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { parseJson } from '../../apps/twin-server/src/json/text.ts';
+import { parseJson } from '../../apps/twin-server/src/base/json/text.ts';
 import { apiClient, basic } from '../../apps/twin-server/test/support/client.ts';
 import { temporaryFolder } from '../support/processes.ts';
 import { startServerProcess, twinseal } from '../support/server.ts';

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Emulator } from '../../apps/twin-server/src/lab/emulation/emulator.ts';
+import type { Emulator } from '../../apps/twin-server/src/tools/lab/emulation/emulator.ts';
 import { FIRMWARE } from './support.ts';
 
 export const LIBRARY = join(FIRMWARE, 'lib/twinseal');

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asconSeal } from '@twinseal/envelope';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { type CoreId, cores, missingTools } from '../../apps/twin-server/src/lab/emulation/cores.ts';
-import { Emulator } from '../../apps/twin-server/src/lab/emulation/emulator.ts';
-import { runTool, versionOf } from '../../apps/twin-server/src/lab/emulation/tools.ts';
+import { type CoreId, cores, missingTools } from '../../apps/twin-server/src/tools/lab/emulation/cores.ts';
+import { Emulator } from '../../apps/twin-server/src/tools/lab/emulation/emulator.ts';
+import { runTool, versionOf } from '../../apps/twin-server/src/tools/lab/emulation/tools.ts';
 import { temporaryFolder } from '../support/processes.ts';
 import { requires } from '../support/tools.ts';
 import {

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ALGORITHMS } from '../../apps/twin-server/src/lab/algorithms.ts';
-import { cores, missingTools } from '../../apps/twin-server/src/lab/emulation/cores.ts';
-import { HostBuilder } from '../../apps/twin-server/src/lab/targets/host-builder.ts';
+import { ALGORITHMS } from '../../apps/twin-server/src/tools/lab/algorithms.ts';
+import { cores, missingTools } from '../../apps/twin-server/src/tools/lab/emulation/cores.ts';
+import { HostBuilder } from '../../apps/twin-server/src/tools/lab/targets/host-builder.ts';
 import { needsMbedTls } from '../firmware/support.ts';
 import { run, temporaryFolder, until } from '../support/processes.ts';
 import { type Environment, twinseal } from '../support/server.ts';

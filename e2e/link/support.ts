@@ -1,8 +1,8 @@
 import { type ConnectOptions, connectDevice } from '@twinseal/device';
 import type { Bundle, DeviceOptions, JsonObject } from '@twinseal/envelope';
 import { expect, onTestFinished } from 'vitest';
-import { Probe } from '../../apps/twin-server/src/drill/probe.ts';
-import type { SecurityEvent } from '../../apps/twin-server/src/events/schemas.ts';
+import type { SecurityEvent } from '../../apps/twin-server/src/core/events/schemas.ts';
+import { Probe } from '../../apps/twin-server/src/tools/drill/probe.ts';
 import { startMosquitto } from '../support/brokers.ts';
 import { until } from '../support/processes.ts';
 import { ADMIN_PASSWORD, type Environment, startServerProcess, twinseal } from '../support/server.ts';

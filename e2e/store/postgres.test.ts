@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { Member } from '../../apps/twin-server/src/cluster/member.ts';
-import { JournalGap } from '../../apps/twin-server/src/store/replica.ts';
-import { openStorage } from '../../apps/twin-server/src/store/storage.ts';
+import { Member } from '../../apps/twin-server/src/storage/cluster/clustered-server.ts';
+import { JournalGap } from '../../apps/twin-server/src/storage/journal/replica.ts';
+import { openStorage } from '../../apps/twin-server/src/storage/open.ts';
 import { notes, openStore, storeContract, sums } from '../../apps/twin-server/test/store/contract.ts';
 import { type Postgres, startPostgres } from '../support/postgres.ts';
 import { needs } from '../support/tools.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { alertRecords } from '../../src/alerts/record.ts';
+import { alertRecords } from '../../src/features/alerts/record.ts';
 import { useFleet } from '../fleet/support.ts';
 
 const fleet = useFleet();

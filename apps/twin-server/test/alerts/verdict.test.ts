@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { type AlertRecord, isFiring } from '../../src/alerts/record.ts';
-import type { ThresholdCondition } from '../../src/alerts/schemas.ts';
-import { judged, thresholdVerdict } from '../../src/alerts/verdict.ts';
+import { type AlertRecord, isFiring } from '../../src/features/alerts/record.ts';
+import type { ThresholdCondition } from '../../src/features/alerts/schemas.ts';
+import { judged, thresholdVerdict } from '../../src/features/alerts/verdict.ts';
 
 /** One value a second; `F` marks each second in which the alert is firing. */
 function play(condition: Partial<ThresholdCondition>, values: (number | null | undefined)[]): string {

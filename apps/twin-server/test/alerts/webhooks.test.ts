@@ -11,7 +11,7 @@ import {
   noteAttempt,
   outboxes,
   outgoing,
-} from '../../src/alerts/outbox.ts';
+} from '../../src/features/alerts/outbox.ts';
 import { useFleet } from '../fleet/support.ts';
 
 const fleet = useFleet();

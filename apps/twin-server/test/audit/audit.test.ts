@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { record } from '../../src/audit/audit.ts';
+import { record } from '../../src/core/audit/audit.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
 let server: TestServer;

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import mqtt, { type IClientOptions, type MqttClient } from 'mqtt';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { MAX_CONNECTIONS_PER_LOGIN, MAX_RELAYED_PER_SECOND } from '../../src/broker/accounts.ts';
-import { MAX_PACKETS_PER_SECOND } from '../../src/broker/connection.ts';
-import { EmbeddedBroker } from '../../src/broker/embedded.ts';
-import type { BrokerRules } from '../../src/broker/transport.ts';
+import { MAX_CONNECTIONS_PER_LOGIN, MAX_RELAYED_PER_SECOND } from '../../src/link/broker/accounts.ts';
+import { MAX_PACKETS_PER_SECOND } from '../../src/link/broker/connection.ts';
+import { EmbeddedBroker } from '../../src/link/broker/embedded.ts';
+import type { BrokerRules } from '../../src/link/broker/transport.ts';
 
 let broker: EmbeddedBroker;
 let received: string[];

@@ -7,7 +7,7 @@ import { Aedes } from 'aedes';
 import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { createWebSocketStream, WebSocketServer } from 'ws';
-import { OutsideBroker, type OutsideOptions } from '../../src/broker/outside.ts';
+import { OutsideBroker, type OutsideOptions } from '../../src/link/broker/outside.ts';
 import { startTestServer } from '../support/server.ts';
 
 const PASSWORD = 'p@ss:word/1';

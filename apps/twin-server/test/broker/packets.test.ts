@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_PACKET_BYTES, PacketSplitter } from '../../src/broker/packets.ts';
+import { MAX_PACKET_BYTES, PacketSplitter } from '../../src/link/broker/packets.ts';
 
 function packet(size: number): Buffer {
   const length = size < 128 ? [size] : [(size & 127) | 128, size >> 7];

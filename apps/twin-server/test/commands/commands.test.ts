@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { makePrincipal } from '../../src/access/principal.ts';
-import { KEPT_PER_DEVICE, MAX_OPEN_PER_DEVICE } from '../../src/commands/commands.ts';
-import { commandRecords } from '../../src/commands/record.ts';
-import { linkStatuses } from '../../src/link/status.ts';
-import { provisionTwin } from '../../src/things/provision.ts';
-import { things } from '../../src/things/record.ts';
+import { linkStatuses } from '../../src/core/devices/link-status.ts';
+import { makePrincipal } from '../../src/core/identity/principal.ts';
+import { provisionTwin } from '../../src/core/twins/provision.ts';
+import { things } from '../../src/core/twins/record.ts';
+import { KEPT_PER_DEVICE, MAX_OPEN_PER_DEVICE } from '../../src/link/commands/commands.ts';
+import { commandRecords } from '../../src/link/commands/record.ts';
 import { grant, online, register } from '../link/support.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 

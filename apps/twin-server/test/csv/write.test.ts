@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { spreadsheetRows } from '../../src/csv/write.ts';
+import { spreadsheetRows } from '../../src/base/csv/write.ts';
 
 test('no separator lets a formula start', () => {
   expect(spreadsheetRows([['a;\n\t =1;b', -1, '-1']])).toBe(`"a;'\n'\t' =1;b",-1,'-1\r\n`);

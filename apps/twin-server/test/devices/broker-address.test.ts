@@ -1,10 +1,10 @@
 import type { networkInterfaces } from 'node:os';
 import { expect, test } from 'vitest';
-import { BrokerLocator, checkBrokerUrl } from '../../src/devices/broker-address.ts';
-import { Bundles } from '../../src/devices/bundles.ts';
-import { drawCredentials } from '../../src/devices/credentials.ts';
-import { Device } from '../../src/devices/device.ts';
-import { readSettings } from '../../src/settings/settings.ts';
+import { readSettings } from '../../src/base/settings/settings.ts';
+import { BrokerLocator, checkBrokerUrl } from '../../src/core/devices/broker-address.ts';
+import { Bundles } from '../../src/core/devices/bundles.ts';
+import { drawCredentials } from '../../src/core/devices/credentials.ts';
+import { Device } from '../../src/core/devices/device.ts';
 
 const ipv4 = (address: string, internal = false) => [{ family: 'IPv4', address, internal }];
 const laptop = () =>

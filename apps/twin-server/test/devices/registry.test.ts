@@ -4,7 +4,7 @@ import { unlockBundle } from '@twinseal/device/locked-bundle';
 import { parseBundle } from '@twinseal/envelope';
 import { connectAsync } from 'mqtt';
 import { describe, expect, test, vi } from 'vitest';
-import { startDueRotations } from '../../src/devices/upkeep.ts';
+import { startDueRotations } from '../../src/core/devices/upkeep.ts';
 import { useFleet } from '../fleet/support.ts';
 
 const fleet = useFleet();

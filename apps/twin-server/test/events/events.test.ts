@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { eventGroups } from '../../src/events/record.ts';
+import { eventGroups } from '../../src/core/events/record.ts';
 import { useFleet } from '../fleet/support.ts';
 
 const fleet = useFleet();

@@ -1,7 +1,7 @@
 // What the host build cannot show: Wi-Fi, noise on the line, and the choice of a port.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Provisioner, requestsFor } from '../../src/flash/provisioning.ts';
-import { chooseBoard } from '../../src/flash/serial-port.ts';
+import { Provisioner, requestsFor } from '../../src/tools/flash/provisioning.ts';
+import { chooseBoard } from '../../src/tools/flash/serial-port.ts';
 
 const wifi = { ssid: 'Home', passphrase: 'long enough' };
 const bundle = {

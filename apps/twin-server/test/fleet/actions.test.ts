@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { linkStatuses } from '../../src/link/status.ts';
+import { linkStatuses } from '../../src/core/devices/link-status.ts';
 import { useFleet } from './support.ts';
 
 const fleet = useFleet();

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll } from 'vitest';
-import { applyReading } from '../../src/things/readings.ts';
+import { applyReading } from '../../src/core/twins/readings.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
 export type Api = TestServer['admin'];

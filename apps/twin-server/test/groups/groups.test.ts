@@ -1,7 +1,7 @@
 import { type Device, keysInMemory } from '@twinseal/device';
 import mqtt from 'mqtt';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { groupRecords, HOUR_MS } from '../../src/groups/record.ts';
+import { groupRecords, HOUR_MS } from '../../src/link/groups/record.ts';
 import { eventCounts, grant, online, register } from '../link/support.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { spreadsheetRows } from '../../src/csv/write.ts';
-import { decodeChunk, encodeChunk } from '../../src/history/chunk.ts';
+import { spreadsheetRows } from '../../src/base/csv/write.ts';
+import { decodeChunk, encodeChunk } from '../../src/features/history/chunk.ts';
 
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
 const kinds = {

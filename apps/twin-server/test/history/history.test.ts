@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { pruneThings } from '../../src/history/retention.ts';
-import { settle } from '../../src/history/settle.ts';
-import { things } from '../../src/things/record.ts';
+import { things } from '../../src/core/twins/record.ts';
+import { pruneThings } from '../../src/features/history/retention.ts';
+import { settle } from '../../src/features/history/settle.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
 let server: TestServer;

@@ -1,9 +1,9 @@
 import { pino } from 'pino';
 import { Type } from 'typebox';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createApp } from '../../src/http/app.ts';
-import { Listener } from '../../src/http/listener.ts';
-import { readSettings } from '../../src/settings/settings.ts';
+import { createApp } from '../../src/base/http/app.ts';
+import { Listener } from '../../src/base/http/listener.ts';
+import { readSettings } from '../../src/base/settings/settings.ts';
 import { apiClient } from '../support/client.ts';
 
 async function startApp(addRoutes) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mergePatch, minimisePatch, sameJson } from '../../src/json/merge.ts';
-import { compilePurges, expandPurges } from '../../src/json/purge.ts';
+import { mergePatch, minimisePatch, sameJson } from '../../src/base/json/merge.ts';
+import { compilePurges, expandPurges } from '../../src/base/json/purge.ts';
 
 // The model works on Maps, in which no key is special, and changes them in place.
 const isObject = (value) => value !== null && typeof value === 'object' && !Array.isArray(value);

@@ -11,8 +11,8 @@ import {
 import { join } from 'node:path';
 import type { Bundle } from '@twinseal/envelope';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { Keyring } from '../../src/keys/keyring.ts';
-import { masterKeySource } from '../../src/keys/master-key.ts';
+import { Keyring } from '../../src/core/keys/keyring.ts';
+import { masterKeySource } from '../../src/core/keys/master-key.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
 const OTHER_KEY = 'b'.repeat(64);

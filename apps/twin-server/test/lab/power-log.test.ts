@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readPowerLog } from '../../src/lab/power-log.ts';
+import { readPowerLog } from '../../src/tools/lab/power-log.ts';
 
 const read = (text: string, encoding: BufferEncoding = 'utf8') => readPowerLog(Buffer.from(text, encoding));
 

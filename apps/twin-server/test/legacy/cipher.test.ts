@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { openLegacy, sealLegacy } from '../../src/legacy/cipher.ts';
+import { openLegacy, sealLegacy } from '../../src/link/legacy/cipher.ts';
 
 /** SHA-256 of each variant's LWC_AEAD_KAT_128_128.txt in ascon-c v1.2.8. */
 const PUBLISHED = [

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { FairQueue, MAX_WAITING_PER_KEY } from '../../src/legacy/fair-queue.ts';
+import { FairQueue, MAX_WAITING_PER_KEY } from '../../src/link/legacy/fair-queue.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

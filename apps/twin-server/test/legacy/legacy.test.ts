@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import mqtt from 'mqtt';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { openLegacy, sealLegacy } from '../../src/legacy/cipher.ts';
+import { openLegacy, sealLegacy } from '../../src/link/legacy/cipher.ts';
 import { eventCounts, online, register } from '../link/support.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 

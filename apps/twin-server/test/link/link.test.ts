@@ -1,7 +1,7 @@
 import { connectDevice } from '@twinseal/device';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { ApiError } from '../../src/errors.ts';
-import { presence } from '../../src/link/status.ts';
+import { ApiError } from '../../src/base/errors.ts';
+import { presence } from '../../src/core/devices/link-status.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 import { eventCounts, grant, online, register } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { type ConnectOptions, connectDevice } from '@twinseal/device';
 import type { Bundle } from '@twinseal/envelope';
 import { expect, onTestFinished } from 'vitest';
-import { eventGroups } from '../../src/events/record.ts';
+import { eventGroups } from '../../src/core/events/record.ts';
 import type { TestServer } from '../support/server.ts';
 
 export async function register(server: TestServer, thingId: string, more: object = {}): Promise<Bundle> {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connectDevice } from '@twinseal/device';
 import { expect, onTestFinished, test } from 'vitest';
-import { makePrincipal } from '../../src/access/principal.ts';
-import { findThing } from '../../src/things/record.ts';
+import { makePrincipal } from '../../src/core/identity/principal.ts';
+import { findThing } from '../../src/core/twins/record.ts';
 import { startTestServer } from '../support/server.ts';
 import { online } from './support.ts';
 

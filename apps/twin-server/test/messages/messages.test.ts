@@ -1,6 +1,6 @@
 import { connectDevice } from '@twinseal/device';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { MAX_WAITING_PER_USER } from '../../src/messages/exchanges.ts';
+import { MAX_WAITING_PER_USER } from '../../src/link/live/exchanges.ts';
 import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
 import { openEvents, openSocket } from '../streams/readers.ts';
 

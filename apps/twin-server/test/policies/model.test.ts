@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mergePatch } from '../../src/json/merge.ts';
-import { getAt } from '../../src/json/pointer.ts';
-import { enforcerOf } from '../../src/policies/enforcer.ts';
+import { mergePatch } from '../../src/base/json/merge.ts';
+import { getAt } from '../../src/base/json/pointer.ts';
+import { enforcerOf } from '../../src/core/policies/enforcer.ts';
 
 const KEYS = ['a', 'b', '__proto__'];
 const [PAST, FUTURE] = ['2001-01-01T00:00:00Z', '2999-01-01T00:00:00Z'];

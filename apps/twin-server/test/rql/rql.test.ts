@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { ApiError } from '../../src/errors.ts';
-import { Budget } from '../../src/rql/budget.ts';
-import { compileFilter } from '../../src/rql/compile.ts';
-import { compileLike } from '../../src/rql/like.ts';
-import { parseFilter } from '../../src/rql/parse.ts';
-import { parseTime } from '../../src/rql/time.ts';
+import { ApiError } from '../../src/base/errors.ts';
+import { Budget } from '../../src/base/rql/budget.ts';
+import { compileFilter } from '../../src/base/rql/compile.ts';
+import { compileLike } from '../../src/base/rql/like.ts';
+import { parseFilter } from '../../src/base/rql/parse.ts';
+import { parseTime } from '../../src/base/rql/time.ts';
 import * as model from './model.ts';
 
 const seed = 3;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { makePrincipal } from '../../src/access/principal.ts';
-import { First } from '../../src/search/first.ts';
-import { isoTime } from '../../src/search/iso-time.ts';
-import { Search } from '../../src/search/search.ts';
-import { MAX_SEARCH_MS, MAX_WAITING_SEARCHES, Slices } from '../../src/search/slices.ts';
+import { First } from '../../src/base/first.ts';
+import { isoTime } from '../../src/base/time/iso-time.ts';
+import { makePrincipal } from '../../src/core/identity/principal.ts';
+import { Search } from '../../src/core/search/search.ts';
+import { MAX_SEARCH_MS, MAX_WAITING_SEARCHES, Slices } from '../../src/core/search/slices.ts';
 import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
 import { openEvents } from '../streams/readers.ts';
 

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { settingsReference } from '../../../../scripts/settings-reference.ts';
-import { shippedPath } from '../../src/paths.ts';
-import { readSettings, strayVariables } from '../../src/settings/settings.ts';
+import { shippedPath } from '../../src/base/paths.ts';
+import { readSettings, strayVariables } from '../../src/base/settings/settings.ts';
 
 test('a flag beats a variable, which beats the default', () => {
   const environment = { TWINSEAL_HTTP_PORT: '1', TWINSEAL_MQTT_PORT: '2', TWINSEAL_BROKER_URL: '' };

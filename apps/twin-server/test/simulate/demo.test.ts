@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { MODELS } from '../../src/simulate/models.ts';
+import { MODELS } from '../../src/tools/simulate/models.ts';
 import { startTestServer } from '../support/server.ts';
 
 const DEMO = '/api/fleet/demo';

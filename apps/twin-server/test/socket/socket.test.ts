@@ -3,8 +3,13 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import WebSocket, { WebSocketServer } from 'ws';
-import { MAX_COMMANDS_IN_HAND, MAX_FRAME_BYTES, MAX_FRAMES_PER_SECOND, Peer } from '../../src/socket/peer.ts';
-import { MAX_OPEN_SEARCHES } from '../../src/socket/searches.ts';
+import {
+  MAX_COMMANDS_IN_HAND,
+  MAX_FRAME_BYTES,
+  MAX_FRAMES_PER_SECOND,
+  Peer,
+} from '../../src/api/ditto/ws/peer.ts';
+import { MAX_OPEN_SEARCHES } from '../../src/api/ditto/ws/searches.ts';
 import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
 import { openSocket } from '../streams/readers.ts';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { afterEach, expect, test } from 'vitest';
-import { type Collection, log, records } from '../../src/store/collection.ts';
-import { openStorage } from '../../src/store/storage.ts';
-import { JournalStore } from '../../src/store/store.ts';
+import { type Collection, log, records } from '../../src/storage/contract/collection.ts';
+import { JournalStore } from '../../src/storage/journal/store.ts';
+import { openStorage } from '../../src/storage/open.ts';
 
 export const notes = records<unknown>('notes');
 const diary = log<string>('diary');

@@ -2,8 +2,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { openFolderStorage } from '../../src/store/storage.ts';
-import { JournalStore } from '../../src/store/store.ts';
+import { JournalStore } from '../../src/storage/journal/store.ts';
+import { openFolderStorage } from '../../src/storage/open.ts';
 import { notes, openStore, storeContract } from './contract.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'twinseal-store-'));

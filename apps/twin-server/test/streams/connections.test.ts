@@ -1,7 +1,11 @@
 import { Registry } from 'prom-client';
 import { expect, test } from 'vitest';
-import { makePrincipal } from '../../src/access/principal.ts';
-import { Connections, MAX_BACKLOG_BYTES, MAX_CONNECTIONS_PER_USER } from '../../src/streams/connections.ts';
+import { makePrincipal } from '../../src/core/identity/principal.ts';
+import {
+  Connections,
+  MAX_BACKLOG_BYTES,
+  MAX_CONNECTIONS_PER_USER,
+} from '../../src/core/streams/connections.ts';
 
 // Reaching these limits with real sockets would take a thousand of them, or 64 MiB of traffic.
 

@@ -3,7 +3,7 @@ import { get } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text as readAll } from 'node:stream/consumers';
 import WebSocket from 'ws';
-import { parseJson, stringifyJson } from '../../src/json/text.ts';
+import { parseJson, stringifyJson } from '../../src/base/json/text.ts';
 
 /** Items in the order they came. After `end`, `next` gives undefined. */
 function queue() {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { makePrincipal } from '../../src/access/principal.ts';
-import { Selection } from '../../src/streams/selection.ts';
+import { makePrincipal } from '../../src/core/identity/principal.ts';
+import { Selection } from '../../src/core/signals/selection.ts';
 
 test("one user's filters share an allowance for each second", () => {
   const clock = vi.spyOn(Date, 'now').mockReturnValue(0);

@@ -1,4 +1,4 @@
-import { parseJson, stringifyJson } from '../../src/json/text.ts';
+import { parseJson, stringifyJson } from '../../src/base/json/text.ts';
 
 export const ADMIN_PASSWORD = 'admin-test-password';
 

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { startServer } from '../../src/server/server.ts';
-import { readSettings, type Settings } from '../../src/settings/settings.ts';
+import { readSettings, type Settings } from '../../src/base/settings/settings.ts';
+import { startServer } from '../../src/main/server.ts';
 import { ADMIN_PASSWORD, apiClient, basic } from './client.ts';
 
 export { ADMIN_PASSWORD, apiClient, basic };

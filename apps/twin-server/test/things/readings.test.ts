@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { makePrincipal } from '../../src/access/principal.ts';
-import { thingEvent } from '../../src/things/events.ts';
-import { forEachPoint } from '../../src/things/points.ts';
-import { provisionTwin } from '../../src/things/provision.ts';
-import { applyReading, touchThing } from '../../src/things/readings.ts';
-import { things } from '../../src/things/record.ts';
+import { makePrincipal } from '../../src/core/identity/principal.ts';
+import { thingEvent } from '../../src/core/twins/events.ts';
+import { forEachPoint } from '../../src/core/twins/points.ts';
+import { provisionTwin } from '../../src/core/twins/provision.ts';
+import { applyReading, touchThing } from '../../src/core/twins/readings.ts';
+import { things } from '../../src/core/twins/record.ts';
 import { revoke, useTwins } from './support.ts';
 
 const world = useTwins();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { things } from '../../src/things/record.ts';
+import { things } from '../../src/core/twins/record.ts';
 import { failure, OWNER, R, RW, revoke, useTwins } from './support.ts';
 
 // Ditto's rules that the recorded scenarios do not reach, and ours where we differ.

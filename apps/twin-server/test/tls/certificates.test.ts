@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connectAsync } from 'mqtt';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
-import { Client } from '../../src/cli/client.ts';
-import { readSettings } from '../../src/settings/settings.ts';
-import { loadCertificates } from '../../src/tls/certificates.ts';
-import { issueAuthority, issueForServer } from '../../src/tls/issue.ts';
+import { Client } from '../../src/base/cli/client.ts';
+import { readSettings } from '../../src/base/settings/settings.ts';
+import { loadCertificates } from '../../src/base/tls/certificates.ts';
+import { issueAuthority, issueForServer } from '../../src/base/tls/issue.ts';
 import { ADMIN_PASSWORD, startTestServer } from '../support/server.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'twinseal-tls-'));

@@ -1,0 +1,14 @@
+import type { App } from '../../base/http/app.ts';
+import type { Keyring } from '../../core/keys/keyring.ts';
+
+export function addMasterKeyRoutes(app: App, keyring: Keyring): void {
+  const forAdmins = (summary: string) =>
+    ({ config: { role: 'admin' }, schema: { summary, tags: ['Keys'] } }) as const;
+
+  app.get('/api/fleet/master-key', forAdmins('Describe the master key'), () => keyring.status);
+
+  app.post('/api/fleet/master-key/change', forAdmins('Change the master key'), async ({ principal }) => {
+    await keyring.changeMasterKey(principal.subject);
+    return keyring.status;
+  });
+}

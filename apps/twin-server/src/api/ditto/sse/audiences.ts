@@ -1,0 +1,72 @@
+import type { Path } from '../../../base/json/pointer.ts';
+import type { Actor } from '../../../core/policies/enforcer.ts';
+import type { ThingFeed } from '../../../core/signals/feed.ts';
+import { EventView } from '../../../core/signals/view.ts';
+import type { EventStream } from '../../../core/streams/sse.ts';
+import type { ThingEvent } from '../../../core/twins/events.ts';
+import type { Guard } from '../../../core/twins/guard.ts';
+
+export interface ChangeQuery {
+  /** Empty for all things. */
+  readonly thingIds: readonly string[];
+  readonly pointer: Path;
+  readonly parameters: URLSearchParams;
+}
+
+interface Audience {
+  readonly readers: Map<EventStream, Actor>;
+  readonly stop: () => void;
+}
+
+/** The SSE readers of changes. Those who asked the same question share the work of answering it. */
+export class Audiences {
+  readonly #feed: ThingFeed;
+  readonly #guard: Guard;
+  readonly #byQuery = new Map<string, Audience>();
+
+  constructor(feed: ThingFeed, guard: Guard) {
+    this.#feed = feed;
+    this.#guard = guard;
+  }
+
+  /** Calls `open` only if the query is sound, so that a bad one still gets a plain HTTP error. */
+  join(actor: Actor, query: ChangeQuery, open: () => EventStream): void {
+    const view = new EventView(actor, query.parameters, query.pointer);
+    const stream = open();
+    // A filter's work is charged to one user, so users do not share it.
+    const payer = query.parameters.has('filter') ? actor.subject : null;
+    const key = JSON.stringify([payer, query.thingIds, query.pointer, query.parameters.toString()]);
+    const audience = this.#byQuery.get(key) ?? this.#gather(query.thingIds, view);
+    this.#byQuery.set(key, audience);
+    audience.readers.set(stream, actor);
+    stream.onClose(() => {
+      audience.readers.delete(stream);
+      if (audience.readers.size > 0) return;
+      audience.stop();
+      this.#byQuery.delete(key);
+    });
+  }
+
+  #gather(thingIds: readonly string[], view: EventView): Audience {
+    const readers = new Map<EventStream, Actor>();
+    return { readers, stop: this.#feed.follow(thingIds, (event) => this.#deliver(event, view, readers)) };
+  }
+
+  #deliver(event: ThingEvent, view: EventView, readers: Map<EventStream, Actor>): void {
+    if (!view.covers(event.thingId)) return;
+    let whole: string | undefined;
+    for (const [stream, actor] of readers) {
+      try {
+        const scope = this.#guard.rights(actor, event.record).readThing;
+        if (scope.all) {
+          whole ??= view.frame(event, scope);
+          stream.send(whole);
+        } else if (scope.any) {
+          stream.send(view.frame(event, scope));
+        }
+      } catch (error) {
+        stream.fail(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { FastifyReply } from 'fastify';
+import type { App } from '../../../base/http/app.ts';
+import { checkThingId } from '../../../base/ids.ts';
+import { mailboxOf } from '../../../core/signals/address.ts';
+import type { ThingFeed } from '../../../core/signals/feed.ts';
+import type { Connections } from '../../../core/streams/connections.ts';
+import { EventStream, wantsEventStream } from '../../../core/streams/sse.ts';
+import type { Guard } from '../../../core/twins/guard.ts';
+import type { Store } from '../../../storage/contract/collection.ts';
+import { isAboutThings, parametersOf, targetOf } from '../http/target.ts';
+import { Audiences } from './audiences.ts';
+import { asksForThePast, pastFrames } from './past.ts';
+
+interface Parts {
+  readonly data: Store;
+  readonly guard: Guard;
+  readonly feed: ThingFeed;
+  readonly connections: Connections;
+}
+
+/** Any GET of things, of one thing or of a part of one is a stream of its changes if `Accept` says so. */
+export function addChangeStreams(app: App, parts: Parts): void {
+  const audiences = new Audiences(parts.feed, parts.guard);
+
+  function streamChanges(reply: FastifyReply): void {
+    const { request } = reply;
+    const { thingId, path } = targetOf(request);
+    const parameters = parametersOf(request);
+    const thingIds = thingId ? [thingId] : (parameters.get('ids')?.split(',').map(checkThingId) ?? []);
+    const query = { thingIds, pointer: path, parameters };
+    const open = (): EventStream => new EventStream(parts.connections, reply);
+    if (asksForThePast(parameters)) {
+      const frames = pastFrames(parts, request.principal, query);
+      void open().play(frames);
+    } else {
+      audiences.join(request.principal, query, open);
+    }
+  }
+
+  app.addHook('preValidation', (request, reply, done) => {
+    if (wantsEventStream(request) && isAboutThings(request) && !mailboxOf(targetOf(request).path)) {
+      streamChanges(reply);
+    }
+    done();
+  });
+}

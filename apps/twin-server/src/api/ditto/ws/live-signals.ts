@@ -1,0 +1,107 @@
+import { checkThingId } from '../../../base/ids.ts';
+import { formatPointer } from '../../../base/json/pointer.ts';
+import { checkSubject, mailboxOf, messagePath } from '../../../core/signals/address.ts';
+import type { Signal } from '../../../core/signals/signal.ts';
+import { findThing } from '../../../core/twins/record.ts';
+import type { Exchange } from '../../../link/live/exchanges.ts';
+import { passedOn, textOf } from '../../../link/live/headers.ts';
+import { bytesOf, checkPayloadSize } from '../../../link/live/payload.ts';
+import { asHeardWith } from '../../../link/live/permission.ts';
+import type { Client, Services } from './client.ts';
+import { answerHeaders, type Envelope } from './envelope.ts';
+
+/** Past this many unanswered questions, the oldest can no longer be answered. */
+const MAX_QUESTIONS = 10_000;
+
+interface Question {
+  readonly exchangeId: string;
+  readonly until: number;
+  /** Without its payload and headers, which would hold memory. */
+  readonly signal: Signal;
+}
+
+/** One client's part in the live channel: what it sends, and its answers to what it was asked. */
+export class LiveSignals {
+  readonly #services: Services;
+  readonly #client: Client;
+  readonly #questions = new Map<string, Question>();
+
+  constructor(services: Services, client: Client) {
+    this.#services = services;
+    this.#client = client;
+  }
+
+  async send(envelope: Envelope): Promise<void> {
+    const { live, data } = this.#services;
+    const { peer, principal, origin } = this.#client;
+    const signal = signalIn(envelope);
+    await data.catchUp?.();
+    const { status, headers, value, unanswered } = await live.send(
+      { principal, origin, gone: peer.gone },
+      signal,
+    );
+    if (unanswered) return;
+    peer.send({
+      topic: envelope.topic.text,
+      headers: {
+        ...answerHeaders(envelope.headers, principal.subject),
+        ...headers,
+        'correlation-id': envelope.headers['correlation-id'],
+      },
+      path: formatPointer(envelope.path),
+      value,
+      status,
+    });
+  }
+
+  /** Only a client that was asked can answer. */
+  asked({ id, timeoutMs }: Exchange, signal: Signal): void {
+    const now = Date.now();
+    for (const [key, { until }] of this.#questions) {
+      if (until > now && this.#questions.size < MAX_QUESTIONS) break;
+      this.#questions.delete(key);
+    }
+    const outline = { ...signal, value: undefined, headers: {} };
+    this.#questions.set(keyOf(signal.thingId, signal), {
+      exchangeId: id,
+      until: now + timeoutMs,
+      signal: outline,
+    });
+  }
+
+  /** As in Ditto, an answer that nobody waits for is dropped in silence. So is a viewer's. */
+  answer(envelope: Envelope, status: number): void {
+    const { live, data, guard } = this.#services;
+    const { topic, headers, value } = envelope;
+    const key = keyOf(topic.id, envelope);
+    const question = this.#questions.get(key);
+    if (question === undefined || this.#client.principal.role === 'viewer') return;
+    checkPayloadSize(bytesOf(value, headers['content-type']));
+    this.#questions.delete(key);
+    const rights = guard.rights(this.#client.principal, findThing(data, topic.id));
+    if (asHeardWith(rights, question.signal) === undefined) return;
+    live.exchanges.answer(question.exchangeId, { status, headers: passedOn(headers), value });
+  }
+}
+
+function keyOf(thingId: string, { headers }: Pick<Signal, 'headers'>): string {
+  return `${thingId}/${textOf(headers['correlation-id'])}`;
+}
+
+/** A message's subject is the one in its topic, so the path cannot claim another for the policy's sake. */
+function signalIn({ topic, headers, path, value, fields }: Envelope): Signal {
+  const { action } = topic;
+  const signal = {
+    thingId: checkThingId(topic.id),
+    channel: 'live',
+    action,
+    path,
+    value,
+    fields,
+    headers,
+  } as const;
+  checkPayloadSize(bytesOf(value, headers['content-type']));
+  const mailbox = topic.criterion === 'messages' ? mailboxOf(path) : undefined;
+  if (mailbox) return { ...signal, criterion: 'messages', path: messagePath(mailbox, checkSubject(action)) };
+  return { ...signal, criterion: topic.criterion === 'events' ? 'events' : 'commands' };
+}

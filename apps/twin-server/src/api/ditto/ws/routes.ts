@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto';
+import websocket from '@fastify/websocket';
+import { ApiError } from '../../../base/errors.ts';
+import type { App } from '../../../base/http/app.ts';
+import type { Services } from './client.ts';
+import { MAX_FRAME_BYTES, Peer } from './peer.ts';
+import { serve } from './session.ts';
+
+export function addSocketRoute(app: App, services: Services): void {
+  const { connections } = services;
+  // In a scope of its own, so that the plugin's hooks cost other routes nothing.
+  app.register(async (scope) => {
+    await scope.register(websocket, {
+      options: { maxPayload: MAX_FRAME_BYTES },
+      // After a fault in framing, ws has already begun to close with the fitting code.
+      errorHandler: (error) => services.log.debug({ err: error }, 'WebSocket failed'),
+      // `Connections` says goodbye.
+      preClose: (done) => done(),
+    });
+    scope.route({
+      method: 'GET',
+      url: '/ws/2',
+      schema: { summary: "Ditto's protocol, over a WebSocket", tags: ['messages'] },
+      preHandler: async (request) => connections.checkRoom(request),
+      handler: () => {
+        throw new ApiError(426, 'upgrade.required', 'This address takes WebSocket connections only.');
+      },
+      wsHandler: (webSocket, request) => {
+        const peer = new Peer(connections, webSocket, request);
+        serve(services, { peer, principal: request.principal, origin: randomUUID() });
+      },
+    });
+  });
+}

@@ -1,0 +1,127 @@
+import { ApiError } from '../../../base/errors.ts';
+import type { JsonObject } from '../../../base/json/json.ts';
+import { quote } from '../../../base/json/keys.ts';
+import { formatPointer } from '../../../base/json/pointer.ts';
+import type { Scope } from '../../../core/policies/scope.ts';
+import { asRefusal } from '../../../core/signals/refusal.ts';
+import { Selection, withExtra } from '../../../core/signals/selection.ts';
+import { asThing, changeOf, type Signal, signalOf, topicOf } from '../../../core/signals/signal.ts';
+import { visibleChange, visibleSignal } from '../../../core/signals/visible.ts';
+import type { ThingEvent } from '../../../core/twins/events.ts';
+import type { LiveThing } from '../../../core/twins/record.ts';
+import type { Broadcast } from '../../../link/live/live.ts';
+import { asHeardWith } from '../../../link/live/permission.ts';
+import type { Client, Services } from './client.ts';
+import { answerHeaders, errorFrame } from './envelope.ts';
+import type { LiveSignals } from './live-signals.ts';
+
+const CONTROL = /^(START|STOP)-SEND-([A-Z-]+)(?:\?(.*))?$/s;
+const LIVE_KINDS = new Map<string, Signal['criterion']>([
+  ['MESSAGES', 'messages'],
+  ['LIVE-COMMANDS', 'commands'],
+  ['LIVE-EVENTS', 'events'],
+]);
+
+export function isControl(text: string): boolean {
+  return /^(?:START-SEND-|STOP-SEND-|JWT-TOKEN)/.test(text);
+}
+
+/** What one client has asked to hear, with `START-SEND-EVENTS` and its kin. */
+export class Subscriptions {
+  readonly #services: Services;
+  readonly #client: Client;
+  readonly #liveSignals: LiveSignals;
+  readonly #stops = new Map<string, () => void>();
+
+  constructor(services: Services, client: Client, liveSignals: LiveSignals) {
+    this.#services = services;
+    this.#client = client;
+    this.#liveSignals = liveSignals;
+    client.peer.gone.addEventListener('abort', () => {
+      for (const stop of this.#stops.values()) stop();
+    });
+  }
+
+  control(text: string): void {
+    const [, verb, kind = '', query] = CONTROL.exec(text) ?? [];
+    if (kind !== 'EVENTS' && !LIVE_KINDS.has(kind)) {
+      const name = quote(text.split('?', 1).join());
+      const known =
+        'It offers START-SEND- and STOP-SEND- with EVENTS, MESSAGES, LIVE-COMMANDS and LIVE-EVENTS.';
+      throw new ApiError(501, 'signal.unsupported', `This server does not implement ${name}.`, known);
+    }
+    const selection =
+      verb === 'START' ? new Selection(this.#client.principal, new URLSearchParams(query)) : undefined;
+    this.#stop(kind);
+    if (selection !== undefined) this.#stops.set(kind, this.#start(kind, selection));
+    this.#client.peer.send(`${verb}-SEND-${kind}:ACK`);
+  }
+
+  #start(kind: string, selection: Selection): () => void {
+    const { feed, live } = this.#services;
+    const criterion = LIVE_KINDS.get(kind);
+    if (criterion === undefined) {
+      return feed.follow([], (event) => this.#orStop(kind, () => this.#twinEvent(event, selection)));
+    }
+    return live.listen((broadcast, record) => {
+      if (broadcast.signal.criterion !== criterion) return;
+      this.#orStop(kind, () => this.#liveSignal(broadcast, record, selection));
+    });
+  }
+
+  #stop(kind: string): void {
+    this.#stops.get(kind)?.();
+    this.#stops.delete(kind);
+  }
+
+  #orStop(kind: string, deliver: () => void): void {
+    try {
+      deliver();
+    } catch (error) {
+      this.#stop(kind);
+      this.#client.peer.send(errorFrame(asRefusal(error, this.#services.log), undefined, answerHeaders({})));
+    }
+  }
+
+  #twinEvent(event: ThingEvent, selection: Selection): void {
+    const { peer, principal, origin } = this.#client;
+    if (event.cause.origin === origin || !selection.covers(event.thingId)) return;
+    const scope = this.#services.guard.rights(principal, event.record).readThing;
+    const signal = isWithheld(event, scope) ? undefined : visibleSignal(scope, signalOf(event));
+    if (signal === undefined) return;
+    const extra = selection.extra(event.record, scope);
+    const timestamp = new Date(event.at).toISOString();
+    if (selection.isFiltered) {
+      const change = { ...changeOf(event), _revision: event.revision, _modified: timestamp };
+      if (!selection.matches(withExtra(visibleChange(scope, change), extra), () => signal)) return;
+    }
+    peer.send({ ...frameOf(signal, extra), revision: event.revision, timestamp });
+  }
+
+  #liveSignal({ signal: sent, origin, exchange }: Broadcast, record: LiveThing, selection: Selection): void {
+    if (origin === this.#client.origin || !selection.covers(sent.thingId)) return;
+    const rights = this.#services.guard.rights(this.#client.principal, record);
+    const signal = asHeardWith(rights, sent);
+    if (signal === undefined) return;
+    const extra = selection.extra(record, rights.readThing);
+    const change = asThing(
+      signal.thingId,
+      signal.path,
+      signal.criterion === 'events' ? signal.value : undefined,
+    );
+    if (!selection.matches(withExtra(change, extra), () => signal)) return;
+    if (exchange !== undefined) this.#liveSignals.asked(exchange, signal);
+    this.#client.peer.send(frameOf(signal, extra));
+  }
+}
+
+/** Ditto sends no event for replacing a part that has something revoked in it, though it trims a merge. */
+function isWithheld({ action, path }: ThingEvent, scope: Scope): boolean {
+  const part = scope.at(path);
+  return part.here && !part.all && path.length > 0 && (action === 'created' || action === 'modified');
+}
+
+function frameOf(signal: Signal, extra: JsonObject | undefined): object {
+  const { headers, path, value, fields } = signal;
+  return { topic: topicOf(signal), headers, path: formatPointer(path), value, fields, extra };
+}

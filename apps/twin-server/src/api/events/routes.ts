@@ -1,0 +1,87 @@
+import { ApiError } from '../../base/errors.ts';
+import { First } from '../../base/first.ts';
+import type { App } from '../../base/http/app.ts';
+import { quote } from '../../base/json/keys.ts';
+import { record as audit } from '../../core/audit/audit.ts';
+import type { SecurityEvents } from '../../core/events/events.ts';
+import { KINDS } from '../../core/events/kinds.ts';
+import { type EventGroup, eventGroups, groupsOf, isOpen } from '../../core/events/record.ts';
+import { Acknowledgement, EventPage, EventQuery } from '../../core/events/schemas.ts';
+import { concern, viewEvent } from '../../core/events/views.ts';
+import type { Principal } from '../../core/identity/principal.ts';
+import type { Store, Transaction } from '../../storage/contract/collection.ts';
+
+const tags = ['Security events'];
+
+export function addEventRoutes(app: App, data: Store, events: SecurityEvents): void {
+  app.get(
+    '/api/fleet/events',
+    {
+      schema: {
+        summary: 'List security events',
+        tags,
+        querystring: EventQuery,
+        response: { 200: EventPage },
+      },
+    },
+    async ({ principal, query }) => {
+      // If the store takes no writes, what it holds is still worth showing.
+      await events.flush().catch(() => {});
+      return listEvents(data, principal, query);
+    },
+  );
+
+  app.post(
+    '/api/fleet/events/acknowledge',
+    { config: { role: 'operator' }, schema: { summary: 'Acknowledge events', tags, body: Acknowledgement } },
+    async ({ principal, body }) => {
+      await events.flush();
+      const groups = await data.transact((transaction) =>
+        body.ids.map((id) => acknowledge(transaction, principal, id)),
+      );
+      return { items: groups.flatMap((group) => viewEvent(data, principal, group) ?? []) };
+    },
+  );
+}
+
+function listEvents(data: Store, principal: Principal, query: EventQuery): EventPage {
+  const { thingId, kind, loud, open, offset = 0, limit = 100 } = query;
+  const page = new First<EventGroup>(offset + limit, (a, b) => b.lastAt - a.lastAt);
+  let total = 0;
+  for (const group of thingId ? groupsOf(data, thingId) : data.all(eventGroups).values()) {
+    if (kind !== undefined && group.kind !== kind) continue;
+    if (loud !== undefined && KINDS[group.kind].loud !== loud) continue;
+    if (open !== undefined && isOpen(group) !== open) continue;
+    if (concern(data, principal, group.thingId) === 'none') continue;
+    page.offer(group);
+    total++;
+  }
+  const items = page.sorted().slice(offset);
+  return { items: items.flatMap((group) => viewEvent(data, principal, group) ?? []), total };
+}
+
+function acknowledge(transaction: Transaction, principal: Principal, id: string): EventGroup {
+  const group = transaction.get(eventGroups, id);
+  const allowed = group ? concern(transaction, principal, group.thingId) : 'none';
+  if (!group || allowed === 'none') {
+    throw new ApiError(404, 'events:event.notfound', `There is no event ${quote(id)} that you may see.`);
+  }
+  if (allowed === 'see') {
+    throw new ApiError(
+      403,
+      'events:event.notmodifiable',
+      `Acknowledging ${quote(id)} needs WRITE on its thing.`,
+    );
+  }
+  if (group.acknowledged?.count === group.count) return group;
+  const { kind, count, thingId } = group;
+  const acknowledged = { ...group, acknowledged: { by: principal.name, at: transaction.now, count } };
+  transaction.write(eventGroups, id, acknowledged);
+  audit(transaction, {
+    actor: principal.subject,
+    action: 'event.acknowledge',
+    thingId: thingId ?? undefined,
+    target: kind,
+  });
+  return acknowledged;
+}

@@ -1,0 +1,46 @@
+import { Type } from 'typebox';
+import type { App } from '../../base/http/app.ts';
+import type { LegacyDevices } from '../../link/legacy/devices.ts';
+import {
+  ImportedLegacyDevice,
+  LegacyDevice,
+  LegacyDeviceList,
+  NewLegacyDevice,
+} from '../../link/legacy/schemas.ts';
+
+const PATH = '/api/fleet/legacy-devices';
+const tags = ['Legacy devices'];
+const params = Type.Object({ thingId: Type.String() });
+
+export function addLegacyRoutes(app: App, devices: LegacyDevices): void {
+  app.get(
+    PATH,
+    { schema: { tags, summary: 'List legacy devices', response: { 200: LegacyDeviceList } } },
+    ({ principal }) => ({ items: devices.list(principal) }),
+  );
+  app.post(
+    PATH,
+    {
+      schema: {
+        tags,
+        summary: 'Let in a device that seals with Ascon v1.2',
+        body: NewLegacyDevice,
+        response: { 201: ImportedLegacyDevice },
+      },
+    },
+    async ({ principal, body }, reply) => reply.code(201).send(await devices.import(principal, body)),
+  );
+  app.get(
+    `${PATH}/:thingId`,
+    { schema: { tags, params, summary: 'One legacy device', response: { 200: LegacyDevice } } },
+    (request) => devices.get(request.principal, request.params.thingId),
+  );
+  app.delete(
+    `${PATH}/:thingId`,
+    { schema: { tags, params, summary: 'Erase its key and login, and keep its twin' } },
+    async (request, reply) => {
+      await devices.remove(request.principal, request.params.thingId);
+      return reply.code(204).send();
+    },
+  );
+}

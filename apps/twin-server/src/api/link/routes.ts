@@ -1,0 +1,84 @@
+import { Type } from 'typebox';
+import { ApiError } from '../../base/errors.ts';
+import type { App } from '../../base/http/app.ts';
+import type { Registry } from '../../core/devices/registry.ts';
+import { seesFleet } from '../../core/events/views.ts';
+import { thingNotFound } from '../../core/twins/errors.ts';
+import { findThing } from '../../core/twins/record.ts';
+import type { Transport } from '../../link/broker/transport.ts';
+import type { SealedLink } from '../../link/sealed/link.ts';
+import type { Tap } from '../../link/sealed/tap.ts';
+import { BrokerView, LinkView, TappedFrames } from './schemas.ts';
+import { type Sources, viewLink } from './view.ts';
+
+export interface LinkRouteParts extends Sources {
+  readonly app: App;
+  readonly tap: Tap;
+  readonly registry: Registry;
+  readonly link: SealedLink;
+  readonly transport: Transport;
+}
+
+const tags = ['Link'];
+const params = Type.Object({ thingId: Type.String() });
+
+export function addLinkRoutes(parts: LinkRouteParts): void {
+  const { app, data, guard, tap, registry, link, transport } = parts;
+  app.get(
+    '/api/fleet/broker',
+    { schema: { tags, summary: "This server's connection to the broker", response: { 200: BrokerView } } },
+    ({ principal }) => {
+      const { kind, connected, clients } = transport;
+      return seesFleet(principal)
+        ? { kind, connected, clients, sessions: link.end.sessionCount }
+        : { kind, connected };
+    },
+  );
+
+  app.get(
+    '/api/fleet/devices/:thingId/link',
+    {
+      schema: {
+        tags,
+        params,
+        summary: 'Presence, and what a device has declared',
+        response: { 200: LinkView },
+      },
+    },
+    ({ principal, params: { thingId } }) => {
+      const view = viewLink(parts, principal, thingId);
+      if (!view) throw thingNotFound(thingId);
+      return view;
+    },
+  );
+
+  app.get(
+    '/api/fleet/devices/:thingId/frames',
+    {
+      schema: {
+        tags,
+        params,
+        summary: 'Recent sealed frames beside their plaintext',
+        description: 'Recording starts with the first request, and stops 15 s after the last.',
+        response: { 200: TappedFrames },
+      },
+    },
+    ({ principal, params: { thingId } }) => {
+      const record = findThing(data, thingId);
+      if (!guard.sees(principal, record)) throw thingNotFound(thingId);
+      // A frame can hold any property or command, so nothing less than all of them will do.
+      if (
+        !['thing:/features', 'message:/'].every((resource) => guard.can(principal, record, 'READ', resource))
+      ) {
+        throw new ApiError(
+          403,
+          'link:frames.notaccessible',
+          "You may not see this device's frames.",
+          'Its policy must grant you READ on all of thing:/features and message:/.',
+        );
+      }
+      const device = registry.byThingId(thingId);
+      return { items: device && !device.revoked ? [...tap.look(device.handle)] : [] };
+    },
+  );
+}

@@ -1,0 +1,44 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { ApiError } from '../../base/errors.ts';
+import { LOGIN_LIFETIME_MS } from '../../core/identity/limits.ts';
+
+/** The dashboard's login. A browser sends it unasked, so it counts only on the server's own pages. */
+export class LoginCookie {
+  readonly #publicOrigin: string | undefined;
+
+  constructor(publicUrl: string | undefined) {
+    this.#publicOrigin = publicUrl && new URL(publicUrl).origin;
+  }
+
+  read(request: FastifyRequest): string | undefined {
+    const secret = /(?:^|;\s*)twinseal-login=(\w+)/.exec(request.headers.cookie ?? '')?.[1];
+    if (secret !== undefined) this.refuseOtherSites(request);
+    return secret;
+  }
+
+  /** An empty secret removes the cookie. */
+  write(reply: FastifyReply, secret: string): void {
+    const { protocol, headers } = reply.request;
+    const secure = protocol === 'https' || headers.origin?.startsWith('https:') ? '; Secure' : '';
+    const seconds = secret === '' ? 0 : LOGIN_LIFETIME_MS / 1000;
+    reply.header(
+      'set-cookie',
+      `twinseal-login=${secret}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Strict${secure}`,
+    );
+  }
+
+  /** SameSite is not enough: it takes another port of this host, or a sibling domain, for the same site. */
+  refuseOtherSites(request: FastifyRequest): void {
+    const { origin, 'sec-fetch-site': site } = request.headers;
+    if (site === 'same-origin' || site === 'none') return;
+    // Browsers leave Sec-Fetch-Site out on plain HTTP, but name the origin of every write and WebSocket.
+    const ours = [this.#publicOrigin, `http://${request.host}`, `https://${request.host}`];
+    if (site === undefined && (origin === undefined || ours.includes(origin))) return;
+    throw new ApiError(
+      403,
+      'access:origin.refused',
+      'A page from another origin may not use the login cookie.',
+      'Use a token. If this is the dashboard behind a proxy, pass the Host header on or set --public-url.',
+    );
+  }
+}

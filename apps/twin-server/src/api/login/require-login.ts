@@ -1,0 +1,73 @@
+import type { FastifyRequest } from 'fastify';
+import type { App } from '../../base/http/app.ts';
+import { credentials } from '../../core/identity/credentials.ts';
+import { type Role, requireRole } from '../../core/identity/principal.ts';
+import { principalOf, users } from '../../core/identity/users.ts';
+import type { Core } from '../../main/core.ts';
+import { type AccessParts, identify, isStillIn, type Visitor } from './visitor.ts';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    visitor: Visitor;
+  }
+}
+
+const EXPIRY_CHECK_MS = 500;
+
+function admit(request: FastifyRequest, visitor: Visitor, role: Role): void {
+  request.visitor = visitor;
+  request.principal = principalOf(visitor.user);
+  requireRole(request.principal, role);
+}
+
+/** Every route needs a login unless it says `config: { public: true }`. */
+export function requireLogin(app: App, core: Core, parts: AccessParts): void {
+  const { data, vault } = core;
+  app.decorateRequest('visitor');
+  app.decorateRequest('principal');
+
+  if (data.catchUp) {
+    // So that a client sees what it did through another server, a revocation included.
+    app.addHook('onRequest', async (request) => {
+      if (!request.routeOptions.config.public) await Promise.all([data.catchUp?.(), vault.catchUp?.()]);
+    });
+  }
+
+  app.addHook('onRequest', (request, _reply, done) => {
+    const { public: isPublic, role = 'viewer' } = request.routeOptions.config;
+    if (isPublic) return done();
+    const visitor = identify(parts, request);
+    if (visitor instanceof Promise) {
+      visitor.then((checked) => admit(request, checked, role)).then(() => done(), done);
+    } else {
+      admit(request, visitor, role);
+      done();
+    }
+  });
+}
+
+/** Provides `request.onAccessEnd`. */
+export function announceEndedAccess(app: App, { vault, lifecycle, log }: Core, parts: AccessParts): void {
+  const watchers = new Set<{ visitor: Visitor; listener: () => void }>();
+
+  function announce(): void {
+    for (const watcher of watchers) {
+      if (isStillIn(parts, watcher.visitor)) continue;
+      watchers.delete(watcher);
+      try {
+        watcher.listener();
+      } catch (error) {
+        log.error({ err: error }, 'A stream failed to end');
+      }
+    }
+  }
+
+  vault.watch(users, announce);
+  vault.watch(credentials, announce);
+  lifecycle.every(EXPIRY_CHECK_MS, announce);
+  app.decorateRequest('onAccessEnd', function (this: FastifyRequest, listener: () => void) {
+    const watcher = { visitor: this.visitor, listener };
+    watchers.add(watcher);
+    return () => void watchers.delete(watcher);
+  });
+}

@@ -1,0 +1,98 @@
+import type { Server } from 'node:http';
+import { createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
+import fastify, {
+  type FastifyBaseLogger,
+  type FastifyInstance,
+  type FastifyRequest,
+  LogController,
+  type RawReplyDefaultExpression,
+  type RawRequestDefaultExpression,
+} from 'fastify';
+import type { Principal, Role } from '../../core/identity/principal.ts';
+import type { Core } from '../../main/core.ts';
+import { stringifyJson } from '../json/text.ts';
+import type { Certificates } from '../tls/certificates.ts';
+import { decodeBody, MAX_BODY_BYTES } from './body.ts';
+import { sendError, sendNotFound } from './errors.ts';
+import { WebSocketOnlyUpgrades } from './upgrade.ts';
+import { compileValidator } from './validation.ts';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The route needs no login, and its requests have no `principal`. */
+    public?: boolean;
+    /** The least role that may use the route. */
+    role?: Role;
+    /** `request.body` is a Buffer whatever the media type, or undefined. `schema.body` only documents it. */
+    rawBody?: boolean;
+  }
+
+  interface FastifyRequest {
+    principal: Principal;
+    /**
+     * For streams: calls `listener` once when this request's login or token ends, or its user is
+     * changed or removed. Returns the way to stop listening.
+     */
+    onAccessEnd(listener: () => void): () => void;
+  }
+
+  interface FastifySchema {
+    summary?: string;
+    description?: string;
+    tags?: readonly string[];
+    hide?: boolean;
+  }
+}
+
+export type App = FastifyInstance<
+  Server,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  TypeBoxTypeProvider
+>;
+
+/** The HTTP application, without routes. Response schemas document and type a route; they do not filter. */
+export function createApp({ settings, log }: Core, certificates: Certificates | undefined): App {
+  const logger: FastifyBaseLogger = log;
+  const app = fastify({
+    serverFactory: (handler) => {
+      const options = { IncomingMessage: WebSocketOnlyUpgrades };
+      const server = certificates
+        ? createTlsServer({ ...options, ...certificates }, handler)
+        : createServer(options, handler);
+      // Longer than the minute for which proxies keep an idle connection.
+      server.keepAliveTimeout = 72_000;
+      return server;
+    },
+    loggerInstance: logger,
+    childLoggerFactory: () => logger,
+    logController: new LogController({ disableRequestLogging: true }),
+    trustProxy: settings.trustProxy ?? false,
+    bodyLimit: MAX_BODY_BYTES,
+    routerOptions: { maxParamLength: 4096 },
+    frameworkErrors: sendError,
+    // Given as factories, so that Fastify does not load its own compilers first. Its types know only those.
+    schemaController: {
+      compilersFactory: {
+        buildValidator: () => compileValidator as never,
+        buildSerializer: () => () => stringifyJson,
+      },
+    },
+  }).withTypeProvider<TypeBoxTypeProvider>();
+
+  app.addHook('onRoute', (route) => {
+    if (!route.config?.rawBody) return;
+    route.validatorCompiler = (part) => (part.httpPart === 'body' ? () => true : compileValidator(part));
+  });
+  app.setReplySerializer(stringifyJson);
+  app.setErrorHandler(sendError);
+  app.setNotFoundHandler(sendNotFound);
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
+    decodeBody(request, bytes),
+  );
+  return app;
+}

@@ -1,0 +1,69 @@
+import type { ServerResponse } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, SetupError } from '../errors.ts';
+import type { Part } from '../lifecycle.ts';
+import { localUrl } from '../settings/local-url.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { App } from './app.ts';
+
+const GRACE_MS = 5000;
+
+/** A response that has begun and not ended is a stream, and would never finish by itself. */
+function isOwed(response: ServerResponse): boolean {
+  return !response.headersSent || response.writableEnded;
+}
+
+/** The HTTP port. On stopping it answers the requests in hand, then cuts the streams. */
+export class Listener implements Part {
+  readonly #app: App;
+  readonly #settings: Settings;
+  readonly #sockets = new Set<Socket>();
+  readonly #responses = new Set<ServerResponse>();
+  #port = 0;
+
+  constructor(app: App, settings: Settings) {
+    this.#app = app;
+    this.#settings = settings;
+    app.server.on('connection', (socket) => {
+      this.#sockets.add(socket.once('close', () => this.#sockets.delete(socket)));
+    });
+    app.server.on('request', (_request, response) => {
+      this.#responses.add(response.once('close', () => this.#responses.delete(response)));
+    });
+  }
+
+  get url(): string {
+    return localUrl({ ...this.#settings, httpPort: this.#port });
+  }
+
+  async start(): Promise<void> {
+    const { httpHost: host, httpPort: port } = this.#settings;
+    await this.#app.ready();
+    try {
+      await this.#app.listen({
+        host,
+        port,
+        listenTextResolver: (url) => `Listening on ${url.replace('http://', '')}`,
+      });
+    } catch (error) {
+      const cause = messageOf(error);
+      throw new SetupError(
+        cause.includes('EADDRINUSE')
+          ? `The HTTP port ${port} is already in use. Stop the other program, or choose another with --http-port (TWINSEAL_HTTP_PORT).`
+          : `Cannot serve HTTP on ${host} port ${port} (${cause}). Check --http-host and --http-port.`,
+      );
+    }
+    this.#port = (this.#app.server.address() as AddressInfo).port;
+  }
+
+  async stop(): Promise<void> {
+    const closed = this.#app.close();
+    const deadline = Date.now() + GRACE_MS;
+    do await sleep(10);
+    while ([...this.#responses].some(isOwed) && Date.now() < deadline);
+    this.#app.server.close();
+    for (const socket of this.#sockets) socket.destroy();
+    await closed;
+  }
+}

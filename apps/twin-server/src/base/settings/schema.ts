@@ -1,0 +1,119 @@
+import { PASSWORD_LENGTH } from '../../core/identity/limits.ts';
+import {
+  addressRanges,
+  host,
+  integer,
+  type Kind,
+  matching,
+  oneOf,
+  onOff,
+  path,
+  port,
+  text,
+  url,
+} from './kinds.ts';
+
+export interface Setting<Value> {
+  readonly kind: Kind<Value>;
+  readonly about: string;
+  /** Written as a user would write it. */
+  readonly fallback?: string;
+  /** A wrong value is not repeated in the message, since it may hold a password. */
+  readonly secret?: true;
+}
+
+const brokerUrl = url('mqtt', 'mqtts', 'ws', 'wss');
+
+/** Every setting, once. Flags, environment variables and docs/settings.md are derived from this. */
+export const schema = {
+  dataDir: { kind: path, fallback: './twinseal-data', about: 'Folder for databases, keys and certificates.' },
+  databaseUrl: {
+    kind: matching('url', /^postgres(?:ql)?:\/\//, 'a URL that starts with postgres://'),
+    secret: true,
+    about: 'PostgreSQL database to use instead of SQLite. Several servers can share it.',
+  },
+  masterKey: {
+    kind: text,
+    secret: true,
+    about: 'Key that encrypts device keys at rest. Without it, a key file is made in the data folder.',
+  },
+  nextMasterKey: {
+    kind: text,
+    secret: true,
+    about: 'The new master key, while you change from the one above.',
+  },
+  adminPassword: {
+    kind: matching(
+      'password',
+      new RegExp(`^.{${PASSWORD_LENGTH.least},${PASSWORD_LENGTH.most}}$`, 'su'),
+      `${PASSWORD_LENGTH.least} to ${PASSWORD_LENGTH.most} characters long`,
+    ),
+    secret: true,
+    about: 'Password of the user admin, read at the first start only. Without it, one is made and shown.',
+  },
+
+  httpHost: { kind: host, fallback: '127.0.0.1', about: 'Address of the API and the dashboard.' },
+  httpPort: { kind: port, fallback: '8080', about: 'Port of the API and the dashboard; 0 picks a free one.' },
+  publicUrl: {
+    kind: url('http', 'https'),
+    about: 'Address at which browsers reach a server behind a proxy.',
+  },
+  trustProxy: {
+    kind: addressRanges,
+    about: 'Proxies whose X-Forwarded-* headers are believed.',
+  },
+
+  mqttHost: { kind: host, fallback: '0.0.0.0', about: 'Address of the embedded broker.' },
+  mqttPort: { kind: port, fallback: '1883', about: 'Port of the embedded broker; 0 picks a free one.' },
+  topicPrefix: {
+    kind: matching(
+      'topic',
+      /^(?=.{1,32}$)[\w.-]+(?:\/[\w.-]+)*$/,
+      'an MQTT topic of up to 32 plain characters',
+    ),
+    fallback: 'twinseal',
+    about: 'Start of every MQTT topic. Bundles hold it, so choose it before you register devices.',
+  },
+  brokerUrl: {
+    kind: brokerUrl,
+    secret: true,
+    about: "Outside broker to use instead of the embedded one, with the server's own login if it needs one.",
+  },
+  brokerCaFile: { kind: path, about: 'PEM file of the CA of the outside broker. Bundles pin it.' },
+  deviceBrokerUrl: {
+    kind: brokerUrl,
+    secret: true,
+    about: "Broker address in bundles. Without it: the outside broker, or this computer's LAN address.",
+  },
+  deviceBrokerUsername: { kind: text, about: 'Login that bundles carry for the outside broker.' },
+  deviceBrokerPassword: { kind: text, secret: true, about: 'Password of that login.' },
+
+  tls: { kind: onOff, fallback: 'false', about: 'Serve HTTPS and MQTTS, with certificates from a local CA.' },
+  tlsNames: {
+    kind: matching('names', /^[\w.:*-]+(?:,[\w.:*-]+)*$/, 'host names or IP addresses, with commas'),
+    about: "Names for the local CA's certificate to cover, besides this computer's own and those set above.",
+  },
+  tlsCertFile: { kind: path, about: 'Your own PEM certificate chain. Turns TLS on.' },
+  tlsKeyFile: { kind: path, about: 'PEM private key of that certificate.' },
+  tlsCaFile: { kind: path, about: 'PEM file of the CA behind that certificate. Bundles pin it.' },
+
+  historyDays: { kind: integer('days', 1, 36500), fallback: '90', about: 'How long readings are kept.' },
+  revisionHours: {
+    kind: integer('hours', 1, 87600),
+    fallback: '24',
+    about: 'How long earlier revisions of things and policies stay readable.',
+  },
+  auditDays: { kind: integer('days', 1, 36500), fallback: '365', about: 'How long the audit log is kept.' },
+
+  demo: { kind: onOff, fallback: 'false', about: 'Run a small fleet of simulated devices.' },
+  mapTileUrl: {
+    kind: url('http', 'https'),
+    about: 'Map tiles for the dashboard, such as https://tile.openstreetmap.org/{z}/{x}/{y}.png.',
+  },
+  mapAttribution: { kind: text, about: 'Credit for those tiles, shown on the map as plain text.' },
+  logLevel: {
+    kind: oneOf('level', ['trace', 'debug', 'info', 'warn', 'error', 'silent']),
+    fallback: 'info',
+    about: 'Least severe kind of log line to write.',
+  },
+} as const satisfies Record<string, Setting<unknown>>;

@@ -1,0 +1,140 @@
+import type { Bundle } from '@twinseal/envelope';
+import { ApiError } from '../../base/errors.ts';
+import { isObject, type JsonObject } from '../../base/json/json.ts';
+import { quote } from '../../base/json/keys.ts';
+import { inSlices } from '../../base/pacing.ts';
+import type { Store, Transaction } from '../../storage/contract/collection.ts';
+import { record as audit } from '../audit/audit.ts';
+import { type Principal, requireRole } from '../identity/principal.ts';
+import type { Secrets } from '../keys/wrapping.ts';
+import { policies } from '../policies/record.ts';
+import { provisionTwin } from '../twins/provision.ts';
+import { findThing, things } from '../twins/record.ts';
+import { checkBrokerUrl } from './broker-address.ts';
+import type { Bundles } from './bundles.ts';
+import { type Credentials, drawCredentials, issue, type Particulars } from './credentials.ts';
+import { Device } from './device.ts';
+import { deviceRecords, isActive } from './record.ts';
+import type { Registration } from './schemas.ts';
+
+interface Applicant {
+  readonly particulars: Particulars;
+  readonly attributes: JsonObject;
+  /** The handle of an earlier device of this id, whose thing was deleted. */
+  readonly replaces: string | undefined;
+}
+
+interface Parts {
+  readonly data: Store;
+  readonly vault: Store;
+  readonly secrets: Secrets;
+  readonly bundles: Bundles;
+}
+
+/**
+ * Registers devices, all or none. The twins are committed first and the keys after them, so a crash
+ * between the two leaves plain things, which registering again adopts.
+ */
+export class Enrolment {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  async register(principal: Principal, registrations: readonly Registration[]): Promise<Bundle[]> {
+    const { data } = this.#parts;
+    requireRole(principal, 'operator');
+    const applicants = registrations.map((registration) => this.#applicant(principal, registration));
+    refuseRepeats(registrations);
+    const created = await data.transact((transaction) =>
+      applicants.filter(
+        ({ particulars, attributes }) =>
+          provisionTwin(transaction, principal, particulars.thingId, attributes).created,
+      ),
+    );
+    let devices: Device[];
+    try {
+      devices = await this.#issueKeys(principal, applicants);
+    } catch (error) {
+      await data.transact((transaction) => this.#withdraw(transaction, principal, created)).catch(() => {});
+      throw error;
+    }
+    return inSlices(devices, (slice) => this.#parts.bundles.ofAll(slice));
+  }
+
+  /** Throws if the thing has a device, even a revoked one: only its key holders may give that a new key. */
+  refuseRegistered(thingId: string): void {
+    const record = this.#parts.vault.get(deviceRecords, thingId);
+    const twin = findThing(this.#parts.data, thingId);
+    if (record && twin && (isActive(record) || twin.created <= record.issuedAt))
+      throw alreadyRegistered(thingId);
+  }
+
+  #applicant(principal: Principal, registration: Registration): Applicant {
+    const { thingId, attributes, suite = 'ascon-aead128', simulated = false, rotateEveryDays } = registration;
+    this.refuseRegistered(thingId);
+    const brokerUrl =
+      registration.brokerUrl === undefined ? undefined : checkBrokerUrl(registration.brokerUrl);
+    const owner = principal.subject;
+    return {
+      particulars: {
+        thingId,
+        suite,
+        simulated,
+        brokerUrl,
+        rotateEveryDays,
+        owner,
+        keyHolders: [owner, 'role:admin'],
+      },
+      attributes: isObject(attributes) ? attributes : {},
+      replaces: this.#parts.vault.get(deviceRecords, thingId)?.handle,
+    };
+  }
+
+  async #issueKeys(principal: Principal, applicants: readonly Applicant[]): Promise<Device[]> {
+    const { vault, secrets } = this.#parts;
+    const drawn: (Applicant & { credentials: Credentials })[] = await inSlices(applicants, (slice) =>
+      slice.map((applicant) => ({ ...applicant, credentials: drawCredentials(secrets) })),
+    );
+    return vault.transact((transaction) =>
+      drawn.map(({ particulars, replaces, credentials }) => {
+        const { thingId } = particulars;
+        if (transaction.get(deviceRecords, thingId)?.handle !== replaces) throw alreadyRegistered(thingId);
+        audit(transaction, { actor: principal.subject, action: 'device.register', thingId });
+        return new Device(issue(transaction, particulars, credentials), credentials.handle, secrets);
+      }),
+    );
+  }
+
+  /** Takes back the twins of a registration whose keys could not be stored. */
+  #withdraw(transaction: Transaction, { subject }: Principal, created: readonly Applicant[]): void {
+    const at = transaction.now;
+    for (const { particulars, replaces } of created) {
+      const { thingId } = particulars;
+      const twin = findThing(transaction, thingId);
+      if (!twin || this.#parts.vault.get(deviceRecords, thingId)?.handle !== replaces) continue;
+      transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject } });
+      if (transaction.get(policies, thingId)?.created !== twin.created) continue;
+      transaction.write(policies, thingId, { op: 'set', at, policy: null });
+    }
+  }
+}
+
+function refuseRepeats(registrations: readonly Registration[]): void {
+  const seen = new Set<string>();
+  for (const { thingId } of registrations) {
+    if (seen.has(thingId))
+      throw new ApiError(400, 'devices:id.repeated', `The id ${quote(thingId)} is given twice.`);
+    seen.add(thingId);
+  }
+}
+
+function alreadyRegistered(thingId: string): ApiError {
+  return new ApiError(
+    409,
+    'devices:device.conflict',
+    `The device ${quote(thingId)} is registered already.`,
+    'Choose another id, or download or re-issue its bundle.',
+  );
+}

@@ -1,0 +1,44 @@
+import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from '../../api/link/schemas.ts';
+import type { Collection } from '../../storage/contract/collection.ts';
+
+/** What a device has said about itself over its link. */
+export interface LinkStatus {
+  readonly sessionAt?: number;
+  readonly heartbeat?: number;
+  readonly sleeps?: boolean;
+  readonly canRotate?: boolean;
+  readonly canJoinGroups?: boolean;
+  readonly refusedFrames?: number;
+  /** Names the declarations below, in hex. */
+  readonly digest?: string;
+  readonly properties?: readonly DeclaredProperty[];
+  readonly commands?: readonly DeclaredCommand[];
+  readonly desiredRefusals?: readonly DesiredRefusal[];
+}
+
+/** In `data`, by thing id. A change holds the fields that it replaces; null removes the record. */
+export const linkStatuses: Collection<LinkStatus, LinkStatus | null> = {
+  name: 'link-status',
+  apply: (current, change) => (change === null ? undefined : { ...current, ...change }),
+};
+
+/** For a device that states no heartbeat, as a legacy one. */
+const ASSUMED_HEARTBEAT_MS = 5 * 60_000;
+const GRACE_MS = 5000;
+const SLEEPER_AWAKE_MS = 3000;
+
+/** One lost heartbeat is ordinary; a device is offline once it has missed two. */
+export function allowedSilence(status: LinkStatus | undefined): number {
+  return 2 * (status?.heartbeat ?? ASSUMED_HEARTBEAT_MS) + GRACE_MS;
+}
+
+/** Rests on sealed messages alone, since an MQTT connection or a last will proves nothing. */
+export function presence(
+  status: LinkStatus | undefined,
+  lastSeen: number | null | undefined,
+  now: number,
+): Presence {
+  if (lastSeen === undefined || lastSeen === null) return 'never-seen';
+  if (now - lastSeen > allowedSilence(status)) return 'offline';
+  return status?.sleeps && now - lastSeen > SLEEPER_AWAKE_MS ? 'asleep' : 'online';
+}

@@ -1,0 +1,43 @@
+import { ApiError } from '../../base/errors.ts';
+import type { Json } from '../../base/json/json.ts';
+import type { Path } from '../../base/json/pointer.ts';
+import type { Actor } from '../policies/enforcer.ts';
+import type { Cause } from '../twins/record.ts';
+
+const MAX_CORRELATION_ID_LENGTH = 256;
+
+/** Ditto's headers, by their lower-case names. */
+export type Headers = Readonly<Record<string, string | undefined>>;
+
+/** A request on a thing or a policy, as HTTP and the WebSocket protocol both state it. */
+export interface DittoCommand {
+  readonly actor: Actor;
+  /** `CREATE` is a `PUT` of the whole entity that fails with 409 if it exists. */
+  readonly method: 'GET' | 'PUT' | 'CREATE' | 'PATCH' | 'DELETE';
+  readonly id: string;
+  readonly path: Path;
+  readonly value?: Json | undefined;
+  readonly headers: Headers;
+  /** A field selector, for `GET`. */
+  readonly fields?: string | undefined;
+  /** Names the connection, for the event's `cause`. */
+  readonly origin?: string;
+}
+
+export interface Outcome {
+  readonly status: 200 | 201 | 204 | 304;
+  readonly value?: Json | undefined;
+  readonly etag?: string | undefined;
+  readonly revision: number;
+  /** Further headers of the answer, such as `ditto-metadata`. */
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
+export function causeOf({ actor, headers, origin }: DittoCommand): Cause {
+  const correlationId = headers['correlation-id']?.slice(0, MAX_CORRELATION_ID_LENGTH);
+  return { subject: actor.subject, ...(correlationId && { correlationId }), ...(origin && { origin }) };
+}
+
+export function missingBody(): ApiError {
+  return new ApiError(400, 'json.format.invalid', 'The request needs a JSON body.');
+}

@@ -1,0 +1,90 @@
+import { own } from '../../base/json/json.ts';
+import type { Core } from '../../main/core.ts';
+import type { Transaction } from '../../storage/contract/collection.ts';
+import { record as audit } from '../audit/audit.ts';
+import { findPolicy } from './enforcer.ts';
+import { type Policy, type PolicyEntry, policies } from './record.ts';
+
+const SWEEP_MS = 250;
+
+interface Lease {
+  readonly label: string;
+  readonly subject: string;
+  readonly until: number;
+}
+
+function leasesOf(policy: Policy | null | undefined): Lease[] {
+  const leases: Lease[] = [];
+  for (const [label, { subjects }] of Object.entries(policy?.entries ?? {})) {
+    for (const [subject, { expiry }] of Object.entries(subjects)) {
+      if (expiry !== undefined) leases.push({ label, subject, until: Date.parse(expiry) });
+    }
+  }
+  return leases;
+}
+
+/**
+ * Takes expired subjects out of their policies, and tells open streams. Access itself ends without
+ * this: the guard looks at the clock.
+ */
+export class Expiries {
+  readonly #next = new Map<string, number>();
+  readonly #listeners = new Set<(subject: string) => void>();
+
+  constructor({ data, cluster, lifecycle }: Core) {
+    lifecycle.add({
+      start: () => {
+        for (const [id, { policy }] of data.all(policies)) this.#track(id, policy);
+      },
+    });
+    data.watch(policies, ({ key, before, after }) => {
+      this.#track(key, after?.policy);
+      for (const { label, subject } of leasesOf(before?.policy)) {
+        if (own(own(after?.policy?.entries, label)?.subjects, subject) !== undefined) continue;
+        for (const listener of this.#listeners) listener(subject);
+      }
+    });
+    lifecycle.every(SWEEP_MS, () => {
+      if (!cluster.leads) return undefined;
+      const now = Date.now();
+      const due = [...this.#next].filter(([, until]) => until <= now);
+      return Promise.all(due.map(([id]) => data.transact((transaction) => removeExpired(transaction, id))));
+    });
+  }
+
+  /** Calls `listener` on every server when a time-limited subject expires or is removed early. */
+  onEnd(listener: (subject: string) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #track(policyId: string, policy: Policy | null | undefined): void {
+    const ends = leasesOf(policy).map(({ until }) => until);
+    if (ends.length > 0) this.#next.set(policyId, Math.min(...ends));
+    else this.#next.delete(policyId);
+  }
+}
+
+function removeExpired(transaction: Transaction, policyId: string): void {
+  const { now } = transaction;
+  const before = findPolicy(transaction, policyId);
+  const expired = leasesOf(before).filter(({ until }) => until <= now);
+  if (before === undefined || expired.length === 0) return;
+  const entries = Object.entries(before.entries).flatMap(([label, entry]): [string, PolicyEntry][] => {
+    const all = Object.entries(entry.subjects);
+    const left = all.filter(([, { expiry }]) => expiry === undefined || Date.parse(expiry) > now);
+    // An entry that was made for one visit to one thing goes with its subject.
+    if (entry.things !== undefined && left.length === 0 && all.length > 0) return [];
+    return [[label, { ...entry, subjects: Object.fromEntries(left) }]];
+  });
+  transaction.write(policies, policyId, {
+    op: 'set',
+    at: now,
+    policy: { ...before, entries: Object.fromEntries(entries) },
+  });
+  for (const { label, subject } of expired) {
+    const thingId = own(before.entries, label)?.things?.[0];
+    const entry = { actor: 'server', action: 'policy.expire', target: policyId, detail: { label, subject } };
+    audit(transaction, thingId === undefined ? entry : { ...entry, thingId });
+  }
+}

@@ -1,0 +1,36 @@
+import type { Store } from '../../storage/contract/collection.ts';
+import type { DittoCommand, Outcome } from '../entities/command.ts';
+import { asksForThePast, historyNotFound, pastRecord } from '../entities/revisions.ts';
+import { enforcerOf } from './enforcer.ts';
+import { policyNotFound } from './errors.ts';
+import { readPolicy } from './read.ts';
+import { policies } from './record.ts';
+import { Target } from './resources.ts';
+import { writePolicy } from './write.ts';
+
+/** Ditto's commands on policies. */
+export class Policies {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  async execute(command: DittoCommand): Promise<Outcome> {
+    const store = this.#store;
+    const { actor, id, headers } = command;
+    const target = new Target(command);
+    if (command.method !== 'GET') return store.transact((transaction) => writePolicy(transaction, target));
+
+    const wanted = asksForThePast(headers)
+      ? await pastRecord(store, policies, id, headers)
+      : store.get(policies, id);
+    const current = store.get(policies, id);
+    if (!current?.policy) throw policyNotFound(id);
+    const rights = enforcerOf(current.policy, store).rights(actor, id);
+    if (!target.scope(rights, 'READ').any) throw target.notFound();
+    // What an earlier policy with this id said is no business of this one's readers.
+    if (!wanted?.policy || wanted.created !== current.created) throw historyNotFound('policies:policy', id);
+    return readPolicy(store, target, wanted.policy, wanted, rights);
+  }
+}

@@ -1,0 +1,67 @@
+import type { JsonObject } from '../../base/json/json.ts';
+import { stringifyJson } from '../../base/json/text.ts';
+import type { Collection } from '../../storage/contract/collection.ts';
+import { Pool } from './pool.ts';
+
+export type Permission = 'READ' | 'WRITE' | 'EXECUTE';
+export type ResourceType = 'thing' | 'policy' | 'message';
+
+// These are aliases, not interfaces, so that they count as JSON.
+export type Subject = { type: string; expiry?: string; announcement?: JsonObject };
+export type Effects = { grant: string[]; revoke: string[] };
+export type Reference = { entry: string; import?: string };
+export type PolicyEntry = {
+  subjects: Record<string, Subject>;
+  /** By resource key, such as `thing:/features/lamp`. */
+  resources: Record<string, Effects>;
+  importable: 'implicit' | 'explicit' | 'never';
+  namespaces?: string[];
+  /** Ours, not Ditto's: the entry holds for these things only, whatever else shares the policy. */
+  things?: string[];
+  allowedAdditions?: string[];
+  references?: Reference[];
+};
+export type PolicyImport = { entries?: string[]; transitiveImports?: string[] };
+export type Policy = {
+  policyId: string;
+  imports: Record<string, PolicyImport>;
+  entries: Record<string, PolicyEntry>;
+};
+
+export interface PolicyRecord {
+  /** Null once deleted. The record stays, so that revisions go on if the id is used again. */
+  readonly policy: Policy | null;
+  readonly revision: number;
+  readonly created: number;
+  readonly modified: number;
+}
+
+/** Policies are small and change rarely, so a change is the whole new policy. */
+export interface PolicyChange {
+  readonly op: 'set';
+  readonly at: number;
+  readonly policy: Policy | null;
+}
+
+const entryPool = new Pool<PolicyEntry>();
+
+function withSharedEntries(policy: Policy | null): Policy | null {
+  if (policy === null) return null;
+  const shared = Object.entries(policy.entries).map(([label, entry]) => [
+    label,
+    entryPool.share(stringifyJson(entry), () => entry),
+  ]);
+  return { ...policy, entries: Object.fromEntries(shared) };
+}
+
+export const policies: Collection<PolicyRecord, PolicyChange> = {
+  name: 'policies',
+  keepsTrail: true,
+  revive: (record) => ({ ...record, policy: withSharedEntries(record.policy) }),
+  apply: (current, { at, policy }) => ({
+    policy: withSharedEntries(policy),
+    revision: (current?.revision ?? 0) + 1,
+    created: current?.policy ? current.created : at,
+    modified: at,
+  }),
+};

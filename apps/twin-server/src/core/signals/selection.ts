@@ -1,0 +1,101 @@
+import { namespaceOf } from '../../base/ids.ts';
+import { type Fields, parseFields, selectFields } from '../../base/json/fields.ts';
+import { type JsonObject, setOwn } from '../../base/json/json.ts';
+import { overlay } from '../../base/json/merge.ts';
+import { Budget } from '../../base/rql/budget.ts';
+import { compileFilter, fieldsOf, type Predicate } from '../../base/rql/compile.ts';
+import { isPlaceholder } from '../../base/rql/fields.ts';
+import { invalidFilter, parseFilter } from '../../base/rql/parse.ts';
+import type { Actor } from '../policies/enforcer.ts';
+import type { Scope } from '../policies/scope.ts';
+import { withHiddenFields } from '../twins/document.ts';
+import { viewThing } from '../twins/guard.ts';
+import type { LiveThing } from '../twins/record.ts';
+import { placeholderValue, type Signal } from './signal.ts';
+
+/** About a tenth of a core, for all the filters of one user. */
+const MAX_STEPS_PER_SECOND = 10_000_000;
+
+const spending = new WeakMap<Actor, { second: number; steps: number }>();
+
+/** The parameters `namespaces`, `filter` and `extraFields`, which mean the same for SSE and WebSockets. */
+export class Selection {
+  /** The top-level keys that the filter and the extra fields name. */
+  readonly roots: ReadonlySet<string>;
+  readonly #namespaces: ReadonlySet<string> | undefined;
+  readonly #predicate: Predicate | undefined;
+  readonly #placeholders: string[];
+  readonly #extraFields: Fields | undefined;
+  readonly #needsHiddenFields: boolean;
+  readonly #budget = new Budget();
+  readonly #spent: { second: number; steps: number };
+
+  constructor(reader: Actor, parameters: URLSearchParams) {
+    this.#spent = spending.get(reader) ?? { second: 0, steps: 0 };
+    spending.set(reader, this.#spent);
+    const namespaces = parameters.get('namespaces');
+    const filterText = parameters.get('filter');
+    const extraFields = parameters.get('extraFields');
+    const filter = filterText === null ? undefined : parseFilter(filterText);
+    const filterRoots = (filter ? fieldsOf(filter) : []).map(([root = '']) => root);
+    this.#namespaces = namespaces ? new Set(namespaces.split(',')) : undefined;
+    this.#predicate = filter && compileFilter(filter, 'event');
+    this.#placeholders = [...new Set(filterRoots)].filter(isPlaceholder);
+    this.#extraFields = extraFields ? parseFields(extraFields) : undefined;
+    const extraRoots = [...(this.#extraFields?.keys() ?? [])];
+    this.#needsHiddenFields = extraRoots.some((root) => root.startsWith('_'));
+    this.roots = new Set([...filterRoots, ...extraRoots]);
+  }
+
+  get isFiltered(): boolean {
+    return this.#predicate !== undefined;
+  }
+
+  covers(thingId: string): boolean {
+    return this.#namespaces?.has(namespaceOf(thingId)) ?? true;
+  }
+
+  /** The extra fields that `scope` lets the reader see, if any were asked for. */
+  extra(record: LiveThing, scope: Scope): JsonObject | undefined {
+    if (this.#extraFields === undefined) return undefined;
+    if (!scope.any) return {};
+    const thing = this.#needsHiddenFields ? withHiddenFields(record) : record.thing;
+    return viewThing(scope, selectFields(thing, this.#extraFields));
+  }
+
+  /** Tests what the reader sees of a change. `signal` is undefined if the reader may not know its path. */
+  matches(visible: JsonObject, signal: () => Signal | undefined): boolean {
+    if (this.#predicate === undefined) return true;
+    this.#budget.refill();
+    const document = this.#placeholders.length > 0 ? this.#withPlaceholders(visible, signal()) : visible;
+    const result = this.#predicate(document, this.#budget);
+    this.#charge(this.#budget.spent);
+    return result;
+  }
+
+  #withPlaceholders(visible: JsonObject, signal: Signal | undefined): JsonObject {
+    const document = { ...visible };
+    for (const name of this.#placeholders) {
+      this.#budget.spend(50);
+      const value = signal && placeholderValue(name, signal);
+      if (value !== undefined) setOwn(document, name, value);
+    }
+    return document;
+  }
+
+  #charge(steps: number): void {
+    const second = Math.floor(Date.now() / 1000);
+    const spent = this.#spent;
+    spent.steps = steps + (second === spent.second ? spent.steps : 0);
+    spent.second = second;
+    if (spent.steps > MAX_STEPS_PER_SECOND) {
+      throw invalidFilter(
+        'Your filters are too costly for this many events. Simplify them, or use namespaces.',
+      );
+    }
+  }
+}
+
+export function withExtra(change: JsonObject, extra: JsonObject | undefined): JsonObject {
+  return extra === undefined ? change : overlay(extra, change);
+}

@@ -1,0 +1,137 @@
+import { type Cursor, type Ledger, withCursor } from '@twinseal/envelope';
+import { isObject, type Json, type JsonObject, own, setOwn } from '../../base/json/json.ts';
+import { mergePatch, overlay } from '../../base/json/merge.ts';
+import { nest, type Path, removeAt, setAt } from '../../base/json/pointer.ts';
+import type { Collection, Reader } from '../../storage/contract/collection.ts';
+
+/** A twin as Ditto shows it. It may also have `definition`, `attributes` and `features`. */
+export type Thing = JsonObject & { thingId: string; policyId: string };
+
+export interface ThingRecord {
+  /** Null once deleted. The record stays, so that revisions go on if the id is used again. */
+  readonly thing: Thing | null;
+  readonly revision: number;
+  readonly created: number;
+  readonly modified: number;
+  readonly metadata: JsonObject | null;
+  /** Which of its device's readings are settled. */
+  readonly ledger: Ledger | null;
+  /** When its device last sent something authentic. */
+  readonly lastSeen: number | null;
+}
+
+export type LiveThing = ThingRecord & { readonly thing: Thing };
+
+/** Who made a write, for its event. */
+export interface Cause {
+  readonly subject: string;
+  readonly correlationId?: string;
+  /** The connection that it came over, which does not get its own events. */
+  readonly origin?: string;
+}
+
+/** A change to a thing that exists. */
+export type Amendment =
+  | { readonly op: 'put' | 'merge'; readonly path: Path; readonly value: Json }
+  | { readonly op: 'delete'; readonly path: Path };
+
+export type WriteChange = (Amendment | { readonly op: 'create'; readonly thing: Thing }) & {
+  readonly at: number;
+  readonly cause: Cause;
+  /** All of the new metadata, if the write changed any. */
+  readonly metadata?: JsonObject | null;
+};
+
+/** `patch`, `faults` and `late` are keyed by feature, then by property. */
+export interface ReadingChange {
+  readonly op: 'reading';
+  readonly at: number;
+  readonly takenAt: number;
+  readonly cursor: Cursor;
+  readonly patch: JsonObject;
+  /** Nulls to store, where those of `patch` remove. */
+  readonly faults?: JsonObject;
+  /** What newer readings had overtaken: it is for history, and leaves the twin alone. */
+  readonly late?: JsonObject;
+}
+
+/** The device spoke, and the twin and its revision stay as they are. */
+export interface SeenChange {
+  readonly op: 'seen';
+  readonly at: number;
+  readonly cursor?: Cursor;
+}
+
+/** A stored format: a later release adds an `op` rather than change what one means. */
+export type ThingChange = WriteChange | ReadingChange | SeenChange;
+
+export const things: Collection<ThingRecord, ThingChange> = { name: 'things', keepsTrail: true, apply };
+
+export function isLive(record: ThingRecord | undefined): record is LiveThing {
+  return record !== undefined && record.thing !== null;
+}
+
+/** The thing's record, unless it never existed or is deleted. */
+export function findThing(reader: Reader, thingId: string): LiveThing | undefined {
+  const record = reader.get(things, thingId);
+  return isLive(record) ? record : undefined;
+}
+
+function apply(current: ThingRecord | undefined, change: ThingChange): ThingRecord | undefined {
+  const { at } = change;
+  const revision = (current?.revision ?? 0) + 1;
+  if (change.op === 'create') {
+    const { thing, metadata = null } = change;
+    return { thing, revision, created: at, modified: at, metadata, ledger: null, lastSeen: null };
+  }
+  if (!isLive(current)) return current;
+  const { created, metadata } = current;
+  if (change.op === 'reading') {
+    const ledger = withCursor(current.ledger ?? undefined, change.cursor);
+    const thing = withReading(current.thing, change.patch, change.faults);
+    return { thing, revision, created, modified: at, metadata, ledger, lastSeen: at };
+  }
+  if (change.op === 'seen') {
+    const ledger = change.cursor ? withCursor(current.ledger ?? undefined, change.cursor) : current.ledger;
+    return { ...current, ledger, lastSeen: at };
+  }
+  if (change.op === 'delete' && change.path.length === 0) {
+    return { thing: null, revision, created, modified: at, metadata: null, ledger: null, lastSeen: null };
+  }
+  const thing = edited(current.thing, change);
+  return {
+    ...current,
+    thing,
+    revision,
+    modified: at,
+    metadata: change.metadata === undefined ? metadata : change.metadata,
+  };
+}
+
+/** The thing after an edit. No edit can take its ids away. */
+export function edited(thing: Thing, edit: Amendment): Thing {
+  let result: Json;
+  if (edit.op === 'delete') result = removeAt(thing, edit.path);
+  else if (edit.op === 'put') result = setAt(thing, edit.path, edit.value);
+  else result = mergePatch(thing, nest(edit.path, edit.value));
+  const content = isObject(result) ? result : {};
+  const policyId = typeof content.policyId === 'string' ? content.policyId : thing.policyId;
+  return Object.assign({ thingId: thing.thingId, policyId }, content, { thingId: thing.thingId, policyId });
+}
+
+export function withReading(thing: Thing, patch: JsonObject, faults: JsonObject | undefined): Thing {
+  const features: JsonObject = isObject(thing.features) ? { ...thing.features } : {};
+  for (const id in patch) {
+    const before = own(features, id);
+    const feature: JsonObject = isObject(before) ? { ...before } : {};
+    const changes = patch[id];
+    if (isObject(changes)) feature.properties = mergePatch(feature.properties, changes);
+    else if (before === undefined) continue;
+    else delete feature.properties;
+    const failed = own(faults, id);
+    if (isObject(failed)) feature.properties = overlay(feature.properties, failed);
+    setOwn(features, id, feature);
+  }
+  // A spread that adds a key can give each twin a hidden class of its own.
+  return thing.features === undefined ? Object.assign({}, thing, { features }) : { ...thing, features };
+}

@@ -1,0 +1,128 @@
+import { ApiError } from '../../base/errors.ts';
+import { checkThingId } from '../../base/ids.ts';
+import { type Fields, parseFields } from '../../base/json/fields.ts';
+import type { JsonObject } from '../../base/json/json.ts';
+import { invalidJson, quote } from '../../base/json/keys.ts';
+import { compilePurges, type Purges } from '../../base/json/purge.ts';
+import type { Store } from '../../storage/contract/collection.ts';
+import { type DittoCommand, missingBody, type Outcome } from '../entities/command.ts';
+import { asksForThePast, historyNotFound, pastRecord } from '../entities/revisions.ts';
+import type { Actor } from '../policies/enforcer.ts';
+import { policies } from '../policies/record.ts';
+import { createThing } from './create.ts';
+import { thingNotFound } from './errors.ts';
+import { Guard } from './guard.ts';
+import { parseValue } from './parse.ts';
+import { projectThing, readThing } from './read.ts';
+import { findThing, isLive, type LiveThing, things } from './record.ts';
+import { isFreeForm, type Resource, thingResource } from './resources.ts';
+import { changeThing, planEdit, type Write } from './write.ts';
+
+export type DeleteHook = (thingId: string, actor: Actor) => Promise<unknown>;
+
+const MAX_IDS = 500;
+const NO_PURGES: Purges = new Map();
+
+/** Ditto's commands on things. */
+export class Things {
+  readonly #store: Store;
+  readonly #guard: Guard;
+  readonly #deleteHooks: DeleteHook[] = [];
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#guard = new Guard(store);
+  }
+
+  /** `hook` runs once a delete is known to be allowed, and the thing stays if it fails. */
+  onDelete(hook: DeleteHook): void {
+    this.#deleteHooks.push(hook);
+  }
+
+  async execute(command: DittoCommand): Promise<Outcome> {
+    return this.answer(command);
+  }
+
+  /** `execute`, without the cost of a promise for a read of the present. */
+  answer(command: DittoCommand): Outcome | Promise<Outcome> {
+    const { id, method } = command;
+    const record = findThing(this.#store, id);
+    if (record === undefined) checkThingId(id);
+    const resource = thingResource(command.path, method);
+    if (method !== 'GET') return this.#write(command, resource);
+    if (asksForThePast(command.headers)) return this.#readPast(command, resource);
+    if (record === undefined) throw thingNotFound(id);
+    return readThing(this.#store, command, resource, record, record.thing.policyId);
+  }
+
+  /** The selected fields of a thing, `_policy` included, as far as the actor may read them. */
+  project(actor: Actor, record: LiveThing, fields?: Fields): JsonObject {
+    return projectThing(this.#store, actor, record, this.#guard.rights(actor, record).readThing, fields);
+  }
+
+  /** The named things in the order given, less those that are missing or hidden. */
+  several(actor: Actor, ids: readonly string[], selector: string | undefined): JsonObject[] {
+    if (ids.length > MAX_IDS)
+      throw new ApiError(400, 'things:things.ids.toomany', `A request names at most ${MAX_IDS} things.`);
+    const fields = selector ? parseFields(selector) : undefined;
+    return ids
+      .map((id) => findThing(this.#store, checkThingId(id)))
+      .filter((record) => this.#guard.sees(actor, record))
+      .map((record) => this.project(actor, record, fields));
+  }
+
+  async #readPast(command: DittoCommand, resource: Resource): Promise<Outcome> {
+    const { actor, id, headers } = command;
+    const past = await pastRecord(this.#store, things, id, headers);
+    const current = findThing(this.#store, id);
+    if (current !== undefined && !this.#guard.sees(actor, current)) throw thingNotFound(id);
+    if (!isLive(past)) throw current ? historyNotFound('things:thing', id) : thingNotFound(id);
+    if (current?.created === past.created)
+      return readThing(this.#store, command, resource, past, current.thing.policyId);
+    // A thing that was deleted answers to the policy it had, not to a later thing or policy with the same id.
+    const policy = this.#store.get(policies, past.thing.policyId);
+    if (policy === undefined || policy.created > past.modified) throw thingNotFound(id);
+    return readThing(this.#store, command, resource, past, past.thing.policyId);
+  }
+
+  async #write(command: DittoCommand, resource: Resource): Promise<Outcome> {
+    const { id, method, path } = command;
+    if (method === 'DELETE') {
+      const write = { command, resource, value: null, purges: NO_PURGES };
+      return path.length === 0 ? this.#delete(write) : this.#commit(write);
+    }
+    if (command.value === undefined) {
+      throw isFreeForm(resource) || resource.code === 'definition'
+        ? invalidJson('The body is empty.')
+        : missingBody();
+    }
+    const value = parseValue(id, path, command.value, method === 'PATCH');
+    const purges = method === 'PATCH' ? await compilePurges(value) : NO_PURGES;
+    return this.#commit({ command, resource, value, purges });
+  }
+
+  async #delete(write: Write): Promise<Outcome> {
+    const { command } = write;
+    const record = findThing(this.#store, command.id);
+    if (record === undefined || this.#deleteHooks.length === 0) return this.#commit(write);
+    planEdit(this.#store, write, record);
+    for (const hook of this.#deleteHooks) await hook(command.id, command.actor);
+    // The hooks cannot be undone, so a reading that came in meanwhile must not fail the conditions.
+    const headers = { 'correlation-id': command.headers['correlation-id'] };
+    return this.#commit({ ...write, command: { ...command, headers } });
+  }
+
+  #commit(write: Write): Promise<Outcome> {
+    const { id, method, path } = write.command;
+    return this.#store.transact((transaction) => {
+      const record = findThing(transaction, id);
+      if (record === undefined) {
+        if (path.length > 0 || method === 'DELETE') throw thingNotFound(id);
+        return createThing(transaction, write);
+      }
+      if (method === 'CREATE')
+        throw new ApiError(409, 'things:thing.conflict', `The thing ${quote(id)} exists already.`);
+      return changeThing(transaction, write, record);
+    });
+  }
+}

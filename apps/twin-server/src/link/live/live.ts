@@ -1,0 +1,166 @@
+import { randomUUID } from 'node:crypto';
+import { ApiError } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json/json.ts';
+import { quote } from '../../base/json/keys.ts';
+import { formatPointer } from '../../base/json/pointer.ts';
+import { record as audit } from '../../core/audit/audit.ts';
+import type { Principal } from '../../core/identity/principal.ts';
+import { mailboxOf } from '../../core/signals/address.ts';
+import type { Signal } from '../../core/signals/signal.ts';
+import { checkCondition, conditionOf } from '../../core/twins/conditions.ts';
+import { thingNotFound } from '../../core/twins/errors.ts';
+import type { Guard } from '../../core/twins/guard.ts';
+import { findThing, type LiveThing } from '../../core/twins/record.ts';
+import type { Core } from '../../main/core.ts';
+import type { Channel } from '../../storage/contract/cluster.ts';
+import type { Commands } from '../commands/commands.ts';
+import { accepted, awaitReply } from './devices.ts';
+import { type Exchange, Exchanges, type Reply } from './exchanges.ts';
+import {
+  asTexts,
+  type Expectation,
+  expectationOf,
+  MAX_CLAIM_TIMEOUT_MS,
+  MAX_TIMEOUT_MS,
+  passedOn,
+  timedOut,
+} from './headers.ts';
+import { checkMaySend, isClaim, isQuery } from './permission.ts';
+
+export interface Sender {
+  readonly principal: Principal;
+  /** Aborts when nobody waits for the answer any more. */
+  readonly gone: AbortSignal;
+  /** Names the sender's WebSocket, which does not hear its own signals. */
+  readonly origin?: string;
+}
+
+export interface Broadcast {
+  readonly signal: Signal;
+  readonly origin?: string | undefined;
+  /** Present if a listener may answer. */
+  readonly exchange?: Exchange;
+}
+
+/** Must not throw. `record` is for checking what the listener may see. */
+type Listener = (broadcast: Broadcast, record: LiveThing) => void;
+type Parts = Pick<Core, 'data' | 'cluster'> & { guard: Guard; commands: Commands };
+
+const SIGNALS: Channel<Broadcast> = { name: 'live-signals-v1' };
+const ACCEPTED: Reply = { status: 202, headers: {}, unanswered: true };
+const NOBODY_ANSWERED =
+  'A message is answered by a registered device, or by a WebSocket client that has asked to receive it.';
+
+/**
+ * Ditto's live channel: messages, commands and events that leave the twin alone. Listeners on every
+ * server hear them, and a message to a registered device travels on as a sealed command.
+ */
+export class LiveChannel {
+  readonly exchanges: Exchanges;
+  readonly #parts: Parts;
+  readonly #listeners = new Set<Listener>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.exchanges = new Exchanges(parts.cluster);
+    parts.cluster.subscribe(SIGNALS, (broadcast) => {
+      const record = findThing(parts.data, broadcast.signal.thingId);
+      if (record !== undefined) for (const listener of this.#listeners) listener(broadcast, record);
+    });
+  }
+
+  listen(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Resolves with the answer, or with a 202 if none was asked for. */
+  async send(sender: Sender, given: Signal): Promise<Reply> {
+    const { data, guard, commands } = this.#parts;
+    const { principal, origin } = sender;
+    const expectation = expectationFor(given);
+    const record = findThing(data, given.thingId);
+    if (record === undefined) throw thingNotFound(given.thingId);
+    const rights = guard.rights(principal, record);
+    checkMaySend(principal, rights, record, given);
+    checkCondition(conditionOf(asTexts(given.headers), rights.readThing), record);
+    const signal = { ...given, headers: headersFor(given, principal, expectation) };
+
+    const isForInbox = signal.criterion === 'messages' && mailboxOf(signal.path)?.box === 'inbox';
+    if (isForInbox && !isClaim(signal) && commands.reaches(signal.thingId)) {
+      return this.#sendToDevice(sender, signal, expectation);
+    }
+    if (expectation.responseRequired) this.exchanges.checkRoom(principal.name);
+    if (!isQuery(signal)) await this.#audit(principal, signal);
+    if (expectation.responseRequired) return this.#ask(sender, signal, expectation.timeoutMs);
+    this.#parts.cluster.publish(SIGNALS, { signal, origin });
+    return ACCEPTED;
+  }
+
+  async #sendToDevice(sender: Sender, signal: Signal, expectation: Expectation): Promise<Reply> {
+    const { commands, cluster } = this.#parts;
+    const { responseRequired, timeoutMs } = expectation;
+    const command = await commands.send(sender.principal, signal.thingId, {
+      subject: signal.action,
+      feature: mailboxOf(signal.path)?.featureId,
+      payload: signal.value,
+      timeoutMs: timeoutMs > 0 ? timeoutMs : undefined,
+    });
+    // Listeners see it, but only the device can answer.
+    cluster.publish(SIGNALS, { signal, origin: sender.origin });
+    if (!responseRequired) return accepted(command);
+    return awaitReply(commands, command, timeoutMs, sender.gone);
+  }
+
+  async #ask({ principal, gone, origin }: Sender, signal: Signal, timeoutMs: number): Promise<Reply> {
+    const { data, guard, cluster } = this.#parts;
+    const reply = await this.exchanges.ask(principal.name, timeoutMs, gone, (exchange) =>
+      cluster.publish(SIGNALS, { signal, origin, exchange }),
+    );
+    if (reply === undefined) throw timedOut(timeoutMs, NOBODY_ANSWERED);
+    if (signal.criterion === 'messages' || reply.value === undefined || reply.status >= 400) return reply;
+    return {
+      ...reply,
+      value: guard.view(principal, findThing(data, signal.thingId), signal.path, reply.value),
+    };
+  }
+
+  #audit({ subject }: Principal, { thingId, criterion, action, path }: Signal): Promise<void> {
+    const name = criterion === 'messages' ? 'message.send' : `live.${action}`;
+    return this.#parts.data.transact((transaction) =>
+      audit(transaction, { actor: subject, action: name, thingId, target: formatPointer(path) }),
+    );
+  }
+}
+
+function expectationFor(signal: Signal): Expectation {
+  if (signal.criterion === 'events') return { responseRequired: false, customAck: undefined, timeoutMs: 0 };
+  const expectation = expectationOf(
+    asTexts(signal.headers),
+    isClaim(signal) ? MAX_CLAIM_TIMEOUT_MS : MAX_TIMEOUT_MS,
+  );
+  if (expectation.customAck === undefined) return expectation;
+  const message = `Nothing was sent, since nobody gives the acknowledgement ${quote(expectation.customAck)}.`;
+  throw new ApiError(408, 'acknowledgement:request.timeout', message);
+}
+
+function headersFor(signal: Signal, { subject }: Principal, { responseRequired }: Expectation): JsonObject {
+  const headers: JsonObject = {
+    'correlation-id': randomUUID(),
+    'content-type': 'application/json',
+    ...passedOn(signal.headers),
+    channel: 'live',
+    'response-required': responseRequired,
+    'ditto-originator': subject,
+  };
+  const mailbox = signal.criterion === 'messages' ? mailboxOf(signal.path) : undefined;
+  if (mailbox === undefined) return headers;
+  return {
+    timestamp: new Date().toISOString(),
+    ...headers,
+    'ditto-message-direction': mailbox.box === 'inbox' ? 'TO' : 'FROM',
+    'ditto-message-subject': signal.action,
+    'ditto-message-thing-id': signal.thingId,
+    ...(mailbox.featureId !== undefined && { 'ditto-message-feature-id': mailbox.featureId }),
+  };
+}

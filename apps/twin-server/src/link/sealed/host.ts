@@ -1,0 +1,165 @@
+import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type {
+  CommandOutcome,
+  Declaration,
+  DeviceStatus,
+  Downlink,
+  Membership,
+  Profile,
+  Reading,
+  RefusalKind,
+  ServerHost,
+  VersionedKey,
+} from '@twinseal/envelope';
+import type { JsonObject } from '../../base/json/json.ts';
+import type { Device } from '../../core/devices/device.ts';
+import { type LinkStatus, linkStatuses } from '../../core/devices/link-status.ts';
+import type { Registry } from '../../core/devices/registry.ts';
+import type { SecurityEvents } from '../../core/events/events.ts';
+import { touchThing } from '../../core/twins/readings.ts';
+import { findThing } from '../../core/twins/record.ts';
+import type { Store } from '../../storage/contract/collection.ts';
+import type { Dispatcher, Outgoing } from '../commands/dispatcher.ts';
+import type { Dealer } from '../groups/dealer.ts';
+import type { Intake } from '../intake/intake.ts';
+import { desiredOf, listRefusals, sortDeclarations } from './declarations.ts';
+import type { Tap } from './tap.ts';
+
+export interface HostParts {
+  readonly data: Store;
+  readonly registry: Registry;
+  readonly events: SecurityEvents;
+  readonly intake: Intake;
+  readonly dispatcher: Dispatcher;
+  readonly dealer: Dealer;
+  readonly tap: Tap;
+  send(handle: string, frame: Uint8Array): void;
+  failed(error: unknown): void;
+}
+
+/** Ties the envelope's server end, which knows only the protocol, to twins, keys and commands. */
+export class LinkHost implements ServerHost<Device, Outgoing> {
+  readonly #parts: HostParts;
+
+  constructor(parts: HostParts) {
+    this.#parts = parts;
+  }
+
+  now(): number {
+    return Date.now();
+  }
+
+  monotonic(): number {
+    return performance.now();
+  }
+
+  random(length: number): Uint8Array {
+    return randomBytes(length);
+  }
+
+  device(handle: string): Device | undefined {
+    return this.#parts.registry.byHandle(handle);
+  }
+
+  publish(handle: string, frame: Uint8Array, message?: Downlink): void {
+    this.#parts.tap.sent(handle, frame, message);
+    this.#parts.send(handle, frame);
+  }
+
+  refused(kind: RefusalKind, device: Device | undefined, detail: string): void {
+    this.#parts.tap.refused(kind);
+    this.#parts.events.report(kind, device, detail);
+  }
+
+  failed(error: unknown): void {
+    this.#parts.failed(error);
+  }
+
+  opened(device: Device, { heartbeat, sleeps, rotates, joinsGroups }: Profile): void {
+    this.#heard(device, {
+      sessionAt: Date.now(),
+      heartbeat,
+      sleeps,
+      canRotate: rotates,
+      canJoinGroups: joinsGroups,
+    });
+  }
+
+  status(device: Device, { heartbeat, refused }: DeviceStatus): void {
+    this.#heard(device, { heartbeat, refusedFrames: refused });
+  }
+
+  reading(device: Device, reading: Reading): void {
+    this.#parts.intake.reading(device, reading);
+  }
+
+  settle(device: Device, boot: string, floor: number): Promise<number> {
+    return this.#parts.intake.settle(device, boot, floor);
+  }
+
+  knownDigest(device: Device): string | undefined {
+    return this.#parts.data.get(linkStatuses, device.thingId)?.digest;
+  }
+
+  declared(device: Device, digest: string, declarations: Declaration[]): void {
+    this.#note(device, { digest, ...sortDeclarations(declarations) });
+  }
+
+  desired(device: Device): JsonObject {
+    return desiredOf(findThing(this.#parts.data, device.thingId)?.thing);
+  }
+
+  desiredAnswered(device: Device, refusals: JsonObject): void {
+    this.#note(device, { desiredRefusals: listRefusals(refusals) });
+  }
+
+  nextCommand(device: Device): Outgoing | undefined {
+    return this.#parts.dispatcher.next(device.handle);
+  }
+
+  markSent(_device: Device, command: Outgoing): Promise<boolean> {
+    return this.#parts.dispatcher.markSent(command);
+  }
+
+  commandEnded(command: Outgoing, outcome: CommandOutcome): void {
+    this.#parts.dispatcher.ended(command, outcome);
+  }
+
+  wantsRotation(device: Device): boolean {
+    return device.wantsRotation;
+  }
+
+  storePendingKey(device: Device, key: VersionedKey, basis: number): Promise<boolean> {
+    return this.#parts.registry.storePendingKey(device, key, basis);
+  }
+
+  promote(device: Device, version: number): Promise<boolean> {
+    return this.#parts.registry.promote(device, version);
+  }
+
+  memberships(device: Device): readonly Membership[] {
+    return this.#parts.dealer.memberships(device.handle);
+  }
+
+  #heard(device: Device, news: LinkStatus): void {
+    this.#parts.intake.add({ sender: device, run: (transaction) => touchThing(transaction, device.thingId) });
+    this.#note(device, news);
+  }
+
+  /** Stores those of `news` that are new. */
+  #note(device: Device, news: LinkStatus): void {
+    const { thingId } = device;
+    this.#parts.intake.add({
+      sender: device,
+      run: (transaction) => {
+        if (!findThing(transaction, thingId)) return;
+        const known = new Map(Object.entries(transaction.get(linkStatuses, thingId) ?? {}));
+        const changed = Object.entries(news).filter(
+          ([field, value]) => !isDeepStrictEqual(known.get(field), value),
+        );
+        if (changed.length > 0) transaction.write(linkStatuses, thingId, Object.fromEntries(changed));
+      },
+    });
+  }
+}

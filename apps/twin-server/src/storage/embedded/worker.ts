@@ -1,0 +1,89 @@
+import { parentPort } from 'node:worker_threads';
+import Sqlite from 'better-sqlite3';
+import type { Statement } from '../contract/database.ts';
+import type { Answer, Operation } from './messages.ts';
+
+const MAX_PREPARED = 200;
+/** Leaves no deleted content in free pages or in the write-ahead log. */
+const ERASE_PROMPTLY =
+  'PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 1; PRAGMA journal_size_limit = 0';
+
+class Connection {
+  readonly sqlite: Sqlite.Database;
+  readonly #prepared = new Map<string, Sqlite.Statement>();
+
+  constructor(path: string, timeout: number) {
+    this.sqlite = new Sqlite(path, { timeout });
+  }
+
+  prepare(sql: string): Sqlite.Statement {
+    let statement = this.#prepared.get(sql);
+    if (!statement) {
+      if (this.#prepared.size >= MAX_PREPARED) this.#prepared.clear();
+      statement = this.sqlite.prepare(sql);
+      this.#prepared.set(sql, statement);
+    }
+    return statement;
+  }
+
+  write(statements: readonly Statement[]): boolean {
+    this.prepare('BEGIN IMMEDIATE').run();
+    try {
+      for (const { sql, params = [], guards } of statements) {
+        if (this.prepare(sql).run(params).changes === 0 && guards) return false;
+      }
+      this.prepare('COMMIT').run();
+      return true;
+    } finally {
+      if (this.sqlite.inTransaction) this.prepare('ROLLBACK').run();
+    }
+  }
+}
+
+const connections = new Map<string, Connection>();
+
+function connect(path: string, timeout: number, sql: string): void {
+  const connection = new Connection(path, timeout);
+  connections.set(path, connection);
+  connection.sqlite.exec(sql);
+}
+
+function perform(operation: Operation): unknown {
+  const { path } = operation;
+  if (operation.kind === 'lock') {
+    // The operating system drops this lock when the process dies, so it never goes stale.
+    return connect(path, 500, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+  }
+  if (operation.kind === 'open') {
+    return connect(
+      path,
+      5000,
+      `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -8000;
+       PRAGMA journal_size_limit = 16777216; ${operation.erases ? ERASE_PROMPTLY : ''}`,
+    );
+  }
+  const connection = connections.get(path);
+  if (!connection) throw new Error('it is closed');
+  if (operation.kind === 'write') return connection.write(operation.statements);
+  if (operation.kind === 'query') {
+    const statement = connection.prepare(operation.sql);
+    if (statement.reader) return statement.all(operation.params);
+    statement.run(operation.params);
+    return [];
+  }
+  connections.delete(path);
+  return void connection.sqlite.close();
+}
+
+function answer(operation: Operation): Answer {
+  try {
+    return { result: perform(operation) };
+  } catch (error) {
+    return {
+      code: error instanceof Sqlite.SqliteError ? error.code : '',
+      message: error instanceof Error ? error.message : String(error),
+    };
+  }
+}
+
+parentPort?.on('message', (operation: Operation) => parentPort?.postMessage(answer(operation)));

@@ -1,0 +1,120 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { chmod, copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { SetupError } from '../../base/errors.ts';
+import type { Settings } from '../../base/settings/settings.ts';
+import { FILES, type StoreName } from '../../storage/embedded/folder.ts';
+import { type Installation, openDatabase, openFolder, requireFolder, using } from './installation.ts';
+import { copyTables, isEmpty, type Progress } from './tables.ts';
+
+type Place = Pick<Settings, 'dataDir' | 'databaseUrl'>;
+
+const MANIFEST = 'backup.json';
+const FORMAT = { format: 'twinseal-backup', version: 1 };
+// Keys last, so that a copy of a running server has the key of every thing in it.
+const BOTH: readonly StoreName[] = ['data', 'vault'];
+
+function open({ dataDir, databaseUrl }: Place, options: { exclusive: boolean }): Promise<Installation> {
+  return databaseUrl === undefined ? openFolder(dataDir, options) : openDatabase(databaseUrl, options);
+}
+
+async function copy(
+  source: Installation,
+  target: Installation,
+  stores: readonly StoreName[],
+  progress: Progress,
+): Promise<void> {
+  for (const store of stores) {
+    await source.session(store, (from) =>
+      target.session(store, (to) => copyTables(from, to, (text) => progress(`${store}, ${text}`))),
+    );
+  }
+}
+
+async function holds(installation: Installation, store: StoreName): Promise<boolean> {
+  let empty = true;
+  await installation.session(store, async (session) => {
+    empty = await isEmpty(session);
+  });
+  return !empty;
+}
+
+async function writeBackup(source: Installation, folder: string, progress: Progress): Promise<void> {
+  if (existsSync(folder) && readdirSync(folder).length > 0) {
+    throw new SetupError(`${folder} is not empty. Name a new folder for each backup.`);
+  }
+  await using(openFolder(folder, { exclusive: true }), (target) => copy(source, target, BOTH, progress));
+  await rm(join(folder, 'lock'));
+  // Written last: a folder without it is a backup that did not finish.
+  await writeFile(join(folder, MANIFEST), `${JSON.stringify({ ...FORMAT, madeAt: new Date() })}\n`, {
+    flush: true,
+  });
+}
+
+export function backUp(place: Place, folder: string, progress: Progress): Promise<void> {
+  if (place.databaseUrl === undefined) requireFolder(place.dataDir);
+  return using(open(place, { exclusive: false }), (source) => writeBackup(source, folder, progress));
+}
+
+async function requireBackup(folder: string): Promise<void> {
+  const manifest: Partial<typeof FORMAT> | null = await readFile(join(folder, MANIFEST), 'utf8')
+    .then(JSON.parse)
+    .catch(() => null);
+  if (manifest?.format !== FORMAT.format) {
+    throw new SetupError(`${folder} is not a finished Twinseal backup: it has no readable ${MANIFEST}.`);
+  }
+  if (manifest.version !== FORMAT.version) throw new SetupError(`${folder} was made by a newer Twinseal.`);
+  requireFolder(folder);
+}
+
+export interface Restored {
+  readonly keysRestored: boolean;
+  /** A backup of what was there before, if anything was. */
+  readonly replaced: string | undefined;
+}
+
+/** Keys stay as they are unless asked for, or there are none: old ones would undo revocations and rotations. */
+export async function restore(
+  place: Place,
+  folder: string,
+  withKeys: boolean,
+  progress: Progress,
+): Promise<Restored> {
+  await requireBackup(folder);
+  return using(open(place, { exclusive: true }), async (target) => {
+    const hadKeys = await holds(target, 'vault');
+    const keysRestored = withKeys || !hadKeys;
+    const replaced =
+      hadKeys || (await holds(target, 'data')) ? join(place.dataDir, `replaced-${Date.now()}`) : undefined;
+    // The backup may need migrating, and may be read-only, so the work is done on a copy.
+    await mkdir(place.dataDir, { recursive: true, mode: 0o700 });
+    const scratch = await mkdtemp(join(place.dataDir, 'restoring-'));
+    try {
+      for (const file of Object.values(FILES)) await copyWritable(join(folder, file), join(scratch, file));
+      await using(openFolder(scratch, { exclusive: true }), async (source) => {
+        if (replaced) await writeBackup(target, replaced, progress);
+        await copy(source, target, keysRestored ? BOTH : ['data'], progress);
+      });
+    } finally {
+      await rm(scratch, { recursive: true });
+    }
+    return { keysRestored, replaced };
+  });
+}
+
+async function copyWritable(from: string, to: string): Promise<void> {
+  await copyFile(from, to);
+  await chmod(to, 0o600);
+}
+
+export function moveToPostgres(dataDir: string, databaseUrl: string, progress: Progress): Promise<void> {
+  requireFolder(dataDir);
+  return using(openFolder(dataDir, { exclusive: true }), (source) =>
+    using(openDatabase(databaseUrl, { exclusive: true }), async (target) => {
+      // The vault is copied last, so a move that was cut short can be run again.
+      if (await holds(target, 'vault'))
+        throw new SetupError('That database already holds an installation. Use an empty one.');
+      await copy(source, target, BOTH, progress);
+    }),
+  );
+}

@@ -1,0 +1,133 @@
+import { record as audit } from '../../core/audit/audit.ts';
+import { revoke } from '../../core/devices/credentials.ts';
+import type { Device } from '../../core/devices/device.ts';
+import type { Principal } from '../../core/identity/principal.ts';
+import { policies } from '../../core/policies/record.ts';
+import { findThing, things } from '../../core/twins/record.ts';
+import type { Core } from '../../main/core.ts';
+import type { Devices } from '../../main/devices.ts';
+import type { Kind } from './kinds.ts';
+import type { DemoStatus } from './schemas.ts';
+import type { SimulatedDevice } from './simulated-device.ts';
+
+const INTERVAL_SECONDS = 2;
+const MEMBERS: { thingId: string; name: string; kind: Kind }[] = [
+  { thingId: 'demo:greenhouse', name: 'Greenhouse', kind: 'climate' },
+  { thingId: 'demo:office', name: 'Office', kind: 'climate' },
+  { thingId: 'demo:workshop', name: 'Workshop', kind: 'climate' },
+  { thingId: 'demo:roof', name: 'Roof weather station', kind: 'weather' },
+  { thingId: 'demo:orchard', name: 'Orchard weather station', kind: 'weather' },
+  { thingId: 'demo:badge-1', name: 'Visitor badge 1', kind: 'badge' },
+  { thingId: 'demo:badge-2', name: 'Visitor badge 2', kind: 'badge' },
+  { thingId: 'demo:mains', name: 'Main meter', kind: 'meter' },
+];
+
+/** Owns the demo's things. It has no rights over any other, so it never takes over a user's thing of the same id. */
+const KEEPER: Principal = {
+  name: 'demo',
+  subject: 'twinseal:demo',
+  role: 'operator',
+  subjects: ['twinseal:demo'],
+};
+
+/** A few simulated devices that run inside the server for as long as they are registered. */
+export class DemoFleet {
+  readonly #parts: Core & Devices;
+  /** By handle, so that a re-issue replaces a device and a revocation stops it. */
+  readonly #running = new Map<string, SimulatedDevice>();
+  #changes: Promise<unknown> = Promise.resolve();
+  #isStopped = false;
+
+  constructor(parts: Core & Devices) {
+    this.#parts = parts;
+  }
+
+  get status(): DemoStatus {
+    const count = MEMBERS.filter(({ thingId }) => this.#isOurs(thingId)).length;
+    return { running: count > 0, count };
+  }
+
+  create(actor: string = KEEPER.subject): Promise<DemoStatus> {
+    return this.#inTurn(async () => {
+      const missing = MEMBERS.filter(({ thingId }) => !this.#isOurs(thingId));
+      if (missing.length === 0) return;
+      await this.#parts.enrolment.register(
+        KEEPER,
+        missing.map(({ thingId, name, kind }) => ({ thingId, simulated: true, attributes: { name, kind } })),
+      );
+      await this.#parts.data.transact((transaction) => audit(transaction, { actor, action: 'demo.start' }));
+    });
+  }
+
+  remove(actor: string): Promise<DemoStatus> {
+    return this.#inTurn(async () => {
+      await this.#keepOnly([]);
+      const ours = MEMBERS.map(({ thingId }) => thingId).filter((thingId) => this.#isOurs(thingId));
+      await this.#parts.data.transact((transaction) => {
+        const at = transaction.now;
+        for (const thingId of ours) {
+          if (!findThing(transaction, thingId)) continue;
+          transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject: actor } });
+          transaction.write(policies, thingId, { op: 'set', at, policy: null });
+        }
+        audit(transaction, { actor, action: 'demo.remove' });
+      });
+      await this.#parts.vault.transact((transaction) => {
+        for (const thingId of ours) revoke(transaction, actor, thingId, 'thing-deleted');
+      });
+    });
+  }
+
+  /** Runs the devices that are registered, on one server of a cluster. */
+  reconcile(): Promise<DemoStatus> {
+    return this.#inTurn(async () => undefined);
+  }
+
+  stop(): Promise<DemoStatus> {
+    this.#isStopped = true;
+    return this.reconcile();
+  }
+
+  #inTurn(change: () => Promise<void>): Promise<DemoStatus> {
+    const done = this.#changes.then(async () => {
+      await change();
+      await this.#keepOnly(this.#parts.cluster.leads && !this.#isStopped ? MEMBERS : []);
+      return this.status;
+    });
+    this.#changes = done.catch(() => undefined);
+    return done;
+  }
+
+  async #keepOnly(members: typeof MEMBERS): Promise<void> {
+    const wanted = members.flatMap(({ thingId, kind }) => {
+      const device = this.#parts.registry.byThingId(thingId);
+      return device && !device.revoked && this.#isOurs(thingId) ? [{ device, kind }] : [];
+    });
+    for (const [handle, simulated] of this.#running) {
+      if (wanted.some(({ device }) => device.handle === handle)) continue;
+      this.#running.delete(handle);
+      simulated.stop();
+      await simulated.device.close();
+    }
+    for (const { device, kind } of wanted)
+      if (!this.#running.has(device.handle)) await this.#launch(device, kind);
+  }
+
+  async #launch(device: Device, kind: Kind): Promise<void> {
+    const { SimulatedDevice } = await import('./simulated-device.ts');
+    const { brokerAddress, bundles, settings, log } = this.#parts;
+    const { url, alternatives } = brokerAddress.locate();
+    // Loopback keeps working when a laptop changes network.
+    const loopback = alternatives.find((other) => other.startsWith('mqtt://127.') && !settings.brokerUrl);
+    const simulated = new SimulatedDevice(bundles.of(device, loopback ?? url), kind, INTERVAL_SECONDS);
+    simulated.device.once('problem', (problem) => log.warn({ thingId: device.thingId }, problem));
+    this.#running.set(device.handle, simulated);
+  }
+
+  #isOurs(thingId: string): boolean {
+    const { registry, data } = this.#parts;
+    const record = registry.byThingId(thingId)?.record;
+    const twin = findThing(data, thingId);
+    return record?.owner === KEEPER.subject && twin !== undefined && twin.created <= record.issuedAt;
+  }
+}
