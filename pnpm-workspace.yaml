@@ -2,6 +2,7 @@ packages:
   - apps/*
   - packages/*
   - e2e
+  - scripts/api-types
 
 onlyBuiltDependencies:
   - better-sqlite3

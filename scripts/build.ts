@@ -1,4 +1,5 @@
 // Builds the server and the dashboard, skipping what is up to date. TWINSEAL_SKIP_WEB=1 leaves the dashboard out.
+// With --api-types it writes the dashboard's API types in its place, which only the type checker reads.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -14,13 +15,24 @@ interface Target {
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-const targets: Record<'server' | 'dashboard', Target> = {
+const SERVER_SOURCES = ['apps/twin-server/src', 'packages/envelope/src', 'packages/device/src', 'scripts'];
+const API_TYPES = 'apps/web/src/lib/openapi.d.ts';
+
+const targets: Record<'server' | 'types' | 'dashboard', Target> = {
   server: {
-    sources: ['apps/twin-server/src', 'packages/envelope/src', 'packages/device/src', 'scripts'],
+    sources: SERVER_SOURCES,
     product: 'dist/twinseal.js',
     build: async () => {
       await Promise.all([buildServer('twinseal'), buildServer('sqlite-worker')]);
       copyApiBrowser();
+    },
+  },
+  types: {
+    sources: SERVER_SOURCES,
+    product: API_TYPES,
+    build: async () => {
+      const { writeApiTypes } = await import('./api-types/write.ts');
+      await writeApiTypes(join(root, targets.server.product), join(root, API_TYPES));
     },
   },
   dashboard: {
@@ -52,7 +64,7 @@ function copyApiBrowser(): void {
 
 function filesUnder(folder: string): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true })
-    .filter(({ name }) => name !== 'node_modules')
+    .filter(({ name }) => name !== 'node_modules' && join(folder, name) !== join(API_TYPES))
     .flatMap((entry) =>
       entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name),
     );
@@ -81,4 +93,5 @@ async function refresh(name: keyof typeof targets): Promise<void> {
 if (process.argv.includes('--clean')) rmSync(join(root, 'dist'), { recursive: true, force: true });
 mkdirSync(join(root, 'dist'), { recursive: true });
 await refresh('server');
-if (!process.env.TWINSEAL_SKIP_WEB) await refresh('dashboard');
+if (process.argv.includes('--api-types')) await refresh('types');
+else if (!process.env.TWINSEAL_SKIP_WEB) await refresh('dashboard');

@@ -21,6 +21,19 @@ export interface Dashboard {
   allowError(pattern: RegExp): void;
 }
 
+/** With SCREENSHOTS set to a folder, keeps a picture of each page as its test leaves it. */
+async function saveScreenshots(browser: Browser, testName: string): Promise<void> {
+  const folder = process.env.SCREENSHOTS;
+  if (!folder) return;
+  const name = testName.replace(/\W+/g, '-').slice(0, 40);
+  for (const [index, page] of browser
+    .contexts()
+    .flatMap((context) => context.pages())
+    .entries()) {
+    await page.screenshot({ path: join(folder, `${name}-${index}.png`), fullPage: true });
+  }
+}
+
 /**
  * A real server and browser for the enclosing suite. Each test fails if a page logged an error or
  * asked anything of another origin.
@@ -35,7 +48,8 @@ export function setUpDashboard(environment: Environment = {}): Dashboard {
     [dashboard.server, browser] = await Promise.all([startServerProcess(environment), openBrowser()]);
   });
   afterAll(() => browser?.close());
-  afterEach(async () => {
+  afterEach(async ({ task }) => {
+    await saveScreenshots(browser, task.name);
     await Promise.all(browser.contexts().map((context) => context.close()));
     const patterns = allowed.splice(0);
     expect(problems.splice(0).filter((text) => !patterns.some((pattern) => pattern.test(text)))).toEqual([]);

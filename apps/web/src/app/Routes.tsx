@@ -1,8 +1,9 @@
 import { type ComponentType, lazy, type ReactNode, useEffect, useState } from 'react';
 import { matchRoute, Route, Switch, useRouter } from 'wouter';
+import type { Load } from '../lib/entries.ts';
 import { NotFoundPage } from '../pages/NotFoundPage.tsx';
+import { PAGES } from './entries.ts';
 
-type Load = () => Promise<{ default: ComponentType }>;
 type Page = ComponentType & { preload: Load };
 
 /** Like `lazy`, but a page that is there already never suspends, which React would hold for 300 ms. */
@@ -20,28 +21,14 @@ function page(load: Load): Page {
   return Object.assign(Content, { preload });
 }
 
-const PAGES: Record<string, Page> = {
-  '/': page(() => import('../pages/OverviewPage.tsx')),
-  '/fleet': page(() => import('../pages/FleetPage.tsx')),
-  '/register/:tab?': page(() => import('../pages/RegisterPage.tsx')),
-  '/devices/:thingId/connect': page(() => import('../pages/ConnectPage.tsx')),
-  '/devices/:thingId/:tab?': page(() => import('../pages/DevicePage.tsx')),
-  '/security/:tab?': page(() => import('../pages/SecurityPage.tsx')),
-  '/map': page(() => import('../pages/MapPage.tsx')),
-  '/groups': page(() => import('../pages/GroupsPage.tsx')),
-  '/alerts/:tab?': page(() => import('../pages/AlertsPage.tsx')),
-  '/keys': page(() => import('../pages/KeysPage.tsx')),
-  '/access/:tab?': page(() => import('../pages/AccessPage.tsx')),
-  '/lab/:tab?': page(() => import('../pages/LabPage.tsx')),
-  '/account': page(() => import('../pages/AccountPage.tsx')),
-};
+const ROUTES = PAGES.map(([path, load]) => [path, page(load)] as const);
 
 /** Fetches the first page's script while the login is checked. True once that has ended, well or not. */
 export function useFirstPage(): boolean {
   const { parser } = useRouter();
   const [isReady, setReady] = useState(false);
   useEffect(() => {
-    const first = Object.entries(PAGES).find(([path]) => matchRoute(parser, path, location.pathname)[0]);
+    const first = ROUTES.find(([path]) => matchRoute(parser, path, location.pathname)[0]);
     void Promise.allSettled([first?.[1].preload()]).then(() => setReady(true));
   }, [parser]);
   return isReady;
@@ -50,7 +37,7 @@ export function useFirstPage(): boolean {
 export function Routes(): ReactNode {
   return (
     <Switch>
-      {Object.entries(PAGES).map(([path, Content]) => (
+      {ROUTES.map(([path, Content]) => (
         <Route key={path} path={path}>
           <Content />
         </Route>

@@ -3,18 +3,18 @@ import { IconLogout, IconMoon, IconSun, IconUserCircle } from '@tabler/icons-rea
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, Suspense, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
+import { MENU_SECTIONS, type MenuItem } from '../lib/entries.ts';
 import { useStreamLost } from '../lib/live.ts';
-import { useGet } from '../lib/query.ts';
-import { logOut, useMe } from '../lib/session.ts';
+import { hasRole, logOut, useMe } from '../lib/session.ts';
 import { Brand } from '../ui/Brand.tsx';
 import { Spinner } from '../ui/Loaded.tsx';
 import { ErrorNote, Note } from '../ui/Note.tsx';
 import { Boundary } from './Boundary.tsx';
-import { type Destination, NAVIGATION } from './navigation.ts';
+import { MENU } from './entries.ts';
 import classes from './Shell.module.css';
 
-function Count({ url }: { url: string }): ReactNode {
-  const total = useGet<{ total: number }>(url, { every: 5000 }).data?.total;
+function Count({ useCount }: Required<Pick<MenuItem, 'useCount'>>): ReactNode {
+  const total = useCount();
   if (!total) return null;
   return (
     <b className={classes.count}>
@@ -29,16 +29,16 @@ function Item({
   label,
   icon: Glyph,
   covers = [],
-  count,
+  useCount,
   onGo,
-}: Destination & { onGo: () => void }): ReactNode {
+}: Omit<MenuItem, 'section' | 'order'> & { onGo: () => void }): ReactNode {
   const [location] = useLocation();
   const current = [href, ...covers].includes(`/${location.split('/')[1]}`);
   return (
     <Link href={href} className={classes.item} aria-current={current ? 'page' : undefined} onClick={onGo}>
       <Glyph size={18} stroke={1.8} aria-hidden />
       <span>{label}</span>
-      {count && <Count url={count} />}
+      {useCount && <Count useCount={useCount} />}
     </Link>
   );
 }
@@ -62,6 +62,8 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const main = useRef<HTMLElement>(null);
   const lost = useStreamLost();
   const leave = useMutation({ mutationFn: logOut });
+  const items = MENU.filter(({ role = 'viewer' }) => hasRole(me, role));
+  const sections = MENU_SECTIONS.filter((name) => items.some(({ section }) => section === name));
 
   function arrive(): void {
     setMenuOpen(false);
@@ -88,11 +90,13 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         </div>
         <nav className={classes.menu} data-open={menuOpen || undefined} aria-label="Main">
           <div>
-            {Object.entries(NAVIGATION).map(([name, destinations]) => (
+            {sections.map((name) => (
               <div key={name} className={classes.section}>
-                {destinations.map((destination) => (
-                  <Item key={destination.href} {...destination} onGo={arrive} />
-                ))}
+                {items
+                  .filter(({ section }) => section === name)
+                  .map((item) => (
+                    <Item key={item.href} {...item} onGo={arrive} />
+                  ))}
               </div>
             ))}
           </div>

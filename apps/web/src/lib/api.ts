@@ -1,4 +1,6 @@
 import { noteServerDate } from './clock.ts';
+import { parseAnswer, stringifyJson } from './exact-json.ts';
+import type { Address, Answer, Argument, Input, Method, Route } from './routes.ts';
 
 /** A refusal by the server, or no answer at all (`status` 0). */
 export class RequestError extends Error {
@@ -14,18 +16,31 @@ export class RequestError extends Error {
   }
 }
 
-export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
-export type Query = Record<string, string | number | boolean | undefined>;
+type Parameters = Record<string, unknown>;
 
-/** A template tag that escapes what it is given, so that a name can never change the route. */
-export function path(parts: TemplateStringsArray, ...values: (string | number)[]): string {
-  return String.raw({ raw: parts }, ...values.map(encodeURIComponent));
+/** Any route's input, once its types have been checked. */
+export interface Parts {
+  path?: Parameters;
+  query?: Parameters;
+  body?: unknown;
 }
 
-export function withQuery(url: string, query: Query): string {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');
-  const text = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
-  return text ? `${url}?${text}` : url;
+/** Escapes every part, so that a name can never change the route. Empty parameters are left out. */
+export function fillRoute(route: string, { path = {}, query = {} }: Parts = {}): string {
+  const url = route.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(path[name])));
+  const given = Object.entries(query)
+    .filter(([, value]) => value !== undefined && value !== '')
+    .flatMap(([name, value]) => [value].flat().map((item) => [name, String(item)]));
+  return given.length > 0 ? `${url}?${new URLSearchParams(given)}` : url;
+}
+
+/** The address of a route, for a link or for a `request` whose body or answer is not JSON. */
+export function urlOf<M extends Method, R extends Route<M>>(
+  _method: M,
+  route: R,
+  ...[address]: Argument<Address<M, R>>
+): string {
+  return fillRoute(route, address as Parts);
 }
 
 async function refusalOf(response: Response): Promise<RequestError> {
@@ -46,12 +61,26 @@ export async function request(url: string, init: RequestInit = {}): Promise<Resp
   return response;
 }
 
-export function jsonBody(method: Method, body: unknown): RequestInit {
+export function jsonBody(method: Method, url: string, body: unknown): RequestInit {
   if (body === undefined) return { method };
-  return { method, body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
+  const isMerge = method === 'PATCH' && url.startsWith('/api/2/');
+  const type = isMerge ? 'application/merge-patch+json' : 'application/json';
+  return { method, body: stringifyJson(body), headers: { 'content-type': type } };
 }
 
-export async function send<Answer = void>(method: Method, url: string, body?: unknown): Promise<Answer> {
-  const text = await (await request(url, jsonBody(method, body))).text();
-  return JSON.parse(text || 'null');
+export async function readAnswer<M extends Method, R extends Route<M>>(
+  response: Response,
+): Promise<Answer<M, R>> {
+  return parseAnswer(await response.text()) as Answer<M, R>;
+}
+
+/** Calls a route with `{ path, query, body }`. The compiler checks all of it against the server. */
+export async function send<M extends Method, R extends Route<M>>(
+  method: M,
+  route: R,
+  ...[input]: Argument<Input<M, R>>
+): Promise<Answer<M, R>> {
+  const parts = (input ?? {}) as Parts;
+  const url = fillRoute(route, parts);
+  return readAnswer<M, R>(await request(url, jsonBody(method, url, parts.body)));
 }

@@ -1,5 +1,4 @@
 import { send } from './api.ts';
-import { deviceUrl } from './device.ts';
 import { safeFileName, saveFile } from './download.ts';
 
 export function bundleFileName(thingId: string): string {
@@ -12,5 +11,6 @@ export function saveBundle(thingId: string, bundle: unknown): void {
 }
 
 export async function downloadBundle(thingId: string, passphrase?: string): Promise<void> {
-  saveBundle(thingId, await send('POST', deviceUrl(thingId, '/bundle'), { passphrase }));
+  const input = { path: { thingId }, body: { passphrase } };
+  saveBundle(thingId, await send('POST', '/api/fleet/devices/{thingId}/bundle', input));
 }

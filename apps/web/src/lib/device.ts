@@ -1,18 +1,13 @@
 import type { DeviceDetail, DeviceRow } from '@twinseal/server/api/fleet';
 import { useState } from 'react';
 import { usePathname } from 'wouter/use-browser-location';
-import { path, RequestError } from './api.ts';
+import { RequestError } from './api.ts';
 import { useLive } from './live.ts';
 import { useGet } from './query.ts';
 
-/** The API's address for a device. */
-export function deviceUrl(thingId: string, rest = ''): string {
-  return path`/api/fleet/devices/${thingId}` + rest;
-}
-
 /** The dashboard's address for a device. */
 export function deviceHref(thingId: string, tab?: string): string {
-  const base = path`/devices/${thingId}`.replaceAll('%3A', ':');
+  const base = `/devices/${encodeURIComponent(thingId)}`.replaceAll('%3A', ':');
   return tab ? `${base}/${tab}` : base;
 }
 
@@ -23,7 +18,7 @@ export function useThingIdInPath(): string {
 
 /** A device, kept current by the live stream. */
 export function useDevice(thingId: string): { device?: DeviceDetail; error: Error | null } {
-  const first = useGet<DeviceDetail>(deviceUrl(thingId));
+  const first = useGet('/api/fleet/devices/{thingId}', { path: { thingId } });
   const [live, setLive] = useState<DeviceDetail | 'gone'>();
   useLive(
     { device: thingId },

@@ -1,3 +1,5 @@
+import { stringifyJson } from './exact-json.ts';
+
 const whole = new Intl.NumberFormat(undefined, { maximumFractionDigits: 0 });
 const short = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
 const precise = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
@@ -25,7 +27,8 @@ export function formatValue(value: unknown, unit?: string): string {
   if (value === null) return 'Unavailable';
   if (typeof value === 'boolean') return value ? 'On' : 'Off';
   if (typeof value === 'number') return unit ? `${formatNumber(value)} ${unit}` : formatNumber(value);
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  if (typeof value === 'bigint') return unit ? `${whole.format(value)} ${unit}` : whole.format(value);
+  return typeof value === 'string' ? value : stringifyJson(value);
 }
 
 export function formatDuration(milliseconds: number): string {

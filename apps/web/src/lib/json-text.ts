@@ -1,3 +1,5 @@
+import { parseJson } from './exact-json.ts';
+
 const TOKEN = /"(?:[^"\\]|\\.)*"|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s"{}[\],:]+/g;
 
 /** Indents JSON without parsing its numbers, which would round 64-bit integers. */
@@ -31,5 +33,5 @@ export function jsonProblem(text: string): string | undefined {
 
 /** What a user typed as a value: JSON when it parses, else plain text. */
 export function parseTyped(text: string): unknown {
-  return jsonProblem(text) ? text : JSON.parse(text);
+  return jsonProblem(text) ? text : parseJson(text);
 }

@@ -1,11 +1,13 @@
 // One stream serves the whole tab, since a browser allows six connections to a server. Components say
 // what they show, and the stream is reopened for the sum of it, so that nothing else is ever sent.
 import type { LiveEvents, LiveQuery } from '@twinseal/server/api/fleet';
+import { createParser } from 'eventsource-parser';
 import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
-import { jsonBody, request } from './api.ts';
-import { readEvents } from './event-stream.ts';
+import { jsonBody, request, urlOf } from './api.ts';
+import { parseAnswer } from './exact-json.ts';
 import { noteEndedLogin, refresh } from './query.ts';
 
+const LIVE = urlOf('POST', '/api/fleet/live');
 const SETTLE_MS = 40;
 const SILENCE_LIMIT_MS = 15_000;
 const MAX_RETRY_MS = 5000;
@@ -44,7 +46,7 @@ function deliver(name: string, text: string): void {
     setFailures(0);
     void refresh();
   }
-  const data: unknown = JSON.parse(text);
+  const data = parseAnswer(text);
   for (const subscriber of subscribers) subscriber.receive(name, data);
 }
 
@@ -57,8 +59,14 @@ async function listen(own: AbortController): Promise<void> {
   }
   heard();
   try {
-    const response = await request('/api/fleet/live', { ...jsonBody('POST', wanted()), signal: own.signal });
-    await readEvents(response, deliver, heard);
+    // Not `EventSource`, which cannot send a body or see a status.
+    const response = await request(LIVE, { ...jsonBody('POST', LIVE, wanted()), signal: own.signal });
+    const parser = createParser({ onEvent: ({ event = 'message', data }) => deliver(event, data) });
+    function write(text: string): void {
+      heard();
+      parser.feed(text);
+    }
+    await response.body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
   } finally {
     clearTimeout(watchdog);
   }

@@ -10,7 +10,8 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
-import { RequestError, request } from './api.ts';
+import { fillRoute, type Parts, RequestError, readAnswer, request } from './api.ts';
+import type { Address, Answer, Argument, Route } from './routes.ts';
 
 export const SESSION_KEY = ['session'];
 
@@ -43,17 +44,37 @@ interface GetOptions {
   keepLast?: boolean;
 }
 
-/** How to read JSON. The address is the cache key. */
-export function jsonQuery<Answer>(url: string): { queryKey: string[]; queryFn: QueryFunction<Answer> } {
-  return { queryKey: [url], queryFn: async ({ signal }) => (await request(url, { signal })).json() };
+interface JsonQuery<Data> {
+  queryKey: string[];
+  queryFn: QueryFunction<Data>;
 }
 
-export function useGet<Answer>(url: string, options: GetOptions = {}): UseQueryResult<Answer> {
-  return useQuery<Answer>({
-    ...jsonQuery<Answer>(url),
-    refetchInterval: (query) => (query.state.error && !isPassing(query.state.error) ? false : options.every),
-    enabled: options.enabled,
-    placeholderData: options.keepLast ? keepPreviousData : undefined,
+/** How to read a route, for `useQueries`. The address is the cache key. */
+export function jsonQuery<R extends Route<'GET'>>(
+  route: R,
+  ...[address]: Argument<Address<'GET', R>>
+): JsonQuery<Answer<'GET', R>> {
+  return queryAt<R>(fillRoute(route, address as Parts));
+}
+
+function queryAt<R extends Route<'GET'>>(url: string): JsonQuery<Answer<'GET', R>> {
+  return {
+    queryKey: [url],
+    queryFn: async ({ signal }) => readAnswer<'GET', R>(await request(url, { signal })),
+  };
+}
+
+/** Reads a route with `{ path, query }`. The compiler checks both, and knows the answer. */
+export function useGet<R extends Route<'GET'>>(
+  route: R,
+  ...[input]: Argument<Address<'GET', R> & GetOptions>
+): UseQueryResult<Answer<'GET', R>> {
+  const { every, enabled, keepLast, ...parts } = (input ?? {}) as Parts & GetOptions;
+  return useQuery({
+    ...queryAt<R>(fillRoute(route, parts)),
+    refetchInterval: (query) => (query.state.error && !isPassing(query.state.error) ? false : every),
+    enabled,
+    placeholderData: keepLast ? keepPreviousData : undefined,
   });
 }
 
@@ -65,9 +86,9 @@ export function refresh(prefix = '/'): Promise<void> {
 }
 
 /** A change on the server, after which the screen is read again. */
-export function useAction<Input = void, Answer = unknown>(
-  act: (input: Input) => Promise<Answer>,
-): UseMutationResult<Answer, Error, Input> {
+export function useAction<Input = void, Result = unknown>(
+  act: (input: Input) => Promise<Result>,
+): UseMutationResult<Result, Error, Input> {
   return useMutation({ mutationFn: act, onSuccess: () => void refresh() });
 }
 

@@ -14,7 +14,7 @@ function forgetData(): void {
 }
 
 async function fetchMe(): Promise<Me | null> {
-  return (await send<{ me: Me | null }>('GET', '/api/fleet/login')).me;
+  return (await send('GET', '/api/fleet/login')).me;
 }
 
 /** Who is logged in, or null. */
@@ -23,7 +23,7 @@ export function useSession(): UseQueryResult<Me | null> {
 }
 
 export async function logIn(name: string, password: string): Promise<void> {
-  const me = await send<Me>('POST', '/api/fleet/login', { name, password });
+  const me = await send('POST', '/api/fleet/login', { body: { name, password } });
   forgetData();
   queryClient.setQueryData(SESSION_KEY, me);
 }
@@ -40,6 +40,10 @@ export function useMe(): Me {
 }
 
 /** Whether the user has `role` or a higher one. The server checks too; this only hides controls. */
+export function hasRole(me: Me, role: Role): boolean {
+  return RANK[me.role] >= RANK[role];
+}
+
 export function useRole(role: Role): boolean {
-  return RANK[useMe().role] >= RANK[role];
+  return hasRole(useMe(), role);
 }

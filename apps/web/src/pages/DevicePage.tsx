@@ -1,13 +1,10 @@
 import { Anchor, Group } from '@mantine/core';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
-import type { LegacyDevice } from '@twinseal/server/api/legacy';
 import { lazy, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
-import { CommandLog } from '../features/controls/CommandLog.tsx';
 import { EventBrowser } from '../features/events/EventBrowser.tsx';
 import { Groups } from '../features/groups/Groups.tsx';
 import { LegacyKey, LegacyWarnings } from '../features/legacy/Legacy.tsx';
-import { path } from '../lib/api.ts';
 import { deviceHref } from '../lib/device.ts';
 import { useGet } from '../lib/query.ts';
 import { Ago } from '../ui/Ago.tsx';
@@ -16,13 +13,13 @@ import { STATUS_LOOKS, StatusTags } from '../ui/Status.tsx';
 import { TabLinks } from '../ui/TabLinks.tsx';
 import { Tag } from '../ui/Tag.tsx';
 import { DeviceLive } from './DeviceLive.tsx';
+import { FEATURES } from './features.ts';
 import { WithDevice } from './WithDevice.tsx';
 
-const History = lazy(() => import('../features/history/History.tsx'));
-const Twin = lazy(() => import('../features/twin/Twin.tsx'));
 const DeviceKey = lazy(() => import('../features/keys/DeviceKey.tsx'));
-const Frames = lazy(() => import('../features/frames/Frames.tsx'));
-const ThingAccess = lazy(() => import('../features/policy/ThingAccess.tsx'));
+const FEATURE_TABS = FEATURES.flatMap(({ deviceTabs = [] }) =>
+  deviceTabs.map((tab) => ({ ...tab, Content: lazy(tab.load) })),
+);
 
 function Summary({ device }: { device: DeviceDetail }): ReactNode {
   return (
@@ -42,7 +39,7 @@ function Summary({ device }: { device: DeviceDetail }): ReactNode {
 function Device({ device }: { device: DeviceDetail }): ReactNode {
   const { tab } = useParams();
   const { thingId, link, may } = device;
-  const imported = useGet<LegacyDevice>(path`/api/fleet/legacy-devices/${thingId}`, { enabled: link.legacy });
+  const imported = useGet('/api/fleet/legacy-devices/{thingId}', { path: { thingId }, enabled: link.legacy });
   const legacy = link.legacy ? imported.data : undefined;
   const keys = legacy ? (
     <LegacyKey device={legacy} mayManage={may.editPolicy} />
@@ -52,6 +49,15 @@ function Device({ device }: { device: DeviceDetail }): ReactNode {
       <Groups thingId={thingId} />
     </>
   );
+  const tabs = [
+    { slug: '', label: 'Live', order: 0, content: <DeviceLive device={device} /> },
+    { slug: 'key', label: 'Key', order: 40, content: keys },
+    { slug: 'security', label: 'Security', order: 60, content: <EventBrowser thingId={thingId} /> },
+    ...FEATURE_TABS.filter(({ when }) => when?.(device) ?? true).map(({ Content, ...tab }) => ({
+      ...tab,
+      content: <Content device={device} />,
+    })),
+  ];
   return (
     <Page
       title={device.name ?? thingId}
@@ -67,20 +73,7 @@ function Device({ device }: { device: DeviceDetail }): ReactNode {
         label="Device"
         base={deviceHref(thingId)}
         current={tab}
-        tabs={[
-          { slug: '', label: 'Live', content: <DeviceLive device={device} /> },
-          { slug: 'history', label: 'History', content: <History device={device} /> },
-          { slug: 'commands', label: 'Commands', content: <CommandLog device={device} /> },
-          { slug: 'twin', label: 'Twin', content: <Twin device={device} /> },
-          { slug: 'key', label: 'Key', content: keys },
-          device.key !== null && {
-            slug: 'broker',
-            label: 'Broker view',
-            content: <Frames thingId={thingId} />,
-          },
-          { slug: 'security', label: 'Security', content: <EventBrowser thingId={thingId} /> },
-          { slug: 'access', label: 'Access', content: <ThingAccess device={device} /> },
-        ]}
+        tabs={tabs.toSorted((a, b) => a.order - b.order)}
       />
     </Page>
   );

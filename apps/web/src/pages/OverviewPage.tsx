@@ -49,7 +49,7 @@ function Board({ overview }: { overview: Overview }): ReactNode {
 }
 
 export default function OverviewPage(): ReactNode {
-  const query = useGet<Overview>('/api/fleet/overview', { every: 2000 });
+  const query = useGet('/api/fleet/overview', { every: 2000 });
   const filled = query.data?.total ? query.data : undefined;
   return (
     <Page title="Overview" lead={filled && summaryOf(filled)} actions={filled && <RegisterButton />}>

@@ -1,5 +1,4 @@
 import { TextInput } from '@mantine/core';
-import type { BrokerAddress } from '@twinseal/server/api/devices';
 import { type ReactNode, useId } from 'react';
 import { useGet } from '../lib/query.ts';
 import { Loaded } from './Loaded.tsx';
@@ -8,7 +7,7 @@ import { Loaded } from './Loaded.tsx';
 export function BrokerField({ current }: { current?: string }): ReactNode {
   const list = useId();
   return (
-    <Loaded query={useGet<BrokerAddress>('/api/fleet/broker-address')}>
+    <Loaded query={useGet('/api/fleet/broker-address')}>
       {({ url, alternatives, loopback }) => (
         <>
           <TextInput

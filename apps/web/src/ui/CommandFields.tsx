@@ -1,6 +1,7 @@
 import { NativeSelect, Textarea, TextInput } from '@mantine/core';
 import type { NewCommand } from '@twinseal/server/api/commands';
 import type { ReactNode } from 'react';
+import { parseJson } from '../lib/exact-json.ts';
 import type { Fields } from '../lib/form.ts';
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../lib/format.ts';
 import { jsonProblem } from '../lib/json-text.ts';
@@ -34,7 +35,7 @@ export function commandOf(fields: Fields): NewCommand {
   if (problem) throw new Error(problem);
   return {
     subject: fields.text('subject'),
-    payload: JSON.parse(payload),
+    payload: parseJson(payload),
     timeoutMs: fields.number('timeout'),
   };
 }

@@ -4,7 +4,6 @@ import type { KeyStatus } from '@twinseal/server/api/devices';
 import type { ReactNode } from 'react';
 import { send } from '../lib/api.ts';
 import { downloadBundle } from '../lib/bundle.ts';
-import { deviceUrl } from '../lib/device.ts';
 import type { Fields } from '../lib/form.ts';
 import { BrokerField } from './BrokerField.tsx';
 import { FormButton } from './FormDialog.tsx';
@@ -12,7 +11,8 @@ import { FormButton } from './FormDialog.tsx';
 export function DownloadBundle({ thingId, status }: { thingId: string; status: KeyStatus }): ReactNode {
   async function download(fields: Fields): Promise<void> {
     const brokerUrl = fields.changed('brokerUrl');
-    if (brokerUrl) await send('PATCH', deviceUrl(thingId), { brokerUrl });
+    if (brokerUrl)
+      await send('PATCH', '/api/fleet/devices/{thingId}', { path: { thingId }, body: { brokerUrl } });
     await downloadBundle(thingId, fields.raw('passphrase') || undefined);
   }
   return (

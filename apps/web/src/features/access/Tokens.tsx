@@ -1,8 +1,8 @@
 import { NativeSelect, TextInput } from '@mantine/core';
 import { IconTicket } from '@tabler/icons-react';
-import type { IssuedToken, NewToken, TokenList } from '@twinseal/server/api/access';
+import type { IssuedToken, NewToken } from '@twinseal/server/api/access';
 import type { ReactNode } from 'react';
-import { path, send } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import { serverNow } from '../../lib/clock.ts';
 import type { Fields } from '../../lib/form.ts';
 import { DAY } from '../../lib/format.ts';
@@ -30,7 +30,7 @@ function issue(fields: Fields): Promise<IssuedToken> {
     user: fields.optional('user'),
     expiresAt: days ? serverNow() + days * DAY : undefined,
   };
-  return send('POST', TOKENS, token);
+  return send('POST', TOKENS, { body: token });
 }
 
 function Issued({ token }: IssuedToken): ReactNode {
@@ -58,7 +58,7 @@ export function Tokens(): ReactNode {
   );
   return (
     <Panel title="API tokens" hint="A token can do what its user can, and no more." actions={create} flush>
-      <Loaded query={useGet<TokenList>(TOKENS)}>
+      <Loaded query={useGet(TOKENS)}>
         {({ items }) => (
           <DataTable
             label="Tokens"
@@ -80,7 +80,7 @@ export function Tokens(): ReactNode {
                   <FormButton
                     {...rowButton('Revoke', label)}
                     danger
-                    onSubmit={() => send('DELETE', path`/api/fleet/tokens/${id}`)}
+                    onSubmit={() => send('DELETE', `${TOKENS}/{id}`, { path: { id } })}
                   >
                     Whatever uses this token is refused from now on.
                   </FormButton>

@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect, PasswordInput, TextInput } from '@mantine/core';
-import type { NewUser, Role, User, UserChange, UserList } from '@twinseal/server/api/access';
+import type { NewUser, Role, User, UserChange } from '@twinseal/server/api/access';
 import type { ReactNode } from 'react';
-import { path, send } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { humanize } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
@@ -13,6 +13,7 @@ import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 
 const USERS = '/api/fleet/users';
+const USER = '/api/fleet/users/{name}';
 const ROLES: [Role, ...Role[]] = ['viewer', 'operator', 'admin'];
 const POWERS: Record<Role, string> = {
   viewer: 'looks, and changes nothing',
@@ -50,7 +51,7 @@ function AddUser(): ReactNode {
       name: fields.text('name'),
       password: fields.raw('password'),
     };
-    return send('POST', USERS, user);
+    return send('POST', USERS, { body: user });
   }
   return (
     <FormButton {...mainButton('Add', 'a user')} onSubmit={add}>
@@ -71,9 +72,12 @@ function AddUser(): ReactNode {
 }
 
 function UserActions({ user }: { user: User }): ReactNode {
-  const url = path`/api/fleet/users/${user.name}`;
+  const path = { name: user.name };
   const save = (fields: Fields): Promise<User> =>
-    send('PATCH', url, { ...rightsOf(fields), password: fields.raw('password') || undefined });
+    send('PATCH', USER, {
+      path,
+      body: { ...rightsOf(fields), password: fields.raw('password') || undefined },
+    });
   if (useMe().name === user.name) return null;
   return (
     <>
@@ -86,7 +90,7 @@ function UserActions({ user }: { user: User }): ReactNode {
           autoComplete="new-password"
         />
       </FormButton>
-      <FormButton {...rowButton('Remove', user.name)} danger onSubmit={() => send('DELETE', url)}>
+      <FormButton {...rowButton('Remove', user.name)} danger onSubmit={() => send('DELETE', USER, { path })}>
         Their logins, tokens and open streams end at once.
       </FormButton>
     </>
@@ -96,7 +100,7 @@ function UserActions({ user }: { user: User }): ReactNode {
 export function Users(): ReactNode {
   return (
     <Panel title="Users" actions={<AddUser />} flush>
-      <Loaded query={useGet<UserList>(USERS)}>
+      <Loaded query={useGet(USERS)}>
         {({ items }) => (
           <DataTable
             label="Users"

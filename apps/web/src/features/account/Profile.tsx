@@ -17,8 +17,10 @@ function ChangePassword(): ReactNode {
       button={{ size: 'xs' }}
       onSubmit={(fields) =>
         send('PUT', '/api/fleet/me/password', {
-          current: fields.raw('current'),
-          password: fields.raw('password'),
+          body: {
+            current: fields.raw('current'),
+            password: fields.raw('password'),
+          },
         })
       }
       result={() => <Note tone="good" title="Your password is changed." />}

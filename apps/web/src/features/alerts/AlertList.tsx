@@ -1,8 +1,8 @@
 import { Button } from '@mantine/core';
 import { IconBellCheck, IconBellRinging } from '@tabler/icons-react';
-import type { Alert, AlertPage } from '@twinseal/server/api/alerts';
+import type { Alert } from '@twinseal/server/api/alerts';
 import { type ReactNode, useState } from 'react';
-import { send, withQuery } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import { count, humanize } from '../../lib/format.ts';
 import { useLive } from '../../lib/live.ts';
 import { useAction, useGet, useRefresher } from '../../lib/query.ts';
@@ -21,7 +21,7 @@ const ALERTS = '/api/fleet/alerts';
 const PAGE_SIZE = 25;
 
 function AlertItem({ alert, named }: { alert: Alert; named: boolean }): ReactNode {
-  const acknowledge = useAction(() => send('POST', `${ALERTS}/acknowledge`, { ids: [alert.id] }));
+  const acknowledge = useAction(() => send('POST', `${ALERTS}/acknowledge`, { body: { ids: [alert.id] } }));
   const firing = alert.state === 'firing';
   const urgency = alert.severity === 'critical' ? 'bad' : 'warn';
   const tone = firing ? urgency : 'good';
@@ -78,7 +78,7 @@ function Alerts({ items, named }: { items: Alert[]; named: boolean }): ReactNode
 
 export function AlertList({ state, thingId }: { state: Alert['state']; thingId?: string }): ReactNode {
   const [offset, setOffset] = useState(0);
-  const page = useGet<AlertPage>(withQuery(ALERTS, { state, thingId, offset, limit: PAGE_SIZE }));
+  const page = useGet(ALERTS, { query: { state, thingId, offset, limit: PAGE_SIZE } });
   const reload = useRefresher(ALERTS);
   useLive(thingId ? { device: thingId } : { alerts: true }, {
     alert: reload,

@@ -5,9 +5,7 @@ import type {
   RuleInput,
   Severity,
   ThresholdCondition,
-  Webhook,
 } from '@twinseal/server/api/alerts';
-import type { DevicePage } from '@twinseal/server/api/fleet';
 import { type ReactNode, useState } from 'react';
 import { LOUD_KINDS } from '../../lib/event-kinds.ts';
 import type { Fields } from '../../lib/form.ts';
@@ -27,7 +25,7 @@ const TYPES = [
 
 function ThresholdFields({ condition }: { condition?: ThresholdCondition }): ReactNode {
   const reported =
-    useGet<DevicePage>('/api/fleet/devices?sort=-lastSeen&limit=100').data?.items.flatMap(
+    useGet('/api/fleet/devices', { query: { sort: '-lastSeen', limit: 100 } }).data?.items.flatMap(
       ({ values }) => values,
     ) ?? [];
   const number = { type: 'number', step: 'any' };
@@ -113,7 +111,7 @@ function ConditionFields({ condition }: { condition?: Condition }): ReactNode {
 }
 
 export function RuleFields({ rule }: { rule?: AlertRule }): ReactNode {
-  const webhooks = useGet<{ items: Webhook[] }>('/api/fleet/webhooks');
+  const webhooks = useGet('/api/fleet/webhooks');
   return (
     <>
       <TextInput

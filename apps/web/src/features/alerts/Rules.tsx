@@ -1,7 +1,7 @@
 import { IconBellPlus } from '@tabler/icons-react';
 import type { AlertRule, Condition } from '@twinseal/server/api/alerts';
 import type { ReactNode } from 'react';
-import { path, send } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import { formatDuration, humanize, SECOND } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
@@ -28,17 +28,21 @@ function describe(condition: Condition): string {
 }
 
 function RuleActions({ rule }: { rule: AlertRule }): ReactNode {
-  const url = RULES + path`/${rule.id}`;
+  const path = { id: rule.id };
   return (
     <>
       <FormButton
         {...rowButton('Edit', rule.name)}
         submitLabel="Save"
-        onSubmit={(fields) => send('PUT', url, ruleOf(fields))}
+        onSubmit={(fields) => send('PUT', `${RULES}/{id}`, { path, body: ruleOf(fields) })}
       >
         <RuleFields rule={rule} />
       </FormButton>
-      <FormButton {...rowButton('Delete', rule.name)} danger onSubmit={() => send('DELETE', url)}>
+      <FormButton
+        {...rowButton('Delete', rule.name)}
+        danger
+        onSubmit={() => send('DELETE', `${RULES}/{id}`, { path })}
+      >
         Its alerts go with it. To pause the rule instead, edit it and untick Enabled.
       </FormButton>
     </>
@@ -47,13 +51,16 @@ function RuleActions({ rule }: { rule: AlertRule }): ReactNode {
 
 export function Rules(): ReactNode {
   const add = useRole('operator') && (
-    <FormButton {...mainButton('Add', 'a rule')} onSubmit={(fields) => send('POST', RULES, ruleOf(fields))}>
+    <FormButton
+      {...mainButton('Add', 'a rule')}
+      onSubmit={(fields) => send('POST', RULES, { body: ruleOf(fields) })}
+    >
       <RuleFields />
     </FormButton>
   );
   return (
     <Panel title="Rules" hint="A rule watches only what its author may read." actions={add} flush>
-      <Loaded query={useGet<{ items: AlertRule[] }>(RULES)}>
+      <Loaded query={useGet(RULES)}>
         {({ items }) => (
           <DataTable
             label="Rules"

@@ -1,8 +1,8 @@
 import { Button, TextInput } from '@mantine/core';
 import { IconWebhook } from '@tabler/icons-react';
-import type { NewWebhook, Webhook, WebhookAttempt } from '@twinseal/server/api/alerts';
+import type { NewWebhook, Webhook } from '@twinseal/server/api/alerts';
 import type { ReactNode } from 'react';
-import { path, send } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { formatNumber } from '../../lib/format.ts';
 import { useAction, useGet } from '../../lib/query.ts';
@@ -19,7 +19,7 @@ import { Tag } from '../../ui/Tag.tsx';
 const WEBHOOKS = '/api/fleet/webhooks';
 
 function add(fields: Fields): Promise<NewWebhook> {
-  return send('POST', WEBHOOKS, { name: fields.text('name'), url: fields.text('url') });
+  return send('POST', WEBHOOKS, { body: { name: fields.text('name'), url: fields.text('url') } });
 }
 
 function Secret({ secret }: NewWebhook): ReactNode {
@@ -35,8 +35,7 @@ function WebhookItem({
 }: {
   webhook: Webhook;
 }): ReactNode {
-  const url = WEBHOOKS + path`/${id}`;
-  const trial = useAction(() => send<WebhookAttempt>('POST', `${url}/test`));
+  const trial = useAction(() => send('POST', `${WEBHOOKS}/{id}/test`, { path: { id } }));
   const attempt = trial.data && trial.data.at > (lastAttempt?.at ?? 0) ? trial.data : lastAttempt;
   const tone = attempt?.delivered ? 'good' : 'bad';
   return (
@@ -66,7 +65,11 @@ function WebhookItem({
           <Button size="xs" variant="default" loading={trial.isPending} onClick={() => trial.mutate()}>
             Send a test
           </Button>
-          <FormButton {...rowButton('Delete', name)} danger onSubmit={() => send('DELETE', url)}>
+          <FormButton
+            {...rowButton('Delete', name)}
+            danger
+            onSubmit={() => send('DELETE', `${WEBHOOKS}/{id}`, { path: { id } })}
+          >
             Nothing more is sent to this address.
           </FormButton>
         </>
@@ -100,7 +103,7 @@ export function Webhooks(): ReactNode {
   );
   return (
     <Panel title="Webhooks" hint="Each delivery is signed, and retried if it fails." actions={create} flush>
-      <Loaded query={useGet<{ items: Webhook[] }>(WEBHOOKS, { every: 5000 })}>
+      <Loaded query={useGet(WEBHOOKS, { every: 5000 })}>
         {({ items }) =>
           items.length === 0 ? (
             <Empty icon={IconWebhook} title="No webhooks">

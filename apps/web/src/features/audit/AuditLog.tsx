@@ -1,8 +1,8 @@
 import { Button, Group } from '@mantine/core';
 import { IconListDetails } from '@tabler/icons-react';
-import type { AuditPage, AuditQuery } from '@twinseal/server/api/audit';
+import type { AuditQuery } from '@twinseal/server/api/audit';
 import { type ReactNode, useState } from 'react';
-import { withQuery } from '../../lib/api.ts';
+import { stringifyJson } from '../../lib/exact-json.ts';
 import { formatTime } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { useUrlState } from '../../lib/url-state.ts';
@@ -17,9 +17,7 @@ const PAGE_SIZE = 50;
 
 function Entries({ query }: { query: AuditQuery }): ReactNode {
   const [cursors, setCursors] = useState<string[]>([]);
-  const page = useGet<AuditPage>(
-    withQuery('/api/fleet/audit', { ...query, limit: PAGE_SIZE, cursor: cursors.at(-1) }),
-  );
+  const page = useGet('/api/fleet/audit', { query: { ...query, limit: PAGE_SIZE, cursor: cursors.at(-1) } });
   return (
     <Loaded query={page}>
       {({ items, cursor }) => (
@@ -46,7 +44,7 @@ function Entries({ query }: { query: AuditQuery }): ReactNode {
                     </>
                   ),
               },
-              { title: 'Detail', cell: ({ detail }) => detail && <code>{JSON.stringify(detail)}</code> },
+              { title: 'Detail', cell: ({ detail }) => detail && <code>{stringifyJson(detail)}</code> },
             ]}
           />
           {(cursor || cursors.length > 0) && (

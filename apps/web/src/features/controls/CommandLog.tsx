@@ -2,6 +2,7 @@ import { Text } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
+import { stringifyJson } from '../../lib/exact-json.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { CommandFields, commandOf } from '../../ui/CommandFields.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
@@ -12,7 +13,7 @@ import { Panel } from '../../ui/Panel.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 import { COMMAND_LOOKS, outcomeOf, sendCommand, useCommandLog } from './commands.ts';
 
-export function CommandLog({ device }: { device: DeviceDetail }): ReactNode {
+export default function CommandLog({ device }: { device: DeviceDetail }): ReactNode {
   const log = useCommandLog(device.thingId);
   const compose = device.may.command && (
     <FormButton
@@ -49,7 +50,7 @@ export function CommandLog({ device }: { device: DeviceDetail }): ReactNode {
                 title: 'Command',
                 cell: ({ subject, payload }) => (
                   <>
-                    <b>{subject}</b> {payload !== null && <code>{JSON.stringify(payload)}</code>}
+                    <b>{subject}</b> {payload !== null && <code>{stringifyJson(payload)}</code>}
                   </>
                 ),
               },

@@ -1,7 +1,8 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
-import { path, request } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
+import { stringifyJson } from '../../lib/exact-json.ts';
 import { onFields } from '../../lib/form.ts';
 import { formatValue } from '../../lib/format.ts';
 import { type Property, propertiesOf } from '../../lib/properties.ts';
@@ -13,13 +14,10 @@ import { Tag } from '../../ui/Tag.tsx';
 import { readValue, ValueInput } from './ValueInput.tsx';
 
 /** A merge patch, since the feature may not exist yet. Null withdraws the wish. */
-function setDesired(thingId: string, { feature, property }: Property, value: unknown): Promise<Response> {
-  const keys = ['features', feature, 'desiredProperties', ...property.split('/')];
-  return request(path`/api/2/things/${thingId}`, {
-    method: 'PATCH',
-    headers: { 'content-type': 'application/merge-patch+json' },
-    body: JSON.stringify(keys.reduceRight((inner, key) => ({ [key]: inner }), value)),
-  });
+function setDesired(thingId: string, { feature, property }: Property, value: unknown): Promise<unknown> {
+  const desiredProperties = property.split('/').reduceRight((inner, key) => ({ [key]: inner }), value);
+  const body = { features: { [feature]: { desiredProperties: Object(desiredProperties) } } };
+  return send('PATCH', '/api/2/things/{thingId}', { path: { thingId }, body });
 }
 
 function Wish({ thingId, property }: { thingId: string; property: Property }): ReactNode {
@@ -64,7 +62,7 @@ function Wish({ thingId, property }: { thingId: string; property: Property }): R
 
 function Agreement({ device, property }: { device: DeviceDetail; property: Property }): ReactNode {
   if (property.desired === undefined) return <Tag tone="quiet" label="Not set" />;
-  if (JSON.stringify(property.desired) === JSON.stringify(property.reported))
+  if (stringifyJson(property.desired) === stringifyJson(property.reported))
     return <Tag tone="good" label="Applied" />;
   const refusal = device.link.desiredRefusals.find(
     (item) => `${item.feature}/${item.property}` === property.id,

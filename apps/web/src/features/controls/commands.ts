@@ -9,12 +9,14 @@ import {
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { CommandLog, CommandState, CommandView, NewCommand } from '@twinseal/server/api/commands';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
-import { send } from '../../lib/api.ts';
-import { deviceUrl } from '../../lib/device.ts';
+import { send, urlOf } from '../../lib/api.ts';
+import { stringifyJson } from '../../lib/exact-json.ts';
 import { DAY, MINUTE } from '../../lib/format.ts';
 import { useLive } from '../../lib/live.ts';
 import { useGet, useRefresher } from '../../lib/query.ts';
 import type { Look } from '../../ui/Tag.tsx';
+
+const COMMANDS = '/api/fleet/devices/{thingId}/commands';
 
 export const COMMAND_LOOKS: Record<CommandState, Look> = {
   queued: { label: 'Queued', tone: 'quiet', icon: IconClock },
@@ -26,16 +28,16 @@ export const COMMAND_LOOKS: Record<CommandState, Look> = {
 };
 
 export function useCommandLog(thingId: string): UseQueryResult<CommandLog> {
-  const url = deviceUrl(thingId, '/commands');
-  const reload = useRefresher(url);
+  const path = { thingId };
+  const reload = useRefresher(urlOf('GET', COMMANDS, { path }));
   useLive({ device: thingId }, { command: reload, ready: reload });
-  return useGet<CommandLog>(url, { every: 10_000 });
+  return useGet(COMMANDS, { path, every: 10_000 });
 }
 
 export function sendCommand({ thingId, link }: DeviceDetail, command: NewCommand): Promise<CommandView> {
   // A sleeper hears nothing until it wakes, so the command has to outlast one sleep.
   const timeoutMs = link.sleeps ? Math.min(DAY, (link.heartbeat ?? 0) + MINUTE) : undefined;
-  return send('POST', deviceUrl(thingId, '/commands'), { timeoutMs, ...command });
+  return send('POST', COMMANDS, { path: { thingId }, body: { timeoutMs, ...command } });
 }
 
 /** What became of a command, in a few words. */
@@ -45,5 +47,5 @@ export function outcomeOf({ state, reason, status, reply, sentAt, finishedAt }: 
   if (state === 'acknowledged' && sentAt && finishedAt)
     return `by the device in ${Math.round(finishedAt - sentAt)} ms`;
   if (reason) return reason;
-  return `The device answered ${status}${reply === null || reply === undefined ? '' : `: ${JSON.stringify(reply)}`}`;
+  return `The device answered ${status}${reply === null || reply === undefined ? '' : `: ${stringifyJson(reply)}`}`;
 }

@@ -1,6 +1,5 @@
 import { Button } from '@mantine/core';
 import { IconFlask } from '@tabler/icons-react';
-import type { DemoStatus } from '@twinseal/server/api/simulate';
 import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
 import { count } from '../../lib/format.ts';
@@ -12,7 +11,7 @@ import { ErrorNote, Note } from '../../ui/Note.tsx';
 const DEMO = '/api/fleet/demo';
 
 export function StartDemo(): ReactNode {
-  const start = useAction(() => send('POST', DEMO, {}));
+  const start = useAction(() => send('POST', DEMO));
   if (!useRole('operator')) return null;
   return (
     <>
@@ -30,7 +29,7 @@ export function StartDemo(): ReactNode {
 }
 
 export function DemoNote(): ReactNode {
-  const demo = useGet<DemoStatus>(DEMO).data;
+  const demo = useGet(DEMO).data;
   const mayManage = useRole('operator');
   if (!demo) return null;
   if (!demo.running)

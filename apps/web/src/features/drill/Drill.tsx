@@ -3,6 +3,7 @@ import { IconMailCheck, IconShieldCheck, IconShieldX, IconTarget } from '@tabler
 import type { DrillAttack, DrillReport } from '@twinseal/server/api/drill';
 import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
+import { stringifyJson } from '../../lib/exact-json.ts';
 import { humanize } from '../../lib/format.ts';
 import { useAction } from '../../lib/query.ts';
 import { Empty } from '../../ui/Empty.tsx';
@@ -49,7 +50,7 @@ function Report({ report: { honest, attacks } }: { report: DrillReport }): React
       >
         <Hex hex={honest.hex} />
         <Text size="sm" mt={4}>
-          Opened with the key: <code>{JSON.stringify(honest.plaintext)}</code>
+          Opened with the key: <code>{stringifyJson(honest.plaintext)}</code>
         </Text>
       </FeedItem>
       {attacks.map((attack) => (
@@ -68,7 +69,7 @@ function Verdict({ report: { passed, stillWorks } }: { report: DrillReport }): R
 }
 
 export function Drill(): ReactNode {
-  const drill = useAction(() => send<DrillReport>('POST', '/api/fleet/drill'));
+  const drill = useAction(() => send('POST', '/api/fleet/drill'));
   const start = (
     <Button size="xs" loading={drill.isPending} onClick={() => drill.mutate()}>
       {drill.data ? 'Run it again' : 'Run the drill'}

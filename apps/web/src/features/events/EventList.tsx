@@ -1,8 +1,8 @@
 import { Button, SimpleGrid, Text } from '@mantine/core';
 import { IconInfoCircle, IconShieldCheck, IconShieldX } from '@tabler/icons-react';
-import type { EventPage, EventQuery, SecurityEvent } from '@twinseal/server/api/events';
+import type { EventQuery, SecurityEvent } from '@twinseal/server/api/events';
 import { type ReactNode, useState } from 'react';
-import { send, withQuery } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import { count } from '../../lib/format.ts';
 import { useLive } from '../../lib/live.ts';
 import { useAction, useGet, useRefresher } from '../../lib/query.ts';
@@ -47,7 +47,9 @@ function EventItem({
   explained?: boolean;
   named: boolean;
 }): ReactNode {
-  const acknowledge = useAction(() => send('POST', '/api/fleet/events/acknowledge', { ids: [event.id] }));
+  const acknowledge = useAction(() =>
+    send('POST', '/api/fleet/events/acknowledge', { body: { ids: [event.id] } }),
+  );
   const tone = event.open ? 'bad' : 'quiet';
   const device = event.thingId ? (
     <DeviceLink thingId={event.thingId} tab="security" />
@@ -125,7 +127,7 @@ function Events({ items, query, explained }: EventListProps & { items: SecurityE
 
 export function EventList({ query, explained }: EventListProps): ReactNode {
   const [offset, setOffset] = useState(0);
-  const page = useGet<EventPage>(withQuery('/api/fleet/events', { limit: PAGE_SIZE, offset, ...query }));
+  const page = useGet('/api/fleet/events', { query: { limit: PAGE_SIZE, offset, ...query } });
   const reload = useRefresher('/api/fleet/events');
   useLive({ events: true }, { event: reload, refetch: reload, ready: reload });
   return (

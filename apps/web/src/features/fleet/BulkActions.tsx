@@ -46,7 +46,7 @@ export function BulkActions({ select, amount }: { select: Selection; amount: num
     result: (result: BulkResult) => <Result {...result} />,
     onSubmit: (fields: Fields) => {
       const body: BulkRequest = { select, all: everything || undefined, action: actionOf(fields) };
-      return send<BulkResult>('POST', '/api/fleet/bulk', body);
+      return send('POST', '/api/fleet/bulk', { body });
     },
   });
   return (

@@ -1,8 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconFilterOff, IconRefresh } from '@tabler/icons-react';
-import type { DevicePage, DeviceQuery } from '@twinseal/server/api/fleet';
+import type { DeviceQuery } from '@twinseal/server/api/fleet';
 import { type ReactNode, useEffect, useState } from 'react';
-import { withQuery } from '../../lib/api.ts';
 import { type FleetFilter, useFleetFilter } from '../../lib/fleet-filter.ts';
 import { count, formatNumber } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
@@ -15,7 +14,7 @@ import { Sheet } from '../../ui/Panel.tsx';
 import { BulkActions } from './BulkActions.tsx';
 import classes from './Fleet.module.css';
 import { FleetTable, type Picked } from './FleetTable.tsx';
-import { pageUrl, reloadList } from './rows.ts';
+import { pageQuery, reloadList } from './rows.ts';
 
 function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNode }): ReactNode {
   const [sort] = useUrlState('sort');
@@ -30,9 +29,10 @@ function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNod
   const { picked } = selection;
   const setPicked = (next: Picked): void => setSelection({ filterKey, picked: next });
   const mayAct = useRole('operator');
-  const firstPage = useGet<DevicePage>(pageUrl(query, 0), { keepLast: true });
+  const firstPage = useGet('/api/fleet/devices', { query: pageQuery(query, 0), keepLast: true });
   const total = firstPage.data?.total ?? 0;
-  const current = useGet<DevicePage>(withQuery('/api/fleet/devices', { ...filter, limit: 1 }), {
+  const current = useGet('/api/fleet/devices', {
+    query: { ...filter, limit: 1 },
     every: 5000,
     enabled: firstPage.isSuccess && !firstPage.isPlaceholderData,
   });

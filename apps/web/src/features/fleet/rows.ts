@@ -1,16 +1,15 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQueries } from '@tanstack/react-query';
-import type { DevicePage, DeviceQuery, DeviceRow } from '@twinseal/server/api/fleet';
+import type { DeviceQuery, DeviceRow } from '@twinseal/server/api/fleet';
 import { useState } from 'react';
-import { withQuery } from '../../lib/api.ts';
 import { useLive } from '../../lib/live.ts';
 import { jsonQuery, refresh } from '../../lib/query.ts';
 
 const PAGE_SIZE = 40;
 const LIST = '/api/fleet/devices';
 
-export function pageUrl(query: DeviceQuery, page: number): string {
-  return withQuery(LIST, { ...query, offset: page * PAGE_SIZE, limit: PAGE_SIZE });
+export function pageQuery(query: DeviceQuery, page: number): DeviceQuery {
+  return { ...query, offset: page * PAGE_SIZE, limit: PAGE_SIZE };
 }
 
 export function reloadList(): void {
@@ -28,7 +27,7 @@ export function useRows(query: DeviceQuery, positions: number[]): (DeviceRow | u
   const pages = resting ? resting.split(',').map(Number) : [];
   const answers = useQueries({
     queries: pages.map((page) => ({
-      ...jsonQuery<DevicePage>(pageUrl(query, page)),
+      ...jsonQuery(LIST, { query: pageQuery(query, page) }),
       staleTime: 1000,
       gcTime: 10_000,
     })),

@@ -1,8 +1,9 @@
 import { Button } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconEye } from '@tabler/icons-react';
-import type { TappedFrame, TappedFrames } from '@twinseal/server/api/link';
+import type { DeviceDetail } from '@twinseal/server/api/fleet';
+import type { TappedFrame } from '@twinseal/server/api/link';
 import { type ReactNode, useState } from 'react';
-import { deviceUrl } from '../../lib/device.ts';
+import { stringifyJson } from '../../lib/exact-json.ts';
 import { count, humanize } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { Empty } from '../../ui/Empty.tsx';
@@ -28,15 +29,15 @@ function Frame({ frame }: { frame: TappedFrame }): ReactNode {
           <b>{humanize(frame.message ?? frame.type)}</b> {frame.direction === 'up' ? 'from' : 'to'} the device
           {frame.refused && <Tag tone="bad" label={`Refused: ${frame.refused}`} />}
         </small>
-        <code className={classes.plain}>{JSON.stringify(frame.plaintext)}</code>
+        <code className={classes.plain}>{stringifyJson(frame.plaintext)}</code>
       </div>
     </li>
   );
 }
 
-export default function Frames({ thingId }: { thingId: string }): ReactNode {
+export default function Frames({ device: { thingId } }: { device: DeviceDetail }): ReactNode {
   const [held, setHeld] = useState<TappedFrame[]>();
-  const frames = useGet<TappedFrames>(deviceUrl(thingId, '/frames'), { every: 1000 });
+  const frames = useGet('/api/fleet/devices/{thingId}/frames', { path: { thingId }, every: 1000 });
   const pause = (
     <Button size="xs" variant="default" onClick={() => setHeld(held ? undefined : frames.data?.items)}>
       {held ? 'Resume' : 'Pause'}

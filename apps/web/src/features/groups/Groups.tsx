@@ -1,8 +1,8 @@
 import { ActionIcon, Group as Row, SimpleGrid, Textarea, TextInput } from '@mantine/core';
 import { IconTopologyStar3, IconX } from '@tabler/icons-react';
-import type { Group, GroupList, NewGroup } from '@twinseal/server/api/groups';
+import type { Group, NewGroup } from '@twinseal/server/api/groups';
 import type { ReactNode } from 'react';
-import { path, send, withQuery } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
 import { useAction, useGet } from '../../lib/query.ts';
@@ -18,6 +18,7 @@ import { Panel, Sheet } from '../../ui/Panel.tsx';
 import { ThingField } from '../../ui/ThingField.tsx';
 
 const GROUPS = '/api/fleet/groups';
+const MEMBER = '/api/fleet/groups/{name}/members/{thingId}';
 
 export function CreateGroup(): ReactNode {
   function create(fields: Fields): Promise<Group> {
@@ -26,7 +27,7 @@ export function CreateGroup(): ReactNode {
       members: fields.lines('members'),
       seedHours: fields.number('seedHours'),
     };
-    return send('POST', GROUPS, group);
+    return send('POST', GROUPS, { body: group });
   }
   return (
     <FormButton
@@ -68,9 +69,7 @@ export function CreateGroup(): ReactNode {
 
 function GroupCard({ group }: { group: Group }): ReactNode {
   const { name, mayManage } = group;
-  const url = GROUPS + path`/${name}`;
-  const memberUrl = (thingId: string): string => url + path`/members/${thingId}`;
-  const remove = useAction((thingId: string) => send('DELETE', memberUrl(thingId)));
+  const remove = useAction((thingId: string) => send('DELETE', MEMBER, { path: { name, thingId } }));
   return (
     <Panel title={name} hint={count(group.memberCount, 'member')}>
       <Row gap={6} component="ul" m={0} p={0} aria-label={`Members of ${name}`}>
@@ -111,7 +110,7 @@ function GroupCard({ group }: { group: Group }): ReactNode {
             title={`Add a member to ${name}`}
             submitLabel="Add"
             button={{ size: 'xs' }}
-            onSubmit={(fields) => send('PUT', memberUrl(fields.text('thingId')))}
+            onSubmit={(fields) => send('PUT', MEMBER, { path: { name, thingId: fields.text('thingId') } })}
           >
             <ThingField
               label="Thing ID"
@@ -125,11 +124,15 @@ function GroupCard({ group }: { group: Group }): ReactNode {
             title={`Deal a new seed to ${name}`}
             submitLabel="Deal"
             button={{ size: 'xs' }}
-            onSubmit={() => send('POST', `${url}/deal`)}
+            onSubmit={() => send('POST', `${GROUPS}/{name}/deal`, { path: { name } })}
           >
             A member that is out of the server's reach cannot read the group until it is back.
           </FormButton>
-          <FormButton {...rowButton('Delete', name)} danger onSubmit={() => send('DELETE', url)}>
+          <FormButton
+            {...rowButton('Delete', name)}
+            danger
+            onSubmit={() => send('DELETE', `${GROUPS}/{name}`, { path: { name } })}
+          >
             Its members stop reading each other. Their own links are not affected.
           </FormButton>
         </Row>
@@ -140,7 +143,7 @@ function GroupCard({ group }: { group: Group }): ReactNode {
 
 /** Every group, or only those of one device. */
 export function Groups({ thingId }: { thingId?: string }): ReactNode {
-  const groups = useGet<GroupList>(withQuery(GROUPS, { thingId }));
+  const groups = useGet(GROUPS, { query: { thingId } });
   const none = !thingId && (
     <Sheet>
       <Empty icon={IconTopologyStar3} title="No groups yet">

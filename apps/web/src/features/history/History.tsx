@@ -10,8 +10,8 @@ import {
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { Buckets } from '@twinseal/server/api/history';
 import { type ReactNode, useMemo } from 'react';
+import { urlOf } from '../../lib/api.ts';
 import { count, formatNumber, formatTime } from '../../lib/format.ts';
-import { historyUrl } from '../../lib/history.ts';
 import { type Property, propertiesOf } from '../../lib/properties.ts';
 import { useGet } from '../../lib/query.ts';
 import { useUrlState } from '../../lib/url-state.ts';
@@ -23,6 +23,7 @@ import { Chart } from './Chart.tsx';
 import { PRESETS, type Range, useRange } from './range.ts';
 import { seriesOf, summaryOf } from './series.ts';
 
+const HISTORY = '/api/fleet/history/{thingId}/{feature}/{path}';
 const BUCKETS = 300;
 const MAX_CHARTS = 6;
 
@@ -77,11 +78,12 @@ function PropertyHistory({
 }): ReactNode {
   const { id, label, unit } = property;
   const { from, to } = range;
-  const query = useGet<Buckets>(historyUrl(thingId, id, { from, to, buckets: BUCKETS }), { keepLast: true });
+  const path = { thingId, feature: property.feature, path: property.property };
+  const query = useGet(HISTORY, { path, query: { from, to, buckets: BUCKETS }, keepLast: true });
   const save = (
     <Button
       component="a"
-      href={historyUrl(thingId, id, { from, to, format: 'csv' })}
+      href={urlOf('GET', HISTORY, { path, query: { from, to, format: 'csv' } })}
       download
       size="xs"
       variant="default"
@@ -94,11 +96,11 @@ function PropertyHistory({
   return (
     <Panel
       title={unit ? `${label} (${unit})` : label}
-      hint={query.data ? wordsFor(query.data) : id}
+      hint={query.data && 'buckets' in query.data ? wordsFor(query.data) : id}
       actions={save}
     >
       <Loaded query={query}>
-        {(buckets) => <Plotted property={property} buckets={buckets} range={range} />}
+        {(buckets) => 'buckets' in buckets && <Plotted property={property} buckets={buckets} range={range} />}
       </Loaded>
     </Panel>
   );

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { send } from '../../lib/api.ts';
 import { saveBundle } from '../../lib/bundle.ts';
-import { deviceHref, deviceUrl } from '../../lib/device.ts';
+import { deviceHref } from '../../lib/device.ts';
 import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
 import { SUITE_NAMES } from '../../lib/suites.ts';
@@ -32,12 +32,12 @@ interface KeyProps {
   status: KeyStatus;
 }
 
-function change(thingId: string, changes: DeviceChanges): Promise<void> {
-  return send('PATCH', deviceUrl(thingId), changes);
+function change(thingId: string, changes: DeviceChanges): Promise<KeyStatus> {
+  return send('PATCH', '/api/fleet/devices/{thingId}', { path: { thingId }, body: changes });
 }
 
 function Rotation({ device: { thingId, link }, status }: KeyProps): ReactNode {
-  const schedule = (fields: Fields): Promise<void> =>
+  const schedule = (fields: Fields): Promise<KeyStatus> =>
     change(thingId, { rotateEveryDays: fields.number('days') || null });
   return (
     <Panel
@@ -54,7 +54,7 @@ function Rotation({ device: { thingId, link }, status }: KeyProps): ReactNode {
           label="Rotate now"
           title="Rotate the key"
           submitLabel="Rotate"
-          onSubmit={() => send('POST', deviceUrl(thingId, '/rotate'))}
+          onSubmit={() => send('POST', '/api/fleet/devices/{thingId}/rotate', { path: { thingId } })}
         >
           The device goes on reporting, and changes its key when it is next in touch. Bundles downloaded
           before then stop working.
@@ -83,7 +83,7 @@ function Rotation({ device: { thingId, link }, status }: KeyProps): ReactNode {
 
 function Withdrawal({ device: { thingId, may }, status }: KeyProps): ReactNode {
   const reissue = async (): Promise<void> =>
-    saveBundle(thingId, await send('POST', deviceUrl(thingId, '/reissue')));
+    saveBundle(thingId, await send('POST', '/api/fleet/devices/{thingId}/reissue', { path: { thingId } }));
   return (
     <Panel
       title="Lost or stolen?"
@@ -108,7 +108,7 @@ function Withdrawal({ device: { thingId, may }, status }: KeyProps): ReactNode {
             title={`Revoke ${thingId}`}
             submitLabel="Revoke"
             danger
-            onSubmit={() => send('POST', deviceUrl(thingId, '/revoke'))}
+            onSubmit={() => send('POST', '/api/fleet/devices/{thingId}/revoke', { path: { thingId } })}
           >
             The device is cut off at once. To bring it back, re-issue its key and load the new bundle.
           </FormButton>

@@ -1,5 +1,4 @@
 import { Text } from '@mantine/core';
-import type { MasterKeyStatus } from '@twinseal/server/api/keys';
 import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
 import { useGet } from '../../lib/query.ts';
@@ -12,7 +11,7 @@ import { Panel } from '../../ui/Panel.tsx';
 const MASTER_KEY = '/api/fleet/master-key';
 
 export function MasterKey(): ReactNode {
-  const status = useGet<MasterKeyStatus>(MASTER_KEY);
+  const status = useGet(MASTER_KEY);
   const change = status.data?.canChange && (
     <FormButton
       label="Change"

@@ -2,7 +2,7 @@ import { Button, Group, Progress, Stack, TextInput } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
 import type { NewRollout, Rollout } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
-import { path, send } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { count, formatNumber } from '../../lib/format.ts';
 import { useAction, useGet } from '../../lib/query.ts';
@@ -26,13 +26,13 @@ const LOOKS: Record<Rollout['state'], Look> = {
   cancelled: { label: 'Cancelled', tone: 'quiet' },
 };
 
-function start(fields: Fields): Promise<Rollout> {
+function start(fields: Fields): Promise<unknown> {
   const rollout: NewRollout = {
     select: { q: fields.optional('q'), filter: fields.optional('filter') },
     stageSize: fields.number('stageSize'),
     stageSeconds: fields.number('stageSeconds'),
   };
-  return send('POST', ROLLOUTS, rollout);
+  return send('POST', ROLLOUTS, { body: rollout });
 }
 
 function StartRollout(): ReactNode {
@@ -76,7 +76,7 @@ function StartRollout(): ReactNode {
 function RolloutItem({ rollout }: { rollout: Rollout }): ReactNode {
   const { id, state, total, rotated, waiting, skipped } = rollout;
   const steer = useAction((verb: 'continue' | 'cancel') =>
-    send('POST', path`/api/fleet/rollouts/${id}/${verb}`),
+    send('POST', `${ROLLOUTS}/{id}/${verb}`, { path: { id } }),
   );
   const mayAct = useRole('operator') && (state === 'running' || state === 'halted');
   const buttons = mayAct && (
@@ -128,7 +128,7 @@ function RolloutItem({ rollout }: { rollout: Rollout }): ReactNode {
 }
 
 export function Rollouts(): ReactNode {
-  const rollouts = useGet<{ items: Rollout[] }>(ROLLOUTS, { every: 1500 });
+  const rollouts = useGet(ROLLOUTS, { every: 1500 });
   return (
     <Panel
       title="Staged rotation"

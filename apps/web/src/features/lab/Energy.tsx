@@ -1,15 +1,15 @@
 import { Button, FileInput, SimpleGrid, TextInput } from '@mantine/core';
 import type { Power, PowerLog } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
-import { request, withQuery } from '../../lib/api.ts';
+import { request, send, urlOf } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { formatMeasure } from '../../lib/format.ts';
 import { useUrlChange } from '../../lib/url-state.ts';
 import { FormButton } from '../../ui/FormDialog.tsx';
 import { Note } from '../../ui/Note.tsx';
-import { LAB, POWER_PARAMETERS } from './report.ts';
+import { LAB, numbersOf, POWER_PARAMETERS, REPORT } from './report.ts';
 
-type Assumptions = Partial<Record<keyof Power, string | number>>;
+type Assumptions = Partial<Record<keyof Power, number>>;
 
 const LABELS: Record<keyof Power, string> = {
   volts: 'Supply, V',
@@ -25,20 +25,20 @@ const NO_ASSUMPTIONS: Assumptions = Object.fromEntries(POWER_PARAMETERS.map((nam
 
 async function readLog(file: File): Promise<Assumptions> {
   const upload = { method: 'POST', body: file, headers: { 'content-type': 'text/csv' } };
-  const { rows, ...means }: PowerLog = await (await request(`${LAB}/power-log`, upload)).json();
+  const { rows, ...means }: PowerLog = await (
+    await request(urlOf('POST', `${LAB}/power-log`), upload)
+  ).json();
   return means;
 }
 
 async function assumptionsIn(fields: Fields): Promise<Assumptions> {
-  const typed: Assumptions = Object.fromEntries(
-    POWER_PARAMETERS.map((name) => [name, fields.optional(name)]),
-  );
+  const typed: Assumptions = numbersOf((name) => fields.optional(name));
   const log = fields.file('log');
   const assumptions = { ...typed, ...(log && (await readLog(log))) };
   if (!assumptions.volts) throw new Error('Give the supply voltage.');
   if (!assumptions.milliamps) throw new Error("Give the current while awake, or a power meter's log.");
   // A number that the server refuses should show here, where it can be mended.
-  await request(withQuery(`${LAB}/reports/project`, assumptions));
+  await send('GET', REPORT, { path: { source: 'project' }, query: assumptions });
   return assumptions;
 }
 

@@ -2,6 +2,7 @@ import { Button, Group, NativeSelect, Text } from '@mantine/core';
 import type { LabReport } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
 import { useParams, useSearch } from 'wouter';
+import { urlOf } from '../../lib/api.ts';
 import { formatTime } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { useUrlState } from '../../lib/url-state.ts';
@@ -12,7 +13,7 @@ import { Algorithms } from './Algorithms.tsx';
 import { Energy } from './Energy.tsx';
 import { Memory } from './Memory.tsx';
 import { RoundTrips } from './RoundTrips.tsx';
-import { useReportUrl } from './report.ts';
+import { REPORT, useQuestions } from './report.ts';
 import { Speed } from './Speed.tsx';
 
 const SOURCES = [
@@ -92,8 +93,8 @@ function Download({ format, url }: { format: string; url: string }): ReactNode {
 export function Results({ hasOwnReport }: { hasOwnReport: boolean }): ReactNode {
   const [chosen] = useUrlState('source', 'own');
   const source = hasOwnReport && chosen === 'own' ? 'own' : 'project';
-  const urlOf = useReportUrl(source);
-  const query = useGet<LabReport>(urlOf(), { keepLast: true });
+  const asked = { path: { source }, query: useQuestions() } as const;
+  const query = useGet(REPORT, { ...asked, keepLast: true });
   return (
     <Loaded query={query}>
       {(report) => (
@@ -106,8 +107,11 @@ export function Results({ hasOwnReport }: { hasOwnReport: boolean }): ReactNode 
             {hasOwnReport && <Choose label="Results" parameter="source" value={source} options={SOURCES} />}
             <Group gap="xs" ml="auto">
               <Energy power={report.power} />
-              <Download format="JSON" url={urlOf()} />
-              <Download format="CSV" url={urlOf('csv')} />
+              <Download format="JSON" url={urlOf('GET', REPORT, asked)} />
+              <Download
+                format="CSV"
+                url={urlOf('GET', REPORT, { ...asked, query: { ...asked.query, format: 'csv' } })}
+              />
             </Group>
           </Report>
         </>

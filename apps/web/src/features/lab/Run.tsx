@@ -1,5 +1,5 @@
 import { Button, Progress, TextInput } from '@mantine/core';
-import type { LabReport, LabRun } from '@twinseal/server/api/lab';
+import type { LabRun, RunRequest } from '@twinseal/server/api/lab';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { send } from '../../lib/api.ts';
@@ -9,27 +9,29 @@ import { useRole } from '../../lib/session.ts';
 import { Choices } from '../../ui/Choices.tsx';
 import { FormButton } from '../../ui/FormDialog.tsx';
 import { ErrorNote, Note } from '../../ui/Note.tsx';
-import { LAB } from './report.ts';
+import { LAB, REPORT } from './report.ts';
 
-function start(fields: Fields): Promise<void> {
+function start(fields: Fields): Promise<unknown> {
   const sizes = fields
     .text('sizes')
     .split(/[\s,;]+/)
     .filter(Boolean);
   const wrong = sizes.find((size) => !/^\d+$/.test(size));
   if (wrong) throw new Error(`"${wrong}" is not a whole number of bytes.`);
-  const targets = fields.all('targets');
+  const targets = fields.all('targets') as NonNullable<RunRequest['targets']>;
   if (targets.length === 0) throw new Error('Choose at least one target.');
   return send('POST', `${LAB}/run`, {
-    sizes: sizes.map(Number),
-    targets,
-    longRunSeconds: fields.number('longRunSeconds'),
+    body: {
+      sizes: sizes.map(Number),
+      targets,
+      longRunSeconds: fields.number('longRunSeconds'),
+    },
   });
 }
 
 export function StartRun(): ReactNode {
   const [, navigate] = useLocation();
-  const project = useGet<LabReport>(`${LAB}/reports/project`).data;
+  const project = useGet(REPORT, { path: { source: 'project' } }).data;
   if (!project) return null;
   const labels = Object.fromEntries(
     project.targets.map(({ id, name }) => [id, id === 'host' ? "The server's computer" : name]),

@@ -1,11 +1,11 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { LabAlgorithm, LabReport, LabStatus, LabTarget } from '@twinseal/server/api/lab';
+import type { LabAlgorithm, LabReport, LabStatus, LabTarget, Power } from '@twinseal/server/api/lab';
 import { useEffect } from 'react';
 import { useSearchParams } from 'wouter';
-import { withQuery } from '../../lib/api.ts';
 import { refresh, useGet } from '../../lib/query.ts';
 
 export const LAB = '/api/fleet/lab';
+export const REPORT = `${LAB}/reports/{source}` as const;
 
 export const POWER_PARAMETERS = [
   'volts',
@@ -25,7 +25,7 @@ export interface View {
 }
 
 export function useLabStatus(): UseQueryResult<LabStatus> {
-  const status = useGet<LabStatus>(LAB, { every: 1000 });
+  const status = useGet(LAB, { every: 1000 });
   const { id, state } = status.data?.run ?? {};
   const finished = state === 'done' && id;
   useEffect(() => {
@@ -34,11 +34,17 @@ export function useLabStatus(): UseQueryResult<LabStatus> {
   return status;
 }
 
+/** Every power parameter, from wherever `textOf` finds it. */
+export function numbersOf(textOf: (name: string) => string | null | undefined): Partial<Power> {
+  return Object.fromEntries(
+    POWER_PARAMETERS.map((name) => [name, textOf(name) ? Number(textOf(name)) : undefined]),
+  );
+}
+
 /** The server does the statistics and the estimates, for the questions that the address holds. */
-export function useReportUrl(source: string): (format?: 'csv') => string {
+export function useQuestions(): Partial<Power> & { against?: string } {
   const [parameters] = useSearchParams();
-  const questions = ['against', ...POWER_PARAMETERS].map((name) => [name, parameters.get(name) ?? '']);
-  return (format) => withQuery(`${LAB}/reports/${source}`, { ...Object.fromEntries(questions), format });
+  return { against: parameters.get('against') ?? undefined, ...numbersOf((name) => parameters.get(name)) };
 }
 
 /** Each algorithm that was tried on the target, with what came of it. */

@@ -1,6 +1,6 @@
 import type { LegacyDevice, LegacyVariant } from '@twinseal/server/api/legacy';
 import type { ReactNode } from 'react';
-import { path, send } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { Facts } from '../../ui/Facts.tsx';
 import { FormButton } from '../../ui/FormDialog.tsx';
@@ -32,7 +32,9 @@ export function LegacyKey({ device, mayManage }: { device: LegacyDevice; mayMana
       submitLabel="Erase"
       danger
       button={{ size: 'xs' }}
-      onSubmit={() => send('DELETE', path`/api/fleet/legacy-devices/${device.thingId}`)}
+      onSubmit={() =>
+        send('DELETE', '/api/fleet/legacy-devices/{thingId}', { path: { thingId: device.thingId } })
+      }
     >
       Its messages are refused from now on. The twin and its history stay.
     </FormButton>

@@ -38,7 +38,7 @@ async function importDevice(fields: Fields): Promise<ImportedLegacyDevice> {
     topic: fields.optional('topic'),
     commandTopic: fields.optional('commandTopic'),
   };
-  return send('POST', '/api/fleet/legacy-devices', device);
+  return send('POST', '/api/fleet/legacy-devices', { body: device });
 }
 
 function Imported({ device }: { device: ImportedLegacyDevice }): ReactNode {

@@ -2,7 +2,6 @@ import { ActionIcon } from '@mantine/core';
 import { IconCurrentLocation, IconMapPinOff } from '@tabler/icons-react';
 import type { Position, Positions } from '@twinseal/server/api/fleet';
 import { type ReactNode, useState } from 'react';
-import { withQuery } from '../../lib/api.ts';
 import { type FleetFilter, useFleetFilter } from '../../lib/fleet-filter.ts';
 import { count, formatNumber } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
@@ -24,7 +23,8 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
   const [fit, setFit] = useState(everywhere.items);
   const [bounds, setBounds] = useState<string>();
   const [picked, setPicked] = useState<string>();
-  const inView = useGet<Positions>(withQuery(POSITIONS, { ...filter, bounds }), {
+  const inView = useGet(POSITIONS, {
+    query: { ...filter, bounds },
     every: 3000,
     keepLast: true,
   });
@@ -73,7 +73,7 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
 
 export function FleetMap(): ReactNode {
   const filter = useFleetFilter();
-  const everywhere = useGet<Positions>(withQuery(POSITIONS, filter));
+  const everywhere = useGet(POSITIONS, { query: filter });
   return (
     <>
       <FleetFilters />

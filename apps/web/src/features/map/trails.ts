@@ -3,7 +3,6 @@ import type { Points } from '@twinseal/server/api/history';
 import { send } from '../../lib/api.ts';
 import { serverNow } from '../../lib/clock.ts';
 import { DAY } from '../../lib/format.ts';
-import { historyUrl } from '../../lib/history.ts';
 
 export type Trail = [latitude: number, longitude: number][];
 
@@ -25,8 +24,11 @@ export function trailOf(latitudes: Points['points'], longitudes: Points['points'
 
 async function fetchTrail(thingId: string): Promise<Trail> {
   const query = { from: serverNow() - DAY, limit: MAX_POINTS };
-  const read = async (axis: string): Promise<Points['points']> =>
-    (await send<Points>('GET', historyUrl(thingId, `location/${axis}`, query))).points;
+  async function read(axis: string): Promise<Points['points']> {
+    const path = { thingId, feature: 'location', path: axis };
+    const answer = await send('GET', '/api/fleet/history/{thingId}/{feature}/{path}', { path, query });
+    return 'points' in answer ? (answer.points as Points['points']) : [];
+  }
   return trailOf(...(await Promise.all([read('latitude'), read('longitude')])));
 }
 

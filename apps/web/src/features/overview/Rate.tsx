@@ -1,6 +1,5 @@
 import { Group, Text } from '@mantine/core';
 import type { Overview } from '@twinseal/server/api/fleet';
-import type { BrokerView } from '@twinseal/server/api/link';
 import type { ReactNode } from 'react';
 import { formatNumber, MINUTE } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
@@ -42,7 +41,7 @@ export function Rate({ overview: { rate, readingsPerSecond } }: { overview: Over
 }
 
 export function BrokerWarning(): ReactNode {
-  const broker = useGet<BrokerView>('/api/fleet/broker', { every: 5000 }).data;
+  const broker = useGet('/api/fleet/broker', { every: 5000 }).data;
   if (broker?.connected !== false) return null;
   return (
     <Note tone="bad" title="The server cannot reach its broker.">

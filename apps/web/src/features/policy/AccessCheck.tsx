@@ -2,7 +2,6 @@ import { Box, Button, Group } from '@mantine/core';
 import { IconCheck, IconCircleHalf2, IconMinus } from '@tabler/icons-react';
 import type { AccessReport, Extent } from '@twinseal/server/api/vendor';
 import type { ReactNode } from 'react';
-import { path, withQuery } from '../../lib/api.ts';
 import { onFields } from '../../lib/form.ts';
 import { formatTime } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
@@ -70,9 +69,10 @@ function Report({ report: { user, resources, view, until } }: { report: AccessRe
 export function AccessCheck({ thingId, anyone }: { thingId: string; anyone: boolean }): ReactNode {
   const me = useMe();
   const [user, setUser] = useUrlState('user');
-  const report = useGet<AccessReport>(
-    withQuery(path`/api/fleet/things/${thingId}/access`, { user: anyone ? user : undefined }),
-  );
+  const report = useGet('/api/fleet/things/{thingId}/access', {
+    path: { thingId },
+    query: { user: anyone ? user : undefined },
+  });
   return (
     <Panel
       title={`What can ${anyone ? 'this user' : 'you'} see and do here?`}

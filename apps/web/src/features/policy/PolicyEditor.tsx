@@ -1,7 +1,7 @@
 import { Group, TextInput } from '@mantine/core';
 import { IconLicense } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { path, RequestError } from '../../lib/api.ts';
+import { RequestError, urlOf } from '../../lib/api.ts';
 import { isOutdated, type Revision, useRevision, writeRevision } from '../../lib/document.ts';
 import type { Fields } from '../../lib/form.ts';
 import { indentJson, jsonProblem } from '../../lib/json-text.ts';
@@ -149,7 +149,7 @@ function Editor({
 }
 
 export function PolicyEditor({ policyId, features }: { policyId: string; features: string[] }): ReactNode {
-  const url = path`/api/2/policies/${policyId}`;
+  const url = urlOf('GET', '/api/2/policies/{policyId}', { path: { policyId } });
   return (
     <Panel title="Policy" hint={policyId} flush>
       <Loaded query={useRevision(url)}>

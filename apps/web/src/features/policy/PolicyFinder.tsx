@@ -1,8 +1,6 @@
 import { Button, Group } from '@mantine/core';
 import { IconLicense } from '@tabler/icons-react';
-import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
-import { deviceUrl } from '../../lib/device.ts';
 import { onFields } from '../../lib/form.ts';
 import { useGet } from '../../lib/query.ts';
 import { useUrlState } from '../../lib/url-state.ts';
@@ -14,7 +12,7 @@ import ThingAccess from './ThingAccess.tsx';
 
 export function PolicyFinder(): ReactNode {
   const [thingId, setThingId] = useUrlState('thing');
-  const device = useGet<DeviceDetail>(deviceUrl(thingId), { enabled: thingId !== '' });
+  const device = useGet('/api/fleet/devices/{thingId}', { path: { thingId }, enabled: thingId !== '' });
   return (
     <>
       <form onSubmit={onFields((fields) => setThingId(fields.text('thingId')))}>

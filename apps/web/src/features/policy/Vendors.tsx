@@ -1,10 +1,9 @@
 import { Checkbox, NativeSelect, PasswordInput } from '@mantine/core';
 import { IconTool } from '@tabler/icons-react';
-import type { UserList } from '@twinseal/server/api/access';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
-import type { VendorList, VendorRequest } from '@twinseal/server/api/vendor';
+import type { VendorRequest } from '@twinseal/server/api/vendor';
 import { type ReactNode, useState } from 'react';
-import { path, send } from '../../lib/api.ts';
+import { send } from '../../lib/api.ts';
 import { serverNow } from '../../lib/clock.ts';
 import type { Fields } from '../../lib/form.ts';
 import { DAY, formatDuration, HOUR } from '../../lib/format.ts';
@@ -21,12 +20,13 @@ import { Panel } from '../../ui/Panel.tsx';
 import { UserField } from '../../ui/UserField.tsx';
 
 const USERS = '/api/fleet/users';
+const VENDORS = '/api/fleet/things/{thingId}/vendors';
 const PERIODS = [HOUR, 8 * HOUR, DAY, 7 * DAY, 30 * DAY];
 
 /** An admin can make the vendor's account on the spot. */
 function VendorAccount(): ReactNode {
   const [name, setName] = useState('');
-  const users = useGet<UserList>(USERS, { enabled: useRole('admin') }).data?.items;
+  const users = useGet(USERS, { enabled: useRole('admin') }).data?.items;
   const known = users?.find((user) => user.name === name);
   return (
     <>
@@ -54,7 +54,7 @@ function VendorAccount(): ReactNode {
   );
 }
 
-function Grant({ url, features }: { url: string; features: string[] }): ReactNode {
+function Grant({ thingId, features }: { thingId: string; features: string[] }): ReactNode {
   async function grant(fields: Fields): Promise<void> {
     const request: VendorRequest = {
       user: fields.text('user'),
@@ -66,14 +66,16 @@ function Grant({ url, features }: { url: string; features: string[] }): ReactNod
     if (fields.raw('password')) {
       const role = request.write ? 'operator' : 'viewer';
       await send('POST', USERS, {
-        name: request.user,
-        password: fields.raw('password'),
-        role,
-        wholeFleet: false,
+        body: {
+          name: request.user,
+          password: fields.raw('password'),
+          role,
+          wholeFleet: false,
+        },
       });
       await refresh(USERS);
     }
-    await send('POST', url, request);
+    await send('POST', VENDORS, { path: { thingId }, body: request });
   }
   return (
     <FormButton
@@ -97,15 +99,15 @@ function Grant({ url, features }: { url: string; features: string[] }): ReactNod
 }
 
 export function Vendors({ device }: { device: DeviceDetail }): ReactNode {
-  const url = path`/api/fleet/things/${device.thingId}/vendors`;
+  const { thingId } = device;
   const features = Object.keys(device.thing.features ?? {});
   return (
     <Panel
       title="Vendor access"
-      actions={features.length > 0 && <Grant url={url} features={features} />}
+      actions={features.length > 0 && <Grant thingId={thingId} features={features} />}
       flush
     >
-      <Loaded query={useGet<VendorList>(url, { every: 30_000 })}>
+      <Loaded query={useGet(VENDORS, { path: { thingId }, every: 30_000 })}>
         {({ items }) => (
           <DataTable
             label="Vendors"
@@ -130,7 +132,7 @@ export function Vendors({ device }: { device: DeviceDetail }): ReactNode {
                   <FormButton
                     {...rowButton('End', `access of ${user}`)}
                     danger
-                    onSubmit={() => send('DELETE', url + path`/${user}`)}
+                    onSubmit={() => send('DELETE', `${VENDORS}/{user}`, { path: { thingId, user } })}
                   >
                     Their open streams end at once too.
                   </FormButton>

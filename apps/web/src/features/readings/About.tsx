@@ -1,5 +1,6 @@
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
+import { stringifyJson } from '../../lib/exact-json.ts';
 import { formatDuration, formatNumber, formatValue } from '../../lib/format.ts';
 import { leaves } from '../../lib/properties.ts';
 import { SUITE_NAMES } from '../../lib/suites.ts';
@@ -21,7 +22,7 @@ export function About({ device }: { device: DeviceDetail }): ReactNode {
           ...Object.fromEntries(
             attributes.map(([name, value]) => [
               name,
-              typeof value === 'string' ? value : JSON.stringify(value),
+              typeof value === 'string' ? value : stringifyJson(value),
             ]),
           ),
           'Sealed with': suite ? `${SUITE_NAMES[suite]}, key ${device.keyVersion}` : undefined,

@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ImportPreview, ImportQuery } from '@twinseal/server/api/devices';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { request, withQuery } from '../../lib/api.ts';
+import { request, urlOf } from '../../lib/api.ts';
 import { saveFile } from '../../lib/download.ts';
 import { type Fields, onFields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
@@ -28,7 +28,7 @@ const DELIMITERS = new Map([
 
 /** The bytes go up as they are: the server works out the encoding. */
 function upload(bytes: ArrayBuffer, query: ImportQuery, accept: string): Promise<Response> {
-  return request(withQuery('/api/fleet/devices/import', query), {
+  return request(urlOf('POST', '/api/fleet/devices/import', { query }), {
     method: 'POST',
     body: bytes,
     headers: { 'content-type': 'text/csv', accept },

@@ -45,7 +45,7 @@ function WhatHappens(): ReactNode {
 export function RegisterForm(): ReactNode {
   const [, navigate] = useLocation();
   const register = useAction(async (registration: Registration) => {
-    saveBundle(registration.thingId, await send('POST', '/api/fleet/devices', registration));
+    saveBundle(registration.thingId, await send('POST', '/api/fleet/devices', { body: registration }));
     navigate(deviceHref(registration.thingId, 'connect'));
   });
   return (

@@ -1,6 +1,5 @@
 import { BAUD_RATE, Provisioner, type Wifi } from '@twinseal/server/provisioning';
 import { send } from '../../lib/api.ts';
-import { deviceUrl } from '../../lib/device.ts';
 
 async function openPort(): Promise<SerialPort> {
   const port = await navigator.serial.requestPort().catch(() => {
@@ -46,7 +45,8 @@ export async function provision(
   const stop = new AbortController();
   const listening = listen(port, stop.signal, (text) => provisioner.receive(text));
   try {
-    await provisioner.provision(await send('POST', deviceUrl(thingId, '/bundle'), {}), wifi, onProgress);
+    const bundle = await send('POST', '/api/fleet/devices/{thingId}/bundle', { path: { thingId }, body: {} });
+    await provisioner.provision(bundle, wifi, onProgress);
   } finally {
     stop.abort();
     writer?.releaseLock();

@@ -2,7 +2,7 @@ import { Button, Group, Stack } from '@mantine/core';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import { path, send } from '../../lib/api.ts';
+import { send, urlOf } from '../../lib/api.ts';
 import { fetchRevision, isOutdated, useRevision, writeRevision } from '../../lib/document.ts';
 import { indentJson, jsonProblem } from '../../lib/json-text.ts';
 import { useAction } from '../../lib/query.ts';
@@ -89,13 +89,14 @@ function Editor({ url, base, onClose }: { url: string; base: string; onClose: ()
 }
 
 export default function Twin({ device }: { device: DeviceDetail }): ReactNode {
-  const url = path`/api/2/things/${device.thingId}`;
+  const path = { thingId: device.thingId };
+  const url = urlOf('GET', '/api/2/things/{thingId}', { path });
   const [, navigate] = useLocation();
   const [base, setBase] = useState<string>();
   const twin = useRevision(url, base === undefined ? 2000 : undefined);
 
   async function remove(): Promise<void> {
-    await send('DELETE', url);
+    await send('DELETE', '/api/2/things/{thingId}', { path });
     navigate('/fleet');
   }
 

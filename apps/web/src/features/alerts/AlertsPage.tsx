@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
-import { AlertList } from '../features/alerts/AlertList.tsx';
-import { Rules } from '../features/alerts/Rules.tsx';
-import { Webhooks } from '../features/alerts/Webhooks.tsx';
-import { useRole } from '../lib/session.ts';
-import { Page } from '../ui/Page.tsx';
-import { TabLinks } from '../ui/TabLinks.tsx';
+import { useRole } from '../../lib/session.ts';
+import { Page } from '../../ui/Page.tsx';
+import { TabLinks } from '../../ui/TabLinks.tsx';
+import { AlertList } from './AlertList.tsx';
+import { Rules } from './Rules.tsx';
+import { Webhooks } from './Webhooks.tsx';
 
 export default function AlertsPage(): ReactNode {
   const { tab } = useParams();

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { FleetMap } from '../features/map/FleetMap.tsx';
-import { Page } from '../ui/Page.tsx';
+import { Page } from '../../ui/Page.tsx';
+import { FleetMap } from './FleetMap.tsx';
 
 export default function MapPage(): ReactNode {
   return (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { Profile } from '../features/account/Profile.tsx';
-import { Page } from '../ui/Page.tsx';
+import { Page } from '../../ui/Page.tsx';
+import { Profile } from './Profile.tsx';
 
 export default function AccountPage(): ReactNode {
   return (

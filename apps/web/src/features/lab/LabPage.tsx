@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { Results } from '../features/lab/Results.tsx';
-import { RunProgress, StartRun } from '../features/lab/Run.tsx';
-import { useLabStatus } from '../features/lab/report.ts';
-import { useRole } from '../lib/session.ts';
-import { Loaded } from '../ui/Loaded.tsx';
-import { Page } from '../ui/Page.tsx';
+import { useRole } from '../../lib/session.ts';
+import { Loaded } from '../../ui/Loaded.tsx';
+import { Page } from '../../ui/Page.tsx';
+import { Results } from './Results.tsx';
+import { RunProgress, StartRun } from './Run.tsx';
+import { useLabStatus } from './report.ts';
 
 export default function LabPage(): ReactNode {
   const status = useLabStatus();

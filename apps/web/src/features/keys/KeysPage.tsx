@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { MasterKey } from '../features/keys/MasterKey.tsx';
-import { Rollouts } from '../features/keys/Rollouts.tsx';
-import { useRole } from '../lib/session.ts';
-import { Columns, Page } from '../ui/Page.tsx';
+import { useRole } from '../../lib/session.ts';
+import { Columns, Page } from '../../ui/Page.tsx';
+import { MasterKey } from './MasterKey.tsx';
+import { Rollouts } from './Rollouts.tsx';
 
 export default function KeysPage(): ReactNode {
   return (

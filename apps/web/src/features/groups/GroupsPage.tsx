@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { CreateGroup, Groups } from '../features/groups/Groups.tsx';
-import { useRole } from '../lib/session.ts';
-import { Page } from '../ui/Page.tsx';
+import { useRole } from '../../lib/session.ts';
+import { Page } from '../../ui/Page.tsx';
+import { CreateGroup, Groups } from './Groups.tsx';
 
 export default function GroupsPage(): ReactNode {
   return (

@@ -1,0 +1,68 @@
+// What each route of the API takes and answers. `pnpm typecheck` writes openapi.d.ts from the server.
+
+import type { AlertPage, AlertRule, NewWebhook, Webhook, WebhookAttempt } from '@twinseal/server/api/alerts';
+import type {
+  BulkResult,
+  DeviceDetail,
+  DevicePage,
+  Overview,
+  Positions,
+  Rollout,
+} from '@twinseal/server/api/fleet';
+import type { MasterKeyStatus } from '@twinseal/server/api/keys';
+import type { Provisioner } from '@twinseal/server/provisioning';
+import type { paths } from './openapi.d.ts';
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** The routes that take a method, such as `/api/fleet/devices/{thingId}`. */
+export type Route<M extends Method> = {
+  [R in keyof paths]: paths[R][Lowercase<M>] extends undefined ? never : R;
+}[keyof paths];
+
+type Operation<M extends Method, R extends keyof paths> = paths[R][Lowercase<M>];
+type Values<T> = T[keyof T];
+
+type Body<O> = O extends { requestBody: { content: infer Content } }
+  ? { body: Values<Content> }
+  : { body?: never };
+
+/** What goes into the address: `path` and `query`. */
+export type Address<M extends Method, R extends keyof paths> =
+  Operation<M, R> extends { parameters: infer P } ? Omit<P, 'header' | 'cookie'> : never;
+
+export type Input<M extends Method, R extends keyof paths> = Address<M, R> & Body<Operation<M, R>>;
+
+/** An argument that may be left out when none of its parts is required. */
+export type Argument<T> = Record<never, never> extends T ? [input?: T] : [input: T];
+
+type JsonOf<Response> = Response extends { content: { 'application/json': infer Json } }
+  ? Exclude<Json, string>
+  : null;
+
+/** The routes whose answers the document does not describe. */
+interface Undescribed {
+  'GET /api/fleet/alert-rules': { items: AlertRule[] };
+  'GET /api/fleet/alerts': AlertPage;
+  'GET /api/fleet/devices': DevicePage;
+  'GET /api/fleet/devices/{thingId}': DeviceDetail;
+  'GET /api/fleet/master-key': MasterKeyStatus;
+  'GET /api/fleet/overview': Overview;
+  'GET /api/fleet/positions': Positions;
+  'GET /api/fleet/rollouts': { items: Rollout[] };
+  'GET /api/fleet/webhooks': { items: Webhook[] };
+  'POST /api/fleet/devices/{thingId}/bundle': Parameters<Provisioner['provision']>[0];
+  'POST /api/fleet/bulk': BulkResult;
+  'POST /api/fleet/webhooks': NewWebhook;
+  'POST /api/fleet/webhooks/{id}/test': WebhookAttempt;
+}
+
+/** The JSON of a success. It is `unknown` for a route with no response schema. */
+export type Answer<M extends Method, R extends keyof paths> =
+  Operation<M, R> extends { responses: infer Responses }
+    ? '2XX' extends keyof Responses
+      ? `${M} ${R}` extends keyof Undescribed
+        ? Undescribed[`${M} ${R}`]
+        : unknown
+      : JsonOf<Responses[keyof Responses & (200 | 201 | 202 | 204)]>
+    : never;
