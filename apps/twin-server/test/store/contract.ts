@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { afterEach, expect, test } from 'vitest';
-import { type Collection, log, records } from '../../src/storage/contract/collection.ts';
+import { ChangeFeed } from '../../src/core/changes/feed.ts';
+import { durableKind } from '../../src/core/changes/kind.ts';
+import { LoneServer } from '../../src/storage/cluster/lone-server.ts';
+import { type Collection, largeRecords, log, records } from '../../src/storage/contract/collection.ts';
+import { partitionOfKey } from '../../src/storage/contract/partitions.ts';
+import { collect as scanned } from '../../src/storage/contract/scan.ts';
 import { JournalStore } from '../../src/storage/journal/store.ts';
 import { openStorage } from '../../src/storage/open.ts';
 
@@ -13,6 +18,9 @@ export const sums: Collection<number, number | null> = {
   apply: (sum, change) => (change === null ? undefined : (sum ?? 0) + change),
 };
 
+export const byTag = { name: 'tag', terms: (tags: string[]) => tags };
+export const tagged = largeRecords<string[]>('tagged', { indexes: [byTag] });
+
 const closers: (() => Promise<void>)[] = [];
 export async function closeAll() {
   for (const close of closers.splice(0)) await close();
@@ -21,7 +29,7 @@ export async function closeAll() {
 export async function openStore(place, onError = (_error: unknown) => {}) {
   const storage = await openStorage(place, onError);
   closers.push(storage.close);
-  return JournalStore.open(storage.data, { collections: [sums], checkpointAfterMs: 1e9, onError });
+  return JournalStore.open(storage.data, { collections: [sums, tagged], checkpointAfterMs: 1e9, onError });
 }
 
 async function collect(changes) {
@@ -137,6 +145,81 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
       await closeAll();
     });
     await fc.assert(property, { seed: 7, numRuns: 8, endOnFailure: true });
+  });
+
+  test('scans by key, index and partition match a model while records come and go', async () => {
+    const store = await openStore(await newPlace());
+    const model = new Map<string, string[]>();
+    const key = fc.tuple(fc.nat(700), fc.nat(3)).map(([thing, part]) => `t:${thing}/${part}`);
+    const tags = fc.option(
+      fc.uniqueArray(fc.constantFrom('a', 'a b', 'ab', 'b', '%', 'é'), { maxLength: 3 }),
+    );
+    const rounds = fc.sample(fc.array(fc.tuple(key, tags), { minLength: 900, maxLength: 900 }), {
+      seed: 3,
+      numRuns: 4,
+    });
+    const keysOf = async (query) =>
+      (await scanned(store, tagged, { pageSize: 300, ...query })).map(({ key }) => key);
+    for (const writes of rounds) {
+      await store.transact((transaction) =>
+        writes.map(([key, value]) => transaction.write(tagged, key, value)),
+      );
+      for (const [key, value] of writes) value ? model.set(key, value) : model.delete(key);
+      const keys = [...model.keys()].sort();
+      const having = (tag) => keys.filter((key) => model.get(key).includes(tag));
+      const partitions = new Set([0, 1, 2, 3, 200]);
+      expect(await keysOf({})).toEqual(keys);
+      expect(await keysOf({ prefix: 't:12' })).toEqual(keys.filter((key) => key.startsWith('t:12')));
+      expect(await keysOf({ after: { key: keys[9] }, to: keys[20] })).toEqual(keys.slice(10, 21));
+      expect(await keysOf({ partitions })).toEqual(keys.filter((key) => partitions.has(partitionOfKey(key))));
+      for (const tag of ['a', '%', 'é'])
+        expect(await keysOf({ index: byTag, equals: tag })).toEqual(having(tag));
+      expect(await keysOf({ index: byTag, prefix: 'a' })).toEqual(['a', 'a b', 'ab'].flatMap(having));
+      const after = { term: 'ab', key: having('ab')[4] };
+      expect(await keysOf({ index: byTag, to: 'b', after })).toEqual([
+        ...having('ab').slice(5),
+        ...having('b'),
+      ]);
+      expect(await store.count(tagged, { index: byTag, equals: 'b' })).toBe(having('b').length);
+      expect(await store.count(tagged)).toBe(keys.length);
+    }
+  });
+
+  test('a consumer goes on from its cursor after a restart, and gets again what it failed to handle', async () => {
+    const place = await newPlace();
+    const kind = durableKind(tagged, ({ key, change }) => `${key}=${change}`);
+    const handled = [];
+    let failures = 1;
+    const handle = (events) => {
+      if (handled.length === 2 && failures-- > 0) throw new Error('not now');
+      handled.push(...events);
+    };
+    const consumeOn = (data) =>
+      new ChangeFeed({ data, vault: data, cluster: new LoneServer(() => {}) }, () => {}).consume({
+        name: 'test',
+        kinds: [kind],
+        handle,
+      });
+    const write = (store, key, tag) => store.transact((transaction) => transaction.write(tagged, key, [tag]));
+
+    let store = await openStore(place);
+    await write(store, 'a', 'before it began');
+    let consumer = consumeOn(store);
+    await write(store, 'a', '1');
+    await write(store, 'b', '2');
+    await expect.poll(() => handled).toEqual(['a=1', 'b=2']);
+    await consumer.stop();
+    const missed = Array.from({ length: 40 }, (_, index) => `${index + 3}`);
+    for (const tag of missed) await write(store, 'a', tag);
+    await store.checkpoint();
+    await closeAll();
+
+    store = await openStore(place);
+    consumer = consumeOn(store);
+    await write(store, 'a', 'last');
+    await expect.poll(() => handled).toEqual(['a=1', 'b=2', ...missed.map((tag) => `a=${tag}`), 'a=last']);
+    await consumer.stop();
+    expect(failures).toBe(-1);
   });
 
   test('a newer schema is refused, and left as it was', async () => {

@@ -1,6 +1,6 @@
 import type { Transaction } from './collection.ts';
 
-export const PARTITION_COUNT = 256;
+export { PARTITION_COUNT } from './partitions.ts';
 
 /** A kind of message between servers. Delivery is best effort, and the payload is JSON. */
 export interface Channel<Payload> {

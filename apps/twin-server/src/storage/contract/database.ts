@@ -57,3 +57,8 @@ export function storageUnavailable(cause: string): ApiError {
     'Check the database and its disk. Before you repeat a write, read to see whether it took effect.',
   ).withHeader('retry-after', '2');
 }
+
+/** Whether trying again later may help. */
+export function isUnavailable(error: unknown): boolean {
+  return error instanceof ApiError && error.code === 'storage:unavailable';
+}

@@ -1,5 +1,6 @@
 import { stringifyJson } from '../../base/json/text.ts';
 import { type Collection, isLog, type Transaction } from '../contract/collection.ts';
+import { wrongStore } from '../shared/listing.ts';
 import type { Proposal } from './journal.ts';
 import { joinLines } from './lines.ts';
 import type { Shelf, Shelves, Write } from './tables.ts';
@@ -34,6 +35,8 @@ export class Batch implements Transaction {
   }
 
   get<Value, Change>(collection: Collection<Value, Change>, key: string): Value | undefined {
+    const other = this.#shelves.elsewhere(collection);
+    if (other) return other.of(collection).values.get(key);
     const shelf = this.#shelves.of(collection);
     // Appends to a log commute, so they never conflict.
     if (this.#tracksReads && !isLog(collection.name)) this.#read.add(`${collection.name}/${key}`);
@@ -41,17 +44,23 @@ export class Batch implements Transaction {
     return overlay?.has(key) ? (overlay.get(key) as Value | undefined) : shelf.values.get(key);
   }
 
+  prefetch(): void {}
+
   write<Value, Change>(
     collection: Collection<Value, Change>,
     key: string,
     change: Change,
   ): Value | undefined {
+    if (this.#shelves.elsewhere(collection)) throw wrongStore(collection);
     const shelf = this.#shelves.named(collection.name);
     const before = this.get(collection, key);
     const after = collection.apply(before, change);
     const text = stringifyJson(change);
     this.#overlay(shelf).set(key, after);
-    this.writes.push({ shelf, name: collection.name, key, at: this.now, change, before, after, text });
+    const { name } = collection;
+    const write: Write = { shelf, name, key, at: this.now, change, before, after, note: undefined, text };
+    write.note = shelf.collection.note?.(write);
+    this.writes.push(write);
     this.size += text.length;
     if (this.#tracksReads) this.#written.add(`${collection.name}/${key}`);
     return after;

@@ -1,5 +1,6 @@
 import { parseJson, stringifyJson } from '../../base/json/text.ts';
 import { type Database, forRows, type SqlValue, type Statement } from '../contract/database.ts';
+import { MAX_KEPT_BYTES } from '../contract/log.ts';
 import type { Generation } from './generation.ts';
 import { encodeSegment } from './segment.ts';
 import type { Shelves } from './tables.ts';
@@ -51,6 +52,7 @@ export async function saveCheckpoint(
   generation: Generation,
   open: Generation,
   keepJournalSince: number,
+  consumed: number,
 ): Promise<void> {
   const { seq } = generation;
   const unsaved: Statement = {
@@ -61,14 +63,26 @@ export async function saveCheckpoint(
   for (const slice of slices(generation, open)) {
     if (!(await database.write([unsaved, ...slice]))) return;
   }
+  const needed = consumed >= seq ? seq : Math.min(seq, Math.max(consumed, await overflowSeq(database)));
   await database.write([
     { sql: 'UPDATE checkpoint SET seq = ? WHERE seq < ?', params: [seq, seq], guards: true },
     { sql: 'DELETE FROM records WHERE value IS NULL AND seq <= ?', params: [seq] },
     {
       sql: 'DELETE FROM journal WHERE seq < coalesce((SELECT min(seq) FROM journal WHERE seq < ? AND at >= ?), ?)',
-      params: [seq, keepJournalSince, seq],
+      params: [needed, keepJournalSince, needed],
     },
   ]);
+}
+
+/** The entry from which the journal is no larger than consumers may keep it. */
+async function overflowSeq(database: Database): Promise<number> {
+  const [row] = await database.query<{ seq: number | null }>(
+    `SELECT max(seq) AS seq FROM (
+       SELECT seq, sum(octet_length(body)) OVER (ORDER BY seq DESC) AS bytes FROM journal
+     ) AS sizes WHERE bytes > ?`,
+    [MAX_KEPT_BYTES],
+  );
+  return row?.seq ?? 0;
 }
 
 export async function checkpointSeq(database: Database): Promise<number> {

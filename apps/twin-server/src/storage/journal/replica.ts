@@ -1,5 +1,6 @@
 import { type Collection, records } from '../contract/collection.ts';
 import type { Database } from '../contract/database.ts';
+import { RecentChanges } from '../shared/recent-changes.ts';
 import { loadCheckpoint } from './checkpoint.ts';
 import { Generation } from './generation.ts';
 import { ENTRIES_PER_READ, type Entry, entriesFrom } from './journal.ts';
@@ -18,6 +19,7 @@ export class JournalGap extends Error {
 /** The committed state in memory: the last checkpoint, with the journal applied up to `head`. */
 export class Replica {
   readonly shelves: Shelves;
+  readonly recent = new RecentChanges();
   head = 0;
   open = new Generation();
   /** Closed generations that are not known to be checkpointed, oldest first. */
@@ -66,9 +68,11 @@ export class Replica {
     for (const write of writes) {
       if (write.after === undefined) write.shelf.values.delete(write.key);
       else write.shelf.values.set(write.key, write.after);
+      write.shelf.order?.update(write);
       this.open.add(write);
       applied.push(write);
     }
+    this.recent.add(entry.seq, applied);
     this.head = entry.seq;
     this.#headAt = entry.at;
     this.open.size += entry.body.length;
@@ -82,13 +86,14 @@ export class Replica {
 
   /** Lazy, so that each change is applied to the result of the one before. */
   *#replay({ seq, at, body }: Entry): Generator<Write> {
-    for (const { name, key, change, text } of splitLines(body)) {
+    for (const { name, key, change, note, text } of splitLines(body)) {
       // A cut is never skipped: it ends the generation that the saved records belong to.
       if (this.#ahead.size > 0 && name !== cuts.name && seq <= (this.#ahead.get(`${name}/${key}`) ?? 0))
         continue;
       const shelf = this.shelves.named(name);
       const before = shelf.values.get(key);
-      yield { shelf, name, key, at, change, before, after: shelf.collection.apply(before, change), text };
+      const after = shelf.collection.apply(before, change);
+      yield { shelf, name, key, at, change, before, after, note, text };
     }
   }
 

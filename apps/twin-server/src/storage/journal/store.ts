@@ -1,8 +1,13 @@
-import type { Collection, Committed, Store, TrailQuery, Transaction } from '../contract/collection.ts';
+import type { Collection, Committed, Reader, TrailQuery, Transaction } from '../contract/collection.ts';
 import type { Database } from '../contract/database.ts';
+import { type ChangeLog, cursors, oldestPosition } from '../contract/log.ts';
+import type { Found, ScanQuery } from '../contract/scan.ts';
+import type { Store } from '../contract/store.ts';
 import { checkpointSeq, saveCheckpoint } from './checkpoint.ts';
 import { Committer } from './committer.ts';
 import type { Journal } from './journal.ts';
+import { JournalLog } from './log.ts';
+import { Order } from './order.ts';
 import { cuts, Replica } from './replica.ts';
 import type { Segment } from './segment.ts';
 import { readSegments, replayTrail, type SegmentQuery } from './trail.ts';
@@ -24,6 +29,7 @@ export interface StoreOptions {
 
 export class JournalStore implements Store {
   readonly database: Database;
+  readonly log: ChangeLog;
   readonly catchUp: (() => Promise<void>) | undefined;
   /** The journal entry of the last checkpoint that this process has seen finish. */
   checkpointed = 0;
@@ -40,6 +46,7 @@ export class JournalStore implements Store {
     this.#options = options;
     this.#replica = new Replica(journal.database, options.collections, options.onError);
     this.#committer = new Committer(journal, this.#replica, () => this.#follow());
+    this.log = new JournalLog(journal.database, this.#replica);
     this.catchUp = journal.shared ? () => this.#follow() : undefined;
   }
 
@@ -49,12 +56,46 @@ export class JournalStore implements Store {
     return store;
   }
 
+  /** Lets the readers of each store see the other's records. */
+  static pair(data: JournalStore, vault: JournalStore): void {
+    data.#replica.shelves.sibling = { isVault: true, shelves: vault.#replica.shelves };
+    vault.#replica.shelves.sibling = { isVault: false, shelves: data.#replica.shelves };
+  }
+
   get backlog(): number {
     return this.#committer.backlog;
   }
 
   get<Value, Change>(collection: Collection<Value, Change>, key: string): Value | undefined {
-    return this.#replica.shelves.of(collection).values.get(key);
+    const { shelves } = this.#replica;
+    return (shelves.elsewhere(collection) ?? shelves).of(collection).values.get(key);
+  }
+
+  prefetch(): void {}
+
+  async read<Result>(work: (reader: Reader) => Result): Promise<Result> {
+    return work(this);
+  }
+
+  readFast<Result>(work: (reader: Reader) => Result): Result {
+    return work(this);
+  }
+
+  scan<Value, Change>(
+    collection: Collection<Value, Change>,
+    query: ScanQuery<Value> = {},
+  ): AsyncIterable<Found<Value>[]> {
+    return this.#orderOf(collection).pages(query);
+  }
+
+  async count<Value, Change>(
+    collection: Collection<Value, Change>,
+    query?: ScanQuery<Value>,
+  ): Promise<number> {
+    if (query === undefined) return this.#replica.shelves.of(collection).values.size;
+    let count = 0;
+    for await (const page of this.scan(collection, query)) count += page.length;
+    return count;
   }
 
   all<Value, Change>(collection: Collection<Value, Change>): ReadonlyMap<string, Value> {
@@ -69,9 +110,7 @@ export class JournalStore implements Store {
     collection: Collection<Value, Change>,
     listener: (committed: Committed<Value, Change>) => void,
   ): () => void {
-    const { watchers } = this.#replica.shelves.of(collection);
-    watchers.add(listener);
-    return () => watchers.delete(listener);
+    return this.log.subscribe(collection, listener);
   }
 
   trail<Value, Change>(
@@ -117,9 +156,16 @@ export class JournalStore implements Store {
   async #saveClosed(): Promise<void> {
     for (const generation of [...this.#replica.closed]) {
       const keepJournalSince = this.#shared ? Date.now() - SHARED_JOURNAL_MS : Number.MAX_SAFE_INTEGER;
-      await saveCheckpoint(this.database, generation, this.#replica.open, keepJournalSince);
+      const consumed = oldestPosition(this.all(cursors).values());
+      await saveCheckpoint(this.database, generation, this.#replica.open, keepJournalSince, consumed);
       this.#forgetUpTo(generation.seq);
     }
+  }
+
+  #orderOf<Value, Change>(collection: Collection<Value, Change>): Order<Value, Change> {
+    const shelf = this.#replica.shelves.of(collection);
+    shelf.order ??= new Order(shelf.collection, shelf.values);
+    return shelf.order;
   }
 
   #forgetUpTo(seq: number): void {

@@ -1,0 +1,43 @@
+import type { Collection, Committed, Reader, TrailQuery, Transaction } from './collection.ts';
+import type { ChangeLog } from './log.ts';
+import type { Found, ScanQuery } from './scan.ts';
+
+/** The records of an installation, on SQLite or on PostgreSQL. */
+export interface Store extends Reader {
+  /** A live view of a small collection. */
+  all<Value, Change>(collection: Collection<Value, Change>): ReadonlyMap<string, Value>;
+  /** Runs `work` on committed records. It may run again, so it must be synchronous and have no effect. */
+  read<Result>(work: (reader: Reader) => Result): Promise<Result>;
+  /** `read` for hot paths: there is a promise only if something had to be loaded. */
+  readFast<Result>(work: (reader: Reader) => Result): Result | Promise<Result>;
+  /**
+   * Runs `work` in the next batch, and resolves once that is on disk and subscribers have been told.
+   * A throw discards its writes. It runs again if a record had to be loaded or another server
+   * changed one, so it must be synchronous and have no other effect.
+   */
+  transact<Result>(work: (transaction: Transaction) => Result): Promise<Result>;
+  /** Pages of records, none of them empty. Other work goes on between two pages. */
+  scan<Value, Change>(
+    collection: Collection<Value, Change>,
+    query?: ScanQuery<Value>,
+  ): AsyncIterable<Found<Value>[]>;
+  /** How many entries `scan` would give. */
+  count<Value, Change>(collection: Collection<Value, Change>, query?: ScanQuery<Value>): Promise<number>;
+  /** @deprecated Follow the change feed of core/changes. */
+  watch<Value, Change>(
+    collection: Collection<Value, Change>,
+    listener: (committed: Committed<Value, Change>) => void,
+  ): () => void;
+  /** The retained past changes of one record. */
+  trail<Value, Change>(
+    collection: Collection<Value, Change>,
+    key: string,
+    query?: TrailQuery,
+  ): AsyncIterable<Committed<Value, Change>>;
+  /** For core/changes, which builds the change feed on it. */
+  readonly log: ChangeLog;
+  /** Takes in what other servers have committed so far. Undefined when there are no others. */
+  readonly catchUp: (() => Promise<void>) | undefined;
+  /** Transactions that wait for their batch. Callers that can push back do so when it grows. */
+  readonly backlog: number;
+}

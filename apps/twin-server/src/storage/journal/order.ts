@@ -1,0 +1,76 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Collection, Committed, Index } from '../contract/collection.ts';
+import { PARTITION_COUNT, partitionOfKey } from '../contract/partitions.ts';
+import { DEFAULT_PAGE_SIZE, type Found, type ScanQuery, termsOf } from '../contract/scan.ts';
+import { boundsOf, later } from '../shared/bounds.ts';
+import { SortedTexts } from './sorted-texts.ts';
+
+/** Joins a term and a key. No term holds it, and it sorts before every other character. */
+const SEPARATOR = '\0';
+
+/** The keys of one collection in order, and its indexes. Each is built by the first scan that needs it. */
+export class Order<Value, Change> {
+  readonly #collection: Collection<Value, Change>;
+  readonly #values: ReadonlyMap<string, Value>;
+  readonly #indexes = new Map<Index<Value>, SortedTexts>();
+  #keys: SortedTexts | undefined;
+
+  constructor(collection: Collection<Value, Change>, values: ReadonlyMap<string, Value>) {
+    this.#collection = collection;
+    this.#values = values;
+  }
+
+  update({ key, change, before, after }: Committed<Value, Change>): void {
+    if (after === undefined) this.#keys?.delete(key);
+    else if (before === undefined) this.#keys?.add(key);
+    else if (this.#collection.isFrequent?.(change)) return;
+    for (const [index, entries] of this.#indexes) {
+      const [old, current] = [termsOf(index, key, before), termsOf(index, key, after)];
+      for (const term of old) if (!current.has(term)) entries.delete(term + SEPARATOR + key);
+      for (const term of current) if (!old.has(term)) entries.add(term + SEPARATOR + key);
+    }
+  }
+
+  async *pages(query: ScanQuery<Value>): AsyncGenerator<Found<Value>[]> {
+    const { index, after, pageSize = DEFAULT_PAGE_SIZE } = query;
+    const { lowest, highest, prefix } = boundsOf(this.#collection, query);
+    const partitions = query.partitions?.size === PARTITION_COUNT ? undefined : query.partitions;
+    const sorted = this.#sorted(index);
+    const behind = after ? `${index ? after.term + SEPARATOR : ''}${after.key}\0` : '';
+    for (let first = later(behind, lowest); ; await nextTurn()) {
+      const texts = sorted.from(first, pageSize);
+      const page: Found<Value>[] = [];
+      let isLast = texts.length < pageSize;
+      for (const text of texts) {
+        const bounded = index ? text.slice(0, text.indexOf(SEPARATOR)) : text;
+        if (!bounded.startsWith(prefix) || (highest !== undefined && bounded > highest)) {
+          isLast = true;
+          break;
+        }
+        const key = index ? text.slice(bounded.length + 1) : text;
+        const value = this.#values.get(key);
+        if (value === undefined || partitions?.has(partitionOfKey(key)) === false) continue;
+        page.push(index ? { key, value, term: bounded } : { key, value });
+      }
+      if (page.length > 0) yield page;
+      if (isLast) return;
+      first = `${texts.at(-1)}\0`;
+    }
+  }
+
+  #sorted(index: Index<Value> | undefined): SortedTexts {
+    if (index === undefined) {
+      this.#keys ??= new SortedTexts([...this.#values.keys()]);
+      return this.#keys;
+    }
+    let sorted = this.#indexes.get(index);
+    if (sorted === undefined) {
+      const entries: string[] = [];
+      for (const [key, value] of this.#values)
+        for (const term of termsOf(index, key, value)) entries.push(term + SEPARATOR + key);
+      sorted = new SortedTexts(entries);
+      this.#indexes.set(index, sorted);
+    }
+    return sorted;
+  }
+}
