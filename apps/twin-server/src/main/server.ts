@@ -1,43 +1,39 @@
 import type { Logger } from 'pino';
+import { createApp } from '../base/http/app.ts';
+import { Listener } from '../base/http/listener.ts';
 import { Lifecycle } from '../base/lifecycle.ts';
 import type { Settings } from '../base/settings/settings.ts';
-import { type Access, addAccess } from './access.ts';
-import { type Core, openCore } from './core.ts';
-import { addDemo } from './demo.ts';
-import { addDevices, type Devices } from './devices.ts';
-import { addFleet } from './fleet.ts';
-import { addHistory } from './history.ts';
-import { addLab } from './lab.ts';
-import { addLink, type Link } from './link.ts';
-import { addStreams, type Streams } from './streams.ts';
-import { addTwins, type Twins } from './twins.ts';
+import { type Certificates, loadCertificates } from '../base/tls/certificates.ts';
+import { openCore } from '../core/core.ts';
+import type { Services } from '../features/feature.ts';
+import { openLink } from '../link/link.ts';
+import { FEATURES } from './features.ts';
+import { openFoundation } from './foundation.ts';
 
-type Parts = Core & Access & Twins & Devices & Link & Streams;
+export type Server = Services & {
+  readonly listener: Listener;
+  /** Set when TLS is on. */
+  readonly certificates: Certificates | undefined;
+  stop(): Promise<void>;
+};
 
-export type Server = Parts & { stop(): Promise<void> };
-
-/** Each layer is built on those before it, and adds its own routes. */
-async function assemble(core: Core): Promise<Parts> {
-  const withAccess = { ...core, ...(await addAccess(core)) };
-  const withTwins = { ...withAccess, ...addTwins(withAccess) };
-  const withDevices = { ...withTwins, ...(await addDevices(withTwins)) };
-  const withLink = { ...withDevices, ...(await addLink(withDevices)) };
-  const withStreams = { ...withLink, ...addStreams(withLink) };
-  addFleet(withStreams);
-  addHistory(withStreams);
-  addDemo(withStreams);
-  addLab(withStreams);
-  return withStreams;
-}
-
+/** Builds each layer on those below it, installs the features, and starts them all. */
 export async function startServer(settings: Settings, log: Logger): Promise<Server> {
   const lifecycle = new Lifecycle((err) => log.error({ err }, 'Background work failed'));
   try {
-    const parts = await assemble(await openCore(settings, log, lifecycle));
+    const foundation = await openFoundation(settings, log, lifecycle);
+    const certificates = await loadCertificates(settings);
+    const core = await openCore(foundation, certificates);
+    const link = await openLink(foundation, core, certificates);
+    const app = createApp(settings, log, certificates);
+    const services = { ...foundation, ...core, ...link, app };
+    for (const { server } of FEATURES) await (await server?.())?.install(services);
+
+    app.addHook('preClose', async () => core.connections.endAll());
     // Added last, so that HTTP opens after everything else and closes first.
-    lifecycle.add(parts.listener);
+    const listener = lifecycle.add(new Listener(app, settings));
     await lifecycle.start();
-    return { ...parts, stop: () => lifecycle.stop() };
+    return { ...services, listener, certificates, stop: () => lifecycle.stop() };
   } catch (error) {
     await lifecycle.stop();
     throw error;

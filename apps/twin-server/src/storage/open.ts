@@ -1,17 +1,8 @@
 import { join } from 'node:path';
-import type { Announcer } from './contract/announcer.ts';
 import { FILES, SqliteFolder } from './embedded/folder.ts';
-import { type Journal, soleJournal } from './journal/journal.ts';
+import { soleJournal } from './journal/journal.ts';
 import { knownSchemaVersion, migrate } from './journal/migrations.ts';
-
-/** The two journals of an installation, migrated and ready. */
-export interface Storage {
-  readonly data: Journal;
-  readonly vault: Journal;
-  /** Present when other servers may share the database. */
-  readonly announcer?: Announcer;
-  close(): Promise<void>;
-}
+import type { Storage } from './journal/storage.ts';
 
 export async function openFolderStorage(path: string): Promise<Storage> {
   const folder = new SqliteFolder(path);

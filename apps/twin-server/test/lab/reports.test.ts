@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { ALGORITHMS } from '../../src/tools/lab/algorithms.ts';
-import { TARGET_IDS } from '../../src/tools/lab/plan.ts';
-import { Transcript } from '../../src/tools/lab/transcript.ts';
+import { ALGORITHMS } from '../../src/tools/lab/model/algorithms.ts';
+import { TARGET_IDS } from '../../src/tools/lab/model/plan.ts';
+import { Transcript } from '../../src/tools/lab/model/transcript.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
 const PROJECT = '/api/fleet/lab/reports/project';

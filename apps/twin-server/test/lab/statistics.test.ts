@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { summarise, welch } from '../../src/tools/lab/statistics.ts';
+import { summarise, welch } from '../../src/tools/lab/model/statistics.ts';
 import cases from './fixtures/scipy.json' with { type: 'json' };
 
 test.each(cases)("agree with SciPy's to eight digits, case %#", ({ a, b, ...expected }) => {

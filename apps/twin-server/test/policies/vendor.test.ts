@@ -69,7 +69,7 @@ test('a grant that runs out across a restart is removed, logged and announced', 
   const { until } = (await grant(thing, { until: Date.now() + 60_000 })).body;
   await world.server.restart();
   const ended = [];
-  world.server.parts.onAccessExpired((subject) => ended.push(subject));
+  world.server.parts.expiries.onEnd((subject) => ended.push(subject));
   const realNow = Date.now;
   vi.spyOn(Date, 'now').mockImplementation(() => Math.max(realNow(), until));
   await expect.poll(() => ended).toEqual(['local:bob']);
@@ -80,7 +80,7 @@ test('a grant that runs out across a restart is removed, logged and announced', 
 test('a grant can be withdrawn early, which is announced too', async () => {
   const thing = await world.addThing({ features });
   const ended = [];
-  world.server.parts.onAccessExpired((subject) => ended.push(subject));
+  world.server.parts.expiries.onEnd((subject) => ended.push(subject));
   await grant(thing);
   await grant(thing, { until: Date.now() + 2 * HOUR });
   expect(ended).toEqual([]);

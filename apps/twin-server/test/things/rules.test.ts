@@ -224,7 +224,7 @@ test('a write that wants no response is stored all the same', async () => {
 test('delete hooks run only for a delete that is allowed, and can stop it', async () => {
   const { id, url } = await world.addThing({}, { 'thing:/': R });
   const calls = [];
-  world.server.parts.things.onDelete(async (thingId) => {
+  world.server.parts.deletion.before(async (thingId) => {
     if (thingId === id && calls.push(thingId) === 1) throw new Error('The vault is away.');
   });
   await world.bob.delete(url);

@@ -1,9 +1,8 @@
-import type { App } from '../../base/http/app.ts';
 import { readAuditPage } from '../../core/audit/pages.ts';
 import { AuditPage, AuditQuery } from '../../core/audit/schemas.ts';
-import type { Core } from '../../main/core.ts';
+import type { Needs } from '../../features/feature.ts';
 
-export function addAuditRoutes(app: App, { data, vault }: Core): void {
+export function install({ app, data, vault }: Needs<'app' | 'data' | 'vault'>): void {
   app.get(
     '/api/fleet/audit',
     {

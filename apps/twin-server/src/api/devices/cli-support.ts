@@ -1,7 +1,7 @@
 import { open, rename, rm } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { SetupError } from '../../base/errors.ts';
-import type { Selection } from '../fleet/schemas.ts';
+import type { Selection } from '../../core/fleet/schemas.ts';
 
 export interface SelectionOptions {
   readonly search?: string;

@@ -6,8 +6,9 @@ import { withProgress } from '../../base/cli/progress.ts';
 import { readSecret } from '../../base/cli/prompt.ts';
 import { SetupError } from '../../base/errors.ts';
 import type { KeyStatus } from '../../core/devices/schemas.ts';
+import type { Selection } from '../../core/fleet/schemas.ts';
 import type { MasterKeyStatus } from '../../core/keys/schemas.ts';
-import type { BulkResult, Rollout, Selection } from '../fleet/schemas.ts';
+import type { BulkResult, Rollout } from '../../features/jobs/schemas.ts';
 import { BUNDLE_DESTINATION, deliverBundle } from './cli-bundles.ts';
 import {
   devicePath,

@@ -1,19 +1,18 @@
 import { ApiError } from '../../base/errors.ts';
 import { First } from '../../base/first.ts';
-import type { App } from '../../base/http/app.ts';
 import { quote } from '../../base/json/keys.ts';
 import { record as audit } from '../../core/audit/audit.ts';
-import type { SecurityEvents } from '../../core/events/events.ts';
 import { KINDS } from '../../core/events/kinds.ts';
 import { type EventGroup, eventGroups, groupsOf, isOpen } from '../../core/events/record.ts';
 import { Acknowledgement, EventPage, EventQuery } from '../../core/events/schemas.ts';
 import { concern, viewEvent } from '../../core/events/views.ts';
 import type { Principal } from '../../core/identity/principal.ts';
+import type { Needs } from '../../features/feature.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
 
 const tags = ['Security events'];
 
-export function addEventRoutes(app: App, data: Store, events: SecurityEvents): void {
+export function install({ app, data, events }: Needs<'app' | 'data' | 'events'>): void {
   app.get(
     '/api/fleet/events',
     {

@@ -2,6 +2,7 @@ import { stringifyJson } from '../../base/json/text.ts';
 import type { EventGroup } from '../../core/events/record.ts';
 import { concern, viewEvent } from '../../core/events/views.ts';
 import type { Fleet } from '../../core/fleet/fleet.ts';
+import type { DeviceStatus } from '../../core/fleet/schemas.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import type { Rights } from '../../core/policies/rights.ts';
@@ -13,7 +14,7 @@ import type { Commands } from '../../link/commands/commands.ts';
 import type { DeviceCommand } from '../../link/commands/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Rows } from './rows.ts';
-import type { DeviceRow, DeviceStatus, LiveEvents, LiveQuery } from './schemas.ts';
+import type { DeviceRow, LiveEvents, LiveQuery } from './schemas.ts';
 
 const MAX_WAITING = 100;
 /** A reader that is this far behind gets nothing new, so its changes merge instead of piling up. */

@@ -4,7 +4,7 @@ import { eventGroups } from '../../core/events/record.ts';
 import { things } from '../../core/twins/record.ts';
 import { alertRecords } from '../../features/alerts/record.ts';
 import { commandRecords } from '../../link/commands/record.ts';
-import type { Core } from '../../main/core.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import type { Feed } from './feed.ts';
 
 const FLUSH_MS = 100;
@@ -15,7 +15,7 @@ export class Feeds {
   readonly #all = new Set<Feed>();
   readonly #byThing = new Map<string, Set<Feed>>();
 
-  constructor({ data, vault, lifecycle }: Pick<Core, 'data' | 'vault' | 'lifecycle'>) {
+  constructor({ data, vault, lifecycle }: Pick<Foundation, 'data' | 'vault' | 'lifecycle'>) {
     const touch = ({ key }: { key: string }): void => this.#touch(key);
     data.watch(things, touch);
     data.watch(linkStatuses, touch);

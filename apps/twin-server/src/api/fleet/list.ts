@@ -4,11 +4,12 @@ import { type Json, own } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import { splitPath } from '../../base/json/pointer.ts';
 import type { Fleet } from '../../core/fleet/fleet.ts';
+import type { DeviceStatus } from '../../core/fleet/schemas.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { BY_THING_ID } from '../../core/search/options.ts';
 import { Order, type Position } from '../../core/search/order.ts';
-import type { DeviceQuery, DeviceStatus } from './schemas.ts';
+import type { DeviceQuery } from './schemas.ts';
 
 const WORST_FIRST: DeviceStatus[] = ['offline', 'never-seen', 'revoked', 'asleep', 'online', 'no-device'];
 

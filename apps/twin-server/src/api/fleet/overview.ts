@@ -2,12 +2,12 @@ import { First } from '../../base/first.ts';
 import { KINDS } from '../../core/events/kinds.ts';
 import { concern, seesFleet } from '../../core/events/views.ts';
 import type { Fleet } from '../../core/fleet/fleet.ts';
+import type { DeviceStatus } from '../../core/fleet/schemas.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import type { AlertViews } from '../../features/alerts/views.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { RateMeter } from './rate.ts';
-import type { AttentionItem, DeviceStatus, Overview } from './schemas.ts';
+import type { AttentionItem, Overview } from './schemas.ts';
 
 const ATTENTION_SHOWN = 20;
 const URGENCY: AttentionItem['reason'][] = ['alert', 'security', 'fault', 'offline'];
@@ -15,14 +15,10 @@ const URGENCY: AttentionItem['reason'][] = ['alert', 'security', 'fault', 'offli
 interface Parts {
   readonly data: Reader;
   readonly fleet: Fleet;
-  readonly alertViews: AlertViews;
   readonly rate: RateMeter;
 }
 
-export async function overviewFor(
-  { data, fleet, alertViews, rate }: Parts,
-  principal: Principal,
-): Promise<Overview> {
+export async function overviewFor({ data, fleet, rate }: Parts, principal: Principal): Promise<Overview> {
   const now = Date.now();
   const counts = {
     online: 0,
@@ -55,7 +51,7 @@ export async function overviewFor(
     counts,
     openEvents: fleet.openEvents.all().filter(({ thingId }) => concern(data, principal, thingId) !== 'none')
       .length,
-    firingAlerts: fleet.firingAlerts.all().filter((alert) => alertViews.shows(principal, alert)).length,
+    firingAlerts: fleet.alerts.countFiring(principal),
     attention: attention.sorted(),
     readingsPerSecond: seesRate ? rate.current : null,
     rate: seesRate ? rate.samples : [],
@@ -68,9 +64,8 @@ function troubleOf(
   visible: VisibleThing,
   { status, faults }: { status: DeviceStatus; faults: readonly string[] },
 ): Pick<AttentionItem, 'reason' | 'message' | 'since'> | undefined {
-  const [alert] = fleet.alertsOf(principal, visible);
-  if (alert?.episode)
-    return { reason: 'alert', message: alert.episode.message, since: alert.episode.firedAt };
+  const [alert] = fleet.alerts.firingOn(principal, visible.thingId);
+  if (alert) return { reason: 'alert', message: alert.message, since: alert.firedAt };
   const event = fleet.eventsOf(visible).at(-1);
   if (event) return { reason: 'security', message: KINDS[event.kind].title, since: event.lastAt };
   if (faults.length > 0) return { reason: 'fault', message: `Sensor fault in ${faults[0]}`, since: null };

@@ -40,7 +40,7 @@ export class Rows {
       rotating: device?.rotationWishedAt !== undefined,
       faults: [...visible.faults],
       openEvents: fleet.eventsOf(visible).length,
-      firingAlerts: fleet.alertsOf(principal, visible).length,
+      firingAlerts: fleet.alerts.firingOn(principal, visible.thingId).length,
       values: latestValues(visible),
     };
   }

@@ -1,36 +1,10 @@
 import { type Static, Type } from 'typebox';
-import { taggedUnion } from '../../base/json/tagged-union.ts';
 import { type KeyStatus, type Suite, ThingId } from '../../core/devices/schemas.ts';
 import type { SecurityEvent } from '../../core/events/schemas.ts';
+import { type DeviceStatus, type StatusFilter, selectors } from '../../core/fleet/schemas.ts';
 import type { Alert } from '../../features/alerts/schemas.ts';
-import { type CommandView, NewCommand } from '../../link/commands/schemas.ts';
+import type { CommandView } from '../../link/commands/schemas.ts';
 import type { LinkView } from '../link/schemas.ts';
-
-const strict = { additionalProperties: false } as const;
-
-const STATUSES = ['online', 'asleep', 'offline', 'never-seen', 'revoked', 'no-device'] as const;
-
-/** `no-device` is a thing that is only written through the API. */
-export type DeviceStatus = (typeof STATUSES)[number];
-
-/** Besides a status: `fault` for a sensor fault, and `attention` for all that the overview lists. */
-export const StatusFilter = Type.Enum([...STATUSES, 'fault', 'attention', 'simulated']);
-export type StatusFilter = Static<typeof StatusFilter>;
-
-const selectors = {
-  q: Type.Optional(
-    Type.String({ maxLength: 200, description: 'Words to find in the id or the attributes.' }),
-  ),
-  filter: Type.Optional(Type.String({ maxLength: 4000, description: 'RQL, as in Ditto search.' })),
-  status: Type.Optional(StatusFilter),
-};
-
-/** The things that match every part given. */
-export const Selection = Type.Object(
-  { ...selectors, thingIds: Type.Optional(Type.Array(ThingId, { maxItems: 10_000 })) },
-  strict,
-);
-export type Selection = Static<typeof Selection>;
 
 /** `GET /api/fleet/devices` answers with a `DevicePage`. */
 export const DeviceQuery = Type.Object({
@@ -169,70 +143,12 @@ export interface LiveEvents {
   refetch: { list: 'events' | 'alerts' };
 }
 
-export const BulkAction = taggedUnion([
-  Type.Object({ type: Type.Literal('command'), ...NewCommand.properties }, strict),
-  Type.Object(
-    {
-      type: Type.Literal('desired'),
-      feature: Type.String({ minLength: 1, maxLength: 256 }),
-      property: Type.String({ minLength: 1, maxLength: 256 }),
-      value: Type.Unknown(),
-    },
-    strict,
-  ),
-  Type.Object({ type: Type.Literal('rotate') }, strict),
-  Type.Object({ type: Type.Literal('revoke') }, strict),
-]);
-export type BulkAction = Static<typeof BulkAction>;
-
-/** `POST /api/fleet/bulk` answers with a `BulkResult`. An empty selection needs `all: true`. */
-export const BulkRequest = Type.Object(
-  { select: Selection, all: Type.Optional(Type.Boolean()), action: BulkAction },
-  strict,
-);
-export type BulkRequest = Static<typeof BulkRequest>;
-
-export interface BulkResult {
-  succeeded: number;
-  failed: number;
-  /** The first 100. */
-  failures: { thingId: string; message: string }[];
-}
-
-/**
- * `POST /api/fleet/rollouts` rotates keys in stages and answers 201 with the `Rollout`. `GET` lists
- * `{items}`; `GET …/{id}`; `POST …/{id}/continue` goes on after a halt; `POST …/{id}/cancel`.
- */
-export const NewRollout = Type.Object(
-  {
-    select: Selection,
-    stageSize: Type.Optional(Type.Integer({ minimum: 1, maximum: 5000, description: 'Default 100.' })),
-    stageSeconds: Type.Optional(
-      Type.Integer({
-        minimum: 1,
-        maximum: 7 * 86_400,
-        description: 'How long a stage may take. Default 300.',
-      }),
-    ),
-  },
-  strict,
-);
-export type NewRollout = Static<typeof NewRollout>;
-
-export interface Rollout {
-  id: string;
-  by: string;
-  startedAt: number;
-  /** `halted`: a device that was reachable when its stage began did not rotate in time. */
-  state: 'running' | 'halted' | 'finished' | 'cancelled';
-  stage: number;
-  stages: number;
-  total: number;
-  rotated: number;
-  /** Asked to rotate, and not yet done. They do it when they next connect. */
-  waiting: number;
-  /** Revoked or re-issued meanwhile. */
-  skipped: number;
-  /** The first 20 devices that hold up this stage. */
-  holdingUp: string[];
-}
+export type { Selection } from '../../core/fleet/schemas.ts';
+export type {
+  BulkAction,
+  BulkRequest,
+  BulkResult,
+  NewRollout,
+  Rollout,
+} from '../../features/jobs/schemas.ts';
+export type { DeviceStatus, StatusFilter };

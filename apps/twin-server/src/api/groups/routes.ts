@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
-import type { App } from '../../base/http/app.ts';
-import type { Groups } from '../../link/groups/groups.ts';
+import type { Needs } from '../../features/feature.ts';
+import { Groups } from '../../link/groups/groups.ts';
 import { Group, GroupList, NewGroup } from '../../link/groups/schemas.ts';
 
 const PATH = '/api/fleet/groups';
@@ -9,7 +9,9 @@ const response = { 200: Group };
 const ofGroup = { tags, params: Type.Object({ name: Type.String() }) };
 const ofMember = { tags, params: Type.Object({ name: Type.String(), thingId: Type.String() }), response };
 
-export function addGroupRoutes(app: App, groups: Groups): void {
+export function install(needs: Needs<'app' | 'settings' | 'data' | 'vault' | 'guard' | 'secrets'>): void {
+  const { app } = needs;
+  const groups = new Groups(needs);
   const querystring = Type.Object({ thingId: Type.Optional(Type.String({ maxLength: 256 })) });
   app.get(
     PATH,

@@ -1,6 +1,5 @@
 import { Type } from 'typebox';
-import type { App } from '../../base/http/app.ts';
-import type { LegacyDevices } from '../../link/legacy/devices.ts';
+import type { Needs } from '../../features/feature.ts';
 import {
   ImportedLegacyDevice,
   LegacyDevice,
@@ -12,7 +11,7 @@ const PATH = '/api/fleet/legacy-devices';
 const tags = ['Legacy devices'];
 const params = Type.Object({ thingId: Type.String() });
 
-export function addLegacyRoutes(app: App, devices: LegacyDevices): void {
+export function install({ app, legacyDevices: devices }: Needs<'app' | 'legacyDevices'>): void {
   app.get(
     PATH,
     { schema: { tags, summary: 'List legacy devices', response: { 200: LegacyDeviceList } } },

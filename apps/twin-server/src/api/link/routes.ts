@@ -6,7 +6,7 @@ import { seesFleet } from '../../core/events/views.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Transport } from '../../link/broker/transport.ts';
-import type { SealedLink } from '../../link/sealed/link.ts';
+import type { SealedBinding } from '../../link/sealed/binding.ts';
 import type { Tap } from '../../link/sealed/tap.ts';
 import { BrokerView, LinkView, TappedFrames } from './schemas.ts';
 import { type Sources, viewLink } from './view.ts';
@@ -15,7 +15,7 @@ export interface LinkRouteParts extends Sources {
   readonly app: App;
   readonly tap: Tap;
   readonly registry: Registry;
-  readonly link: SealedLink;
+  readonly sealed: SealedBinding;
   readonly transport: Transport;
 }
 
@@ -23,14 +23,14 @@ const tags = ['Link'];
 const params = Type.Object({ thingId: Type.String() });
 
 export function addLinkRoutes(parts: LinkRouteParts): void {
-  const { app, data, guard, tap, registry, link, transport } = parts;
+  const { app, data, guard, tap, registry, sealed, transport } = parts;
   app.get(
     '/api/fleet/broker',
     { schema: { tags, summary: "This server's connection to the broker", response: { 200: BrokerView } } },
     ({ principal }) => {
       const { kind, connected, clients } = transport;
       return seesFleet(principal)
-        ? { kind, connected, clients, sessions: link.end.sessionCount }
+        ? { kind, connected, clients, sessions: sealed.sessionCount }
         : { kind, connected };
     },
   );

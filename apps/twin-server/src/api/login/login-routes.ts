@@ -3,12 +3,16 @@ import type { App } from '../../base/http/app.ts';
 import { VERSION } from '../../base/settings/version.ts';
 import { Login, LoginState, Me, PasswordChange } from '../../core/identity/schemas.ts';
 import { describeUser, type UserRecord } from '../../core/identity/users.ts';
-import type { Core } from '../../main/core.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import type { AccessParts } from './visitor.ts';
 
 const tags = ['Login'];
 
-export function addLoginRoutes(app: App, { settings, vault }: Core, parts: AccessParts): void {
+export function addLoginRoutes(
+  app: App,
+  { settings, vault }: Pick<Foundation, 'settings' | 'vault'>,
+  parts: AccessParts,
+): void {
   const { users, credentials, passwords, cookie } = parts;
   const server = {
     version: VERSION,

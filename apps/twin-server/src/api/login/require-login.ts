@@ -3,7 +3,7 @@ import type { App } from '../../base/http/app.ts';
 import { credentials } from '../../core/identity/credentials.ts';
 import { type Role, requireRole } from '../../core/identity/principal.ts';
 import { principalOf, users } from '../../core/identity/users.ts';
-import type { Core } from '../../main/core.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { type AccessParts, identify, isStillIn, type Visitor } from './visitor.ts';
 
 declare module 'fastify' {
@@ -21,8 +21,11 @@ function admit(request: FastifyRequest, visitor: Visitor, role: Role): void {
 }
 
 /** Every route needs a login unless it says `config: { public: true }`. */
-export function requireLogin(app: App, core: Core, parts: AccessParts): void {
-  const { data, vault } = core;
+export function requireLogin(
+  app: App,
+  { data, vault }: Pick<Foundation, 'data' | 'vault'>,
+  parts: AccessParts,
+): void {
   app.decorateRequest('visitor');
   app.decorateRequest('principal');
 
@@ -47,7 +50,11 @@ export function requireLogin(app: App, core: Core, parts: AccessParts): void {
 }
 
 /** Provides `request.onAccessEnd`. */
-export function announceEndedAccess(app: App, { vault, lifecycle, log }: Core, parts: AccessParts): void {
+export function announceEndedAccess(
+  app: App,
+  { vault, lifecycle, log }: Pick<Foundation, 'vault' | 'lifecycle' | 'log'>,
+  parts: AccessParts,
+): void {
   const watchers = new Set<{ visitor: Visitor; listener: () => void }>();
 
   function announce(): void {

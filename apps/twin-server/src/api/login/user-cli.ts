@@ -2,7 +2,6 @@ import { type Command, Option } from 'commander';
 import { Client, type ClientOptions, withClientOptions } from '../../base/cli/client.ts';
 import { print, table, timeOf } from '../../base/cli/output.ts';
 import { readSecret } from '../../base/cli/prompt.ts';
-import { settingsFrom, withSettings } from '../../base/cli/setting-options.ts';
 import { generatePassword } from '../../core/identity/password.ts';
 import { ROLES } from '../../core/identity/principal.ts';
 import type { User, UserChange, UserList } from '../../core/identity/schemas.ts';
@@ -87,16 +86,5 @@ export function addUserCommands(program: Command): void {
     .action(async (name: string, options: Options) => {
       await new Client(options).call('DELETE', userPath(name));
       print(options, { removed: name }, `Removed ${name}.`);
-    });
-
-  withSettings(program.command('reset-password'), ['dataDir', 'databaseUrl'])
-    .description('replace a lost password; on SQLite, stop the server first')
-    .argument('[name]', 'the user', 'admin')
-    .option('--json', 'print JSON')
-    .action(async (name: string, flags: { json?: boolean }) => {
-      const { resetPassword } = await import('../../main/reset-password.ts');
-      const password = generatePassword();
-      await resetPassword(settingsFrom(flags), name, password);
-      print(flags, { name, password }, `User:      ${name}\nPassword:  ${password}`);
     });
 }

@@ -1,9 +1,6 @@
 import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
-import type { Core } from '../../main/core.ts';
-
-/** What the server needs in order to work, by name. `/health` fails while one of them is false. */
-export type Readiness = Map<string, () => boolean | Promise<boolean>>;
+import type { Readiness } from '../../base/readiness.ts';
 
 const tags = ['Operations'];
 const Health = Type.Object({
@@ -11,17 +8,7 @@ const Health = Type.Object({
   waitingFor: Type.Optional(Type.Array(Type.String())),
 });
 
-export function addHealthRoute(app: App, { data }: Core): Readiness {
-  const readiness: Readiness = new Map();
-  readiness.set(
-    'database',
-    () =>
-      data.catchUp?.().then(
-        () => true,
-        () => false,
-      ) ?? true,
-  );
-
+export function addHealthRoute(app: App, readiness: Readiness): void {
   app.get(
     '/health',
     {
@@ -36,5 +23,4 @@ export function addHealthRoute(app: App, { data }: Core): Readiness {
         : reply.code(503).send({ status: 'DOWN', waitingFor });
     },
   );
-  return readiness;
 }

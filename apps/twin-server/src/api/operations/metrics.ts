@@ -2,10 +2,10 @@ import { collectDefaultMetrics, Histogram } from 'prom-client';
 import type { App } from '../../base/http/app.ts';
 import { isFleetWide } from '../../core/events/views.ts';
 import { requireRole } from '../../core/identity/principal.ts';
-import type { Core } from '../../main/core.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 
 /** Times every request, and serves what all parts of the server have registered. */
-export function addMetrics(app: App, { metrics }: Core): void {
+export function addMetrics(app: App, { metrics }: Pick<Foundation, 'metrics'>): void {
   const durations = new Histogram({
     name: 'twinseal_http_request_duration_seconds',
     help: 'Time to answer a request, by the pattern of its route',

@@ -10,9 +10,9 @@ import fastify, {
   type RawReplyDefaultExpression,
   type RawRequestDefaultExpression,
 } from 'fastify';
-import type { Principal, Role } from '../../core/identity/principal.ts';
-import type { Core } from '../../main/core.ts';
+import type { Logger } from 'pino';
 import { stringifyJson } from '../json/text.ts';
+import type { Settings } from '../settings/settings.ts';
 import type { Certificates } from '../tls/certificates.ts';
 import { decodeBody, MAX_BODY_BYTES } from './body.ts';
 import { sendError, sendNotFound } from './errors.ts';
@@ -21,21 +21,8 @@ import { compileValidator } from './validation.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** The route needs no login, and its requests have no `principal`. */
-    public?: boolean;
-    /** The least role that may use the route. */
-    role?: Role;
     /** `request.body` is a Buffer whatever the media type, or undefined. `schema.body` only documents it. */
     rawBody?: boolean;
-  }
-
-  interface FastifyRequest {
-    principal: Principal;
-    /**
-     * For streams: calls `listener` once when this request's login or token ends, or its user is
-     * changed or removed. Returns the way to stop listening.
-     */
-    onAccessEnd(listener: () => void): () => void;
   }
 
   interface FastifySchema {
@@ -55,7 +42,7 @@ export type App = FastifyInstance<
 >;
 
 /** The HTTP application, without routes. Response schemas document and type a route; they do not filter. */
-export function createApp({ settings, log }: Core, certificates: Certificates | undefined): App {
+export function createApp(settings: Settings, log: Logger, certificates: Certificates | undefined): App {
   const logger: FastifyBaseLogger = log;
   const app = fastify({
     serverFactory: (handler) => {

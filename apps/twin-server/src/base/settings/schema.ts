@@ -1,4 +1,3 @@
-import { PASSWORD_LENGTH } from '../../core/identity/limits.ts';
 import {
   addressRanges,
   host,
@@ -12,6 +11,7 @@ import {
   text,
   url,
 } from './kinds.ts';
+import { PASSWORD_LENGTH } from './password-length.ts';
 
 export interface Setting<Value> {
   readonly kind: Kind<Value>;

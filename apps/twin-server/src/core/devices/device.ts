@@ -1,3 +1,4 @@
+import { timingSafeEqual } from 'node:crypto';
 import type { KnownDevice, VersionedKey } from '@twinseal/envelope';
 import type { Secrets } from '../keys/wrapping.ts';
 import { type DeviceRecord, keyPurpose, passwordPurpose, type StoredKey } from './record.ts';
@@ -40,6 +41,13 @@ export class Device implements KnownDevice {
 
   get wantsRotation(): boolean {
     return !this.revoked && this.record.rotationWishedAt !== undefined;
+  }
+
+  /** For a login on the embedded broker. An outcome other than `accepted` is the kind of event to report. */
+  checkPassword(password: string): 'accepted' | 'auth-failure' | 'revoked' {
+    if (this.revoked) return 'revoked';
+    const [given, expected] = [Buffer.from(password), Buffer.from(this.password)];
+    return given.length === expected.length && timingSafeEqual(given, expected) ? 'accepted' : 'auth-failure';
   }
 
   #unwrap({ version, wrapped }: StoredKey): VersionedKey {

@@ -7,9 +7,9 @@ import type { Store, Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
 import { type Principal, requireRole } from '../identity/principal.ts';
 import type { Secrets } from '../keys/wrapping.ts';
-import { policies } from '../policies/record.ts';
+import type { Deletion } from '../twins/deletion.ts';
 import { provisionTwin } from '../twins/provision.ts';
-import { findThing, things } from '../twins/record.ts';
+import { findThing } from '../twins/record.ts';
 import { checkBrokerUrl } from './broker-address.ts';
 import type { Bundles } from './bundles.ts';
 import { type Credentials, drawCredentials, issue, type Particulars } from './credentials.ts';
@@ -29,6 +29,7 @@ interface Parts {
   readonly vault: Store;
   readonly secrets: Secrets;
   readonly bundles: Bundles;
+  readonly deletion: Deletion;
 }
 
 /**
@@ -109,14 +110,11 @@ export class Enrolment {
 
   /** Takes back the twins of a registration whose keys could not be stored. */
   #withdraw(transaction: Transaction, { subject }: Principal, created: readonly Applicant[]): void {
-    const at = transaction.now;
+    const { vault, deletion } = this.#parts;
     for (const { particulars, replaces } of created) {
       const { thingId } = particulars;
-      const twin = findThing(transaction, thingId);
-      if (!twin || this.#parts.vault.get(deviceRecords, thingId)?.handle !== replaces) continue;
-      transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject } });
-      if (transaction.get(policies, thingId)?.created !== twin.created) continue;
-      transaction.write(policies, thingId, { op: 'set', at, policy: null });
+      if (vault.get(deviceRecords, thingId)?.handle === replaces)
+        deletion.removeTwin(transaction, thingId, subject);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { invalidCsv } from '../../base/csv/decode.ts';
 import { readTable, type Table, type TableRow } from '../../base/csv/table.ts';
 import { ApiError } from '../../base/errors.ts';
-import { isEntityId } from '../../base/ids.ts';
+import { isEntityId } from '../../base/ids/ids.ts';
 import { setOwn } from '../../base/json/json.ts';
 import { isValidKey, quote } from '../../base/json/keys.ts';
 import { inSlices } from '../../base/pacing.ts';

@@ -1,7 +1,7 @@
-import type { LegacyVariant } from '../../link/legacy/schemas.ts';
 import { records, type Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { Wrapped } from '../keys/wrapping.ts';
+import type { LegacyVariant } from './schemas.ts';
 
 export interface LegacyRecord {
   readonly thingId: string;

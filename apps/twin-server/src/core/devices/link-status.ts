@@ -1,5 +1,5 @@
-import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from '../../api/link/schemas.ts';
 import type { Collection } from '../../storage/contract/collection.ts';
+import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from './link-schemas.ts';
 
 /** What a device has said about itself over its link. */
 export interface LinkStatus {

@@ -1,4 +1,3 @@
-import { timingSafeEqual } from 'node:crypto';
 import type { VersionedKey } from '@twinseal/envelope';
 import type { Store } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
@@ -6,10 +5,6 @@ import type { Secrets } from '../keys/wrapping.ts';
 import { deviceSubject } from '../policies/enforcer.ts';
 import { Device } from './device.ts';
 import { type DeviceRecord, deviceRecords, isActive, keyPurpose } from './record.ts';
-
-export type LoginResult =
-  | { readonly outcome: 'accepted' | 'auth-failure' | 'revoked'; readonly device: Device }
-  | { readonly outcome: 'unknown-device'; readonly device: undefined };
 
 /** The devices as the link needs them: by handle, with their keys. */
 export class Registry {
@@ -46,16 +41,6 @@ export class Registry {
       if (before && before.handle !== after?.handle) listener(before.handle, this.byHandle(before.handle));
       if (after) listener(after.handle, this.byHandle(after.handle));
     });
-  }
-
-  /** Checks a login on the embedded broker. An outcome other than `accepted` is the kind of event to report. */
-  checkLogin(username: string | undefined, password: Uint8Array | undefined): LoginResult {
-    const device = this.byHandle(username ?? '');
-    if (!device) return { outcome: 'unknown-device', device };
-    if (device.revoked) return { outcome: 'revoked', device };
-    const expected = Buffer.from(device.password);
-    const matches = password?.length === expected.length && timingSafeEqual(password, expected);
-    return { outcome: matches ? 'accepted' : 'auth-failure', device };
   }
 
   /**

@@ -109,3 +109,6 @@ export const ImportPreview = Type.Object({
   problems: Type.Array(ImportProblem),
 });
 export type ImportPreview = Static<typeof ImportPreview>;
+
+export const LegacyVariant = Type.Enum(['ascon-128', 'ascon-128a']);
+export type LegacyVariant = Static<typeof LegacyVariant>;

@@ -1,7 +1,8 @@
 import { messageOf } from '../../base/errors.ts';
 import { inGroups } from '../../base/pacing.ts';
-import type { Core } from '../../main/core.ts';
-import type { Twins } from '../../main/twins.ts';
+import type { Store } from '../../storage/contract/collection.ts';
+import type { Foundation } from '../../storage/foundation.ts';
+import type { Deletion } from '../twins/deletion.ts';
 import { provisionTwin } from '../twins/provision.ts';
 import { findThing, things } from '../twins/record.ts';
 import { nextRotationAt, revoke, wishRotation } from './credentials.ts';
@@ -14,23 +15,29 @@ const PERIOD_MS = 60_000;
 /** Spreads the rotations of a fleet that was registered all at once. */
 const ROTATIONS_PER_PERIOD = 1000;
 
-type Stores = Pick<Core, 'data' | 'vault' | 'log'>;
+type Stores = Pick<Foundation, 'data' | 'vault' | 'log'>;
 /** A working key whose thing does not exist. */
 type Orphan = DeviceRecord | LegacyRecord;
 
-/** Keeps the two stores in step, since no transaction spans both, and starts scheduled rotations. */
-export function addUpkeep(core: Core & Twins): void {
-  const { vault, lifecycle, cluster } = core;
-  // The device goes first, so that no crash leaves a working key for a thing that was deleted.
-  core.things.onDelete(async (thingId, actor) => {
+/** The device goes before its thing, so that no crash leaves a working key for a thing that was deleted. */
+export function revokeOnDeletion(vault: Store, deletion: Deletion): void {
+  deletion.before(async (thingId, subject) => {
     if (!isActive(vault.get(deviceRecords, thingId))) return;
-    await vault.transact((transaction) => revoke(transaction, actor.subject, thingId, 'thing-deleted'));
+    await vault.transact((transaction) => revoke(transaction, subject, thingId, 'thing-deleted'));
   });
-  lifecycle.add({ start: () => reconcile(core) });
+  deletion.alongWith((transaction, thingId) => {
+    if (transaction.get(linkStatuses, thingId)) transaction.write(linkStatuses, thingId, null);
+  });
+}
+
+/** Keeps the two stores in step, since no transaction spans both, and starts scheduled rotations. */
+export function scheduleUpkeep(parts: Stores & Pick<Foundation, 'lifecycle' | 'cluster'>): void {
+  const { lifecycle, cluster } = parts;
+  lifecycle.add({ start: () => reconcile(parts) });
   lifecycle.every(PERIOD_MS, async () => {
     if (!cluster.leads) return;
-    await reconcile(core);
-    await startDueRotations(core, Date.now());
+    await reconcile(parts);
+    await startDueRotations(parts, Date.now());
   });
 }
 
@@ -73,7 +80,7 @@ function restoreThing({ data, vault }: Stores, { thingId, owner }: Orphan): Prom
   });
 }
 
-export async function startDueRotations({ vault }: Pick<Core, 'vault'>, now: number): Promise<void> {
+export async function startDueRotations({ vault }: Pick<Foundation, 'vault'>, now: number): Promise<void> {
   const isDue = (record: DeviceRecord | undefined): boolean =>
     isActive(record) && record.rotationWishedAt === undefined && (nextRotationAt(record) ?? Infinity) <= now;
   const due = [...vault.all(deviceRecords).values()].filter(isDue).slice(0, ROTATIONS_PER_PERIOD);

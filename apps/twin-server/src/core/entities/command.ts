@@ -1,8 +1,7 @@
 import { ApiError } from '../../base/errors.ts';
 import type { Json } from '../../base/json/json.ts';
 import type { Path } from '../../base/json/pointer.ts';
-import type { Actor } from '../policies/enforcer.ts';
-import type { Cause } from '../twins/record.ts';
+import type { Actor } from './actor.ts';
 
 const MAX_CORRELATION_ID_LENGTH = 256;
 
@@ -21,6 +20,14 @@ export interface DittoCommand {
   /** A field selector, for `GET`. */
   readonly fields?: string | undefined;
   /** Names the connection, for the event's `cause`. */
+  readonly origin?: string;
+}
+
+/** Who made a write, for its event. */
+export interface Cause {
+  readonly subject: string;
+  readonly correlationId?: string;
+  /** The connection that it came over, which does not get its own events. */
   readonly origin?: string;
 }
 

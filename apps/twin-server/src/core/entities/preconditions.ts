@@ -2,7 +2,6 @@ import { hash } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
 import { isObject, type Json } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
-import type { Scope } from '../policies/scope.ts';
 import type { DittoCommand } from './command.ts';
 import { invalidHeader } from './headers.ts';
 
@@ -15,7 +14,11 @@ export function revisionTag(revision: number): string {
 }
 
 /** Tags a part by what `readable` shows of it, since a hash of the rest would let that be guessed. */
-export function contentTag(value: Json | undefined, readable: Scope, revision: number): string | undefined {
+export function contentTag(
+  value: Json | undefined,
+  readable: { view(value: Json): Json | undefined },
+  revision: number,
+): string | undefined {
   if (value === undefined) return undefined;
   const visible = readable.view(value);
   const text = visible === undefined ? `hidden at ${revision}` : stringifyJson(withSortedKeys(visible));

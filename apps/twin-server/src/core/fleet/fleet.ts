@@ -1,6 +1,3 @@
-import type { Selection, StatusFilter } from '../../api/fleet/schemas.ts';
-import { type AlertRecord, alertRecords, isFiring } from '../../features/alerts/record.ts';
-import type { AlertViews } from '../../features/alerts/views.ts';
 import type { Store } from '../../storage/contract/collection.ts';
 import { type EventGroup, eventGroups, isOpen } from '../events/record.ts';
 import type { Principal } from '../identity/principal.ts';
@@ -10,22 +7,31 @@ import type { Guard } from '../twins/guard.ts';
 import { findThing } from '../twins/record.ts';
 import { ByThing } from './by-thing.ts';
 import { FactCache } from './fact-cache.ts';
+import type { Selection, StatusFilter } from './schemas.ts';
 import { VisibleThing } from './visible-thing.ts';
 
 type Matcher = (visible: VisibleThing) => boolean;
+
+/** The firing alerts that a user may see. */
+export interface AlertSource {
+  firingOn(principal: Principal, thingId: string): readonly { message: string; firedAt: number }[];
+  countFiring(principal: Principal): number;
+}
+
+const NO_ALERTS: AlertSource = { firingOn: () => [], countFiring: () => 0 };
 
 export interface FleetParts {
   readonly data: Store;
   readonly vault: Store;
   readonly guard: Guard;
   readonly search: Search;
-  readonly alertViews: AlertViews;
 }
 
 /** Every thing, as each user may see it. */
 export class Fleet {
   readonly openEvents: ByThing<EventGroup>;
-  readonly firingAlerts: ByThing<AlertRecord>;
+  /** The alerts feature puts its own here. */
+  alerts: AlertSource = NO_ALERTS;
   readonly #parts: FleetParts;
   readonly #facts: FactCache;
 
@@ -33,7 +39,6 @@ export class Fleet {
     this.#parts = parts;
     this.#facts = new FactCache(parts);
     this.openEvents = new ByThing(parts.data, eventGroups, isOpen);
-    this.firingAlerts = new ByThing(parts.data, alertRecords, isFiring);
   }
 
   find(principal: Principal, thingId: string): VisibleThing | undefined {
@@ -65,13 +70,6 @@ export class Fleet {
     return visible.scope.here ? this.openEvents.of(visible.thingId) : [];
   }
 
-  alertsOf(principal: Principal, visible: VisibleThing): readonly AlertRecord[] {
-    const firing = this.firingAlerts.of(visible.thingId);
-    return firing.length === 0
-      ? firing
-      : firing.filter((alert) => this.#parts.alertViews.shows(principal, alert));
-  }
-
   #matchers(principal: Principal, { thingIds, q, filter, status }: Selection): Matcher[] {
     const named = thingIds && new Set(thingIds);
     const words = q?.toLowerCase().match(/\S+/g);
@@ -93,6 +91,6 @@ export class Fleet {
       visible.status(now) === 'offline' ||
       visible.faults.length > 0 ||
       this.eventsOf(visible).length > 0 ||
-      this.alertsOf(principal, visible).length > 0;
+      this.alerts.firingOn(principal, visible.thingId).length > 0;
   }
 }

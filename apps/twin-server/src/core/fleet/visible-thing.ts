@@ -1,4 +1,3 @@
-import type { DeviceStatus } from '../../api/fleet/schemas.ts';
 import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
 import { type LinkStatus, presence } from '../devices/link-status.ts';
 import type { DeviceRecord } from '../devices/record.ts';
@@ -6,6 +5,7 @@ import type { Scope } from '../policies/scope.ts';
 import { viewThing } from '../twins/guard.ts';
 import type { LiveThing } from '../twins/record.ts';
 import type { FactCache, Facts } from './fact-cache.ts';
+import type { DeviceStatus } from './schemas.ts';
 
 const NO_FAULTS: readonly string[] = [];
 

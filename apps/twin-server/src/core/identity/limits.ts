@@ -1,4 +1,3 @@
-export const PASSWORD_LENGTH = { least: 4, most: 256 } as const;
 export const LOGIN_LIFETIME_MS = 14 * 24 * 3_600_000;
 export const MAX_LOGINS_PER_USER = 50;
 export const MAX_TOKENS_PER_USER = 100;

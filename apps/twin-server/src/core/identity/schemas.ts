@@ -1,5 +1,5 @@
 import { type Static, Type } from 'typebox';
-import { PASSWORD_LENGTH } from './limits.ts';
+import { PASSWORD_LENGTH } from '../../base/settings/password-length.ts';
 
 export const Role = Type.Enum(['viewer', 'operator', 'admin']);
 export type Role = Static<typeof Role>;

@@ -1,20 +1,12 @@
-import { namespaceOf } from '../../base/ids.ts';
+import { namespaceOf } from '../../base/ids/ids.ts';
 import { own } from '../../base/json/json.ts';
 import { stringifyJson, stringifyStored } from '../../base/json/text.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
+import type { Actor } from '../entities/actor.ts';
 import { Pool } from './pool.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
 import { appliesTo, resolveEntries } from './resolve.ts';
 import { Rights } from './rights.ts';
-
-/** Whoever acts, such as a user's `Principal`. For a device, see `deviceRights`. */
-export interface Actor {
-  readonly subject: string;
-  /** All that policies are matched against, `subject` included. */
-  readonly subjects: readonly string[];
-  /** A viewer never writes, whatever a policy grants. */
-  readonly role?: string;
-}
 
 function isSame(left: Actor, right: Actor): boolean {
   return (

@@ -1,6 +1,6 @@
 import { own } from '../../base/json/json.ts';
-import type { Core } from '../../main/core.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { record as audit } from '../audit/audit.ts';
 import { findPolicy } from './enforcer.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
@@ -31,7 +31,7 @@ export class Expiries {
   readonly #next = new Map<string, number>();
   readonly #listeners = new Set<(subject: string) => void>();
 
-  constructor({ data, cluster, lifecycle }: Core) {
+  constructor({ data, cluster, lifecycle }: Pick<Foundation, 'data' | 'cluster' | 'lifecycle'>) {
     lifecycle.add({
       start: () => {
         for (const [id, { policy }] of data.all(policies)) this.#track(id, policy);

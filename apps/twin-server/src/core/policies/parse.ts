@@ -1,10 +1,10 @@
 import { ApiError } from '../../base/errors.ts';
-import { checkPolicyId, isEntityId, isNamespace } from '../../base/ids.ts';
+import { checkPolicyId, isEntityId, isNamespace } from '../../base/ids/ids.ts';
 import { isObject, type Json, type JsonObject, setOwn } from '../../base/json/json.ts';
 import { invalidJson, isValidKey, MAX_DEPTH, missingField, quote } from '../../base/json/keys.ts';
 import { formatPointer, parsePointer } from '../../base/json/pointer.ts';
-import { objectOrNull, stringField } from '../twins/parse.ts';
-import type { Actor } from './enforcer.ts';
+import type { Actor } from '../entities/actor.ts';
+import { objectOrNull, stringField } from '../entities/fields.ts';
 import { invalidEntry, invalidImport } from './errors.ts';
 import type { Effects, Policy, PolicyEntry, PolicyImport, Reference } from './record.ts';
 import { parseSubject, parseSubjectId } from './subjects.ts';

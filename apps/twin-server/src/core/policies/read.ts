@@ -1,11 +1,12 @@
 import { ApiError } from '../../base/errors.ts';
-import { namespaceOf } from '../../base/ids.ts';
+import { namespaceOf } from '../../base/ids/ids.ts';
 import { parseFields, selectFields } from '../../base/json/fields.ts';
 import { isObject, type JsonObject } from '../../base/json/json.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
+import type { Actor } from '../entities/actor.ts';
 import type { Outcome } from '../entities/command.ts';
 import { checkPreconditions } from '../entities/preconditions.ts';
-import { type Actor, findPolicy, rightsUnder } from './enforcer.ts';
+import { findPolicy, rightsUnder } from './enforcer.ts';
 import type { Policy, PolicyRecord } from './record.ts';
 import { resolveEntries } from './resolve.ts';
 import type { Target } from './resources.ts';

@@ -1,4 +1,4 @@
-import { namespaceOf } from '../../base/ids.ts';
+import { namespaceOf } from '../../base/ids/ids.ts';
 import { own, setOwn } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import type { Effects, Policy, PolicyEntry, PolicyImport } from './record.ts';

@@ -1,11 +1,11 @@
 import { ApiError } from '../../base/errors.ts';
-import { checkPolicyId } from '../../base/ids.ts';
+import { checkPolicyId } from '../../base/ids/ids.ts';
 import type { Json } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import { formatPointer, getAt, type Path, splitPath } from '../../base/json/pointer.ts';
 import type { DittoCommand } from '../entities/command.ts';
 import { contentTag, revisionTag } from '../entities/preconditions.ts';
-import { findResource, type Method, type Resource } from '../twins/resources.ts';
+import { findResource, type Method, type Resource } from '../entities/resource.ts';
 import { parseLabel, parseResourceKey } from './parse.ts';
 import type { Policy } from './record.ts';
 import type { Rights } from './rights.ts';

@@ -1,9 +1,9 @@
 import { ApiError } from '../../base/errors.ts';
 import type { Json, JsonObject } from '../../base/json/json.ts';
 import { invalidJson, missingField, quote } from '../../base/json/keys.ts';
+import type { Actor } from '../entities/actor.ts';
+import { objectOrNull, stringField } from '../entities/fields.ts';
 import { parseDuration, parseInstant } from '../entities/headers.ts';
-import { objectOrNull, stringField } from '../twins/parse.ts';
-import type { Actor } from './enforcer.ts';
 import type { Subject } from './record.ts';
 
 const CALLER = /\{\{ *request:subjectId *\}\}|\$\{request\.subjectId\}/g;

@@ -6,7 +6,9 @@ import { formatPointer, getAt, nest, type Path, removeAt, setAt } from '../../ba
 import type { Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { AuditEntry } from '../audit/schemas.ts';
+import type { Actor } from '../entities/actor.ts';
 import { type Headers, missingBody, type Outcome } from '../entities/command.ts';
+import { objectOrNull } from '../entities/fields.ts';
 import { booleanHeader } from '../entities/headers.ts';
 import { checkSize } from '../entities/limits.ts';
 import {
@@ -15,8 +17,7 @@ import {
   revisionTag,
   skippedAsEqual,
 } from '../entities/preconditions.ts';
-import { objectOrNull } from '../twins/parse.ts';
-import { type Actor, enforcerOf, rightsUnder } from './enforcer.ts';
+import { enforcerOf, rightsUnder } from './enforcer.ts';
 import { policyNotFound } from './errors.ts';
 import { parseImports, parsePolicy } from './parse.ts';
 import { type Policy, policies } from './record.ts';

@@ -1,10 +1,10 @@
-import { namespaceOf } from '../../base/ids.ts';
+import { namespaceOf } from '../../base/ids/ids.ts';
 import type { Json, JsonObject } from '../../base/json/json.ts';
 import { Budget } from '../../base/rql/budget.ts';
 import { compileFilter, fieldsOf } from '../../base/rql/compile.ts';
 import { parseFilter } from '../../base/rql/parse.ts';
 import { isoTime } from '../../base/time/iso-time.ts';
-import type { Actor } from '../policies/enforcer.ts';
+import type { Actor } from '../entities/actor.ts';
 import type { Scope } from '../policies/scope.ts';
 import { type Guard, viewThing } from '../twins/guard.ts';
 import type { LiveThing } from '../twins/record.ts';

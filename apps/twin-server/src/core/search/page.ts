@@ -1,4 +1,4 @@
-import type { Actor } from '../policies/enforcer.ts';
+import type { Actor } from '../entities/actor.ts';
 import type { LiveThing } from '../twins/record.ts';
 import { type Cursor, decodeCursor, encodeCursor } from './cursor.ts';
 import type { Criteria } from './matcher.ts';

@@ -1,7 +1,7 @@
 import { First } from '../../base/first.ts';
 import type { JsonObject } from '../../base/json/json.ts';
 import type { Store } from '../../storage/contract/collection.ts';
-import type { Actor } from '../policies/enforcer.ts';
+import type { Actor } from '../entities/actor.ts';
 import type { Guard } from '../twins/guard.ts';
 import { findThing, type LiveThing } from '../twins/record.ts';
 import { type Criteria, createMatcher } from './matcher.ts';

@@ -1,5 +1,5 @@
 import type { Store } from '../../storage/contract/collection.ts';
-import type { Actor } from '../policies/enforcer.ts';
+import type { Actor } from '../entities/actor.ts';
 import { type PolicyRecord, policies } from '../policies/record.ts';
 import type { Scope } from '../policies/scope.ts';
 import type { Guard } from '../twins/guard.ts';

@@ -1,4 +1,4 @@
-import { namespaceOf } from '../../base/ids.ts';
+import { namespaceOf } from '../../base/ids/ids.ts';
 import { type Fields, parseFields, selectFields } from '../../base/json/fields.ts';
 import { type JsonObject, setOwn } from '../../base/json/json.ts';
 import { overlay } from '../../base/json/merge.ts';
@@ -6,7 +6,7 @@ import { Budget } from '../../base/rql/budget.ts';
 import { compileFilter, fieldsOf, type Predicate } from '../../base/rql/compile.ts';
 import { isPlaceholder } from '../../base/rql/fields.ts';
 import { invalidFilter, parseFilter } from '../../base/rql/parse.ts';
-import type { Actor } from '../policies/enforcer.ts';
+import type { Actor } from '../entities/actor.ts';
 import type { Scope } from '../policies/scope.ts';
 import { withHiddenFields } from '../twins/document.ts';
 import { viewThing } from '../twins/guard.ts';

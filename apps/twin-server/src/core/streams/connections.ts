@@ -1,8 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { Counter, Gauge } from 'prom-client';
 import { ApiError } from '../../base/errors.ts';
-import type { App } from '../../base/http/app.ts';
-import type { Core } from '../../main/core.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import type { Principal } from '../identity/principal.ts';
 
 /** What may wait for one reader, and for all together. Past that, the slowest are cut off. */
@@ -31,7 +30,7 @@ export class Connections {
   readonly #perUser = new Map<string, number>();
   readonly #cutOffs: Counter;
 
-  constructor({ app, lifecycle, metrics }: Core & { app: App }) {
+  constructor({ lifecycle, metrics }: Pick<Foundation, 'lifecycle' | 'metrics'>) {
     const open = this.#open;
     new Gauge({
       name: 'twinseal_streams_open',
@@ -47,9 +46,10 @@ export class Connections {
       registers: [metrics],
     });
     lifecycle.every(TICK_MS, () => this.#tick());
-    app.addHook('preClose', async () => {
-      for (const connection of open.keys()) connection.end('shutdown');
-    });
+  }
+
+  endAll(): void {
+    for (const connection of this.#open.keys()) connection.end('shutdown');
   }
 
   checkRoom({ principal }: FastifyRequest): void {

@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import type { FastifyBaseLogger, FastifyReply, FastifyRequest } from 'fastify';
 import { stringifyJson } from '../../base/json/text.ts';
-import { asRefusal } from '../signals/refusal.ts';
 import { type Connection, type Connections, MAX_BACKLOG_BYTES } from './connections.ts';
+import { asRefusal } from './refusal.ts';
 
 /** Ditto's heartbeat: an event with no data. */
 const EMPTY_EVENT = 'data:\n\n';

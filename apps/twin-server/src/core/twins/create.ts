@@ -1,15 +1,17 @@
 import { ApiError } from '../../base/errors.ts';
-import { checkPolicyId, checkThingId } from '../../base/ids.ts';
+import { checkPolicyId, checkThingId } from '../../base/ids/ids.ts';
 import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
 import { checkJson, quote } from '../../base/json/keys.ts';
 import { mergePatch } from '../../base/json/merge.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
+import type { Actor } from '../entities/actor.ts';
 import { causeOf, type DittoCommand, type Outcome } from '../entities/command.ts';
+import { objectOrNull, stringField } from '../entities/fields.ts';
 import { checkSize } from '../entities/limits.ts';
 import { checkPreconditions, revisionTag } from '../entities/preconditions.ts';
 import { defaultPolicy } from '../policies/defaults.ts';
-import { type Actor, findPolicy, rightsUnder } from '../policies/enforcer.ts';
+import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
 import { policyNotFound } from '../policies/errors.ts';
 import { parsePolicy } from '../policies/parse.ts';
 import { visiblePolicy } from '../policies/read.ts';
@@ -19,7 +21,6 @@ import { createPolicy } from '../policies/write.ts';
 import { thingNotModifiable } from './errors.ts';
 import { Guard } from './guard.ts';
 import { checkMetadataHeaders, metadataAfter } from './metadata.ts';
-import { objectOrNull, stringField } from './parse.ts';
 import { type Thing, things } from './record.ts';
 import type { Write } from './write.ts';
 

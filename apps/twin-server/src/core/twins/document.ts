@@ -1,4 +1,4 @@
-import { namespaceOf } from '../../base/ids.ts';
+import { namespaceOf } from '../../base/ids/ids.ts';
 import type { JsonObject } from '../../base/json/json.ts';
 import type { LiveThing } from './record.ts';
 

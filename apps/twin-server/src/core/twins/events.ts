@@ -2,9 +2,10 @@ import { isObject, type Json } from '../../base/json/json.ts';
 import { overlay } from '../../base/json/merge.ts';
 import { getAt, type Path } from '../../base/json/pointer.ts';
 import type { Committed } from '../../storage/contract/collection.ts';
+import type { Cause } from '../entities/command.ts';
 import { deviceSubject } from '../policies/enforcer.ts';
 import { asFeaturesPatch } from './readings.ts';
-import { type Cause, isLive, type LiveThing, type ThingChange, type ThingRecord } from './record.ts';
+import { isLive, type LiveThing, type ThingChange, type ThingRecord } from './record.ts';
 
 /** A change as Ditto announces it, before any policy is applied. */
 export interface ThingEvent {

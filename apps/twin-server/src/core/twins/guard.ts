@@ -1,7 +1,8 @@
 import { isObject, type Json, type JsonObject, setOwn } from '../../base/json/json.ts';
 import type { Path } from '../../base/json/pointer.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
-import { type Actor, rightsUnder } from '../policies/enforcer.ts';
+import type { Actor } from '../entities/actor.ts';
+import { rightsUnder } from '../policies/enforcer.ts';
 import type { Permission } from '../policies/record.ts';
 import { Rights } from '../policies/rights.ts';
 import type { Scope } from '../policies/scope.ts';

@@ -1,8 +1,9 @@
 import { ApiError } from '../../base/errors.ts';
-import { checkPolicyId } from '../../base/ids.ts';
-import { isObject, type Json, type JsonObject, setOwn } from '../../base/json/json.ts';
+import { checkPolicyId } from '../../base/ids/ids.ts';
+import { type Json, type JsonObject, setOwn } from '../../base/json/json.ts';
 import { checkJson, checkKey, invalidJson, MAX_DEPTH, quote } from '../../base/json/keys.ts';
 import { getAt, nest, type Path } from '../../base/json/pointer.ts';
+import { objectOrNull, stringField } from '../entities/fields.ts';
 import { checkSize } from '../entities/limits.ts';
 
 const DEFINITION = /^(?:[\w.-]+:[\w.-]+:[\w.-]+|https?:\/\/[^\s/]\S*)$/;
@@ -84,14 +85,4 @@ function parseDefinition(value: Json): string | null {
     'things:definition.identifier.invalid',
     `The definition ${quote(value)} is neither namespace:name:version nor an HTTP URL.`,
   );
-}
-
-export function objectOrNull(what: string, value: Json): JsonObject | null {
-  if (value === null || isObject(value)) return value;
-  throw invalidJson(`${what} must be a JSON object.`);
-}
-
-export function stringField(name: string, value: Json): string {
-  if (typeof value === 'string') return value;
-  throw invalidJson(`The field ${quote(name)} must be a string.`);
 }

@@ -1,12 +1,13 @@
-import { checkPolicyId, checkThingId } from '../../base/ids.ts';
+import { checkPolicyId, checkThingId } from '../../base/ids/ids.ts';
 import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
 import { invalidJson, missingField, quote } from '../../base/json/keys.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
-import { type Actor, rightsUnder } from '../policies/enforcer.ts';
+import type { Actor } from '../entities/actor.ts';
+import { objectOrNull, stringField } from '../entities/fields.ts';
+import { rightsUnder } from '../policies/enforcer.ts';
 import { arrayField, parseResourceKey } from '../policies/parse.ts';
 import type { Permission } from '../policies/record.ts';
 import { Guard } from './guard.ts';
-import { objectOrNull, stringField } from './parse.ts';
 import { findThing } from './record.ts';
 
 const MAX_CHECKS = 1000;

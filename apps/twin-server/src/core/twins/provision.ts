@@ -1,11 +1,12 @@
 import { ApiError } from '../../base/errors.ts';
-import { checkThingId } from '../../base/ids.ts';
+import { checkThingId } from '../../base/ids/ids.ts';
 import type { JsonObject } from '../../base/json/json.ts';
 import { checkJson, quote } from '../../base/json/keys.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
+import type { Actor } from '../entities/actor.ts';
 import { checkSize } from '../entities/limits.ts';
 import { devicePolicy, withDevice } from '../policies/defaults.ts';
-import { type Actor, findPolicy, rightsUnder } from '../policies/enforcer.ts';
+import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
 import { policies } from '../policies/record.ts';
 import { edited, findThing, type Thing, things } from './record.ts';
 

@@ -2,9 +2,11 @@ import { type Fields, parseFields, selectFields } from '../../base/json/fields.t
 import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
 import { getAt, type Path } from '../../base/json/pointer.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
+import type { Actor } from '../entities/actor.ts';
 import type { DittoCommand, Outcome } from '../entities/command.ts';
 import { checkPreconditions, contentTag, revisionTag } from '../entities/preconditions.ts';
-import { type Actor, findPolicy, rightsUnder } from '../policies/enforcer.ts';
+import type { Resource } from '../entities/resource.ts';
+import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
 import { visiblePolicy } from '../policies/read.ts';
 import type { Scope } from '../policies/scope.ts';
 import { checkCondition, conditionOf } from './conditions.ts';
@@ -13,7 +15,7 @@ import { thingNotFound } from './errors.ts';
 import { viewThing } from './guard.ts';
 import { answerMetadata, checkMetadataHeaders } from './metadata.ts';
 import type { LiveThing, Thing } from './record.ts';
-import { isFreeForm, notFound, type Resource, requireFeature } from './resources.ts';
+import { isFreeForm, notFound, requireFeature } from './resources.ts';
 
 /** Answers a GET from `record`, under the policy `policyId`: for a past revision that is today's. */
 export function readThing(

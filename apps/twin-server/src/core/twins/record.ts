@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject, own, setOwn } from '../../base/js
 import { mergePatch, overlay } from '../../base/json/merge.ts';
 import { nest, type Path, removeAt, setAt } from '../../base/json/pointer.ts';
 import type { Collection, Reader } from '../../storage/contract/collection.ts';
+import type { Cause } from '../entities/command.ts';
 
 /** A twin as Ditto shows it. It may also have `definition`, `attributes` and `features`. */
 export type Thing = JsonObject & { thingId: string; policyId: string };
@@ -21,14 +22,6 @@ export interface ThingRecord {
 }
 
 export type LiveThing = ThingRecord & { readonly thing: Thing };
-
-/** Who made a write, for its event. */
-export interface Cause {
-  readonly subject: string;
-  readonly correlationId?: string;
-  /** The connection that it came over, which does not get its own events. */
-  readonly origin?: string;
-}
 
 /** A change to a thing that exists. */
 export type Amendment =

@@ -1,24 +1,24 @@
 import { ApiError } from '../../base/errors.ts';
-import { checkThingId } from '../../base/ids.ts';
+import { checkThingId } from '../../base/ids/ids.ts';
 import { type Fields, parseFields } from '../../base/json/fields.ts';
 import type { JsonObject } from '../../base/json/json.ts';
 import { invalidJson, quote } from '../../base/json/keys.ts';
 import { compilePurges, type Purges } from '../../base/json/purge.ts';
 import type { Store } from '../../storage/contract/collection.ts';
+import type { Actor } from '../entities/actor.ts';
 import { type DittoCommand, missingBody, type Outcome } from '../entities/command.ts';
+import type { Resource } from '../entities/resource.ts';
 import { asksForThePast, historyNotFound, pastRecord } from '../entities/revisions.ts';
-import type { Actor } from '../policies/enforcer.ts';
 import { policies } from '../policies/record.ts';
 import { createThing } from './create.ts';
+import type { Deletion } from './deletion.ts';
 import { thingNotFound } from './errors.ts';
 import { Guard } from './guard.ts';
 import { parseValue } from './parse.ts';
 import { projectThing, readThing } from './read.ts';
 import { findThing, isLive, type LiveThing, things } from './record.ts';
-import { isFreeForm, type Resource, thingResource } from './resources.ts';
+import { isFreeForm, thingResource } from './resources.ts';
 import { changeThing, planEdit, type Write } from './write.ts';
-
-export type DeleteHook = (thingId: string, actor: Actor) => Promise<unknown>;
 
 const MAX_IDS = 500;
 const NO_PURGES: Purges = new Map();
@@ -27,16 +27,12 @@ const NO_PURGES: Purges = new Map();
 export class Things {
   readonly #store: Store;
   readonly #guard: Guard;
-  readonly #deleteHooks: DeleteHook[] = [];
+  readonly #deletion: Deletion;
 
-  constructor(store: Store) {
+  constructor(store: Store, deletion: Deletion) {
+    this.#deletion = deletion;
     this.#store = store;
     this.#guard = new Guard(store);
-  }
-
-  /** `hook` runs once a delete is known to be allowed, and the thing stays if it fails. */
-  onDelete(hook: DeleteHook): void {
-    this.#deleteHooks.push(hook);
   }
 
   async execute(command: DittoCommand): Promise<Outcome> {
@@ -104,10 +100,10 @@ export class Things {
   async #delete(write: Write): Promise<Outcome> {
     const { command } = write;
     const record = findThing(this.#store, command.id);
-    if (record === undefined || this.#deleteHooks.length === 0) return this.#commit(write);
+    if (record === undefined) return this.#commit(write);
     planEdit(this.#store, write, record);
-    for (const hook of this.#deleteHooks) await hook(command.id, command.actor);
-    // The hooks cannot be undone, so a reading that came in meanwhile must not fail the conditions.
+    await this.#deletion.prepare(command.id, command.actor.subject);
+    // That cannot be undone, so a reading that came in meanwhile must not fail the conditions.
     const headers = { 'correlation-id': command.headers['correlation-id'] };
     return this.#commit({ ...write, command: { ...command, headers } });
   }
@@ -122,7 +118,9 @@ export class Things {
       }
       if (method === 'CREATE')
         throw new ApiError(409, 'things:thing.conflict', `The thing ${quote(id)} exists already.`);
-      return changeThing(transaction, write, record);
+      const outcome = changeThing(transaction, write, record);
+      if (method === 'DELETE' && path.length === 0) this.#deletion.cleanUp(transaction, id);
+      return outcome;
     });
   }
 }

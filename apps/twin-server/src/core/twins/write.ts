@@ -15,6 +15,7 @@ import {
   revisionTag,
   skippedAsEqual,
 } from '../entities/preconditions.ts';
+import type { Resource } from '../entities/resource.ts';
 import { findPolicy } from '../policies/enforcer.ts';
 import { policyNotFound } from '../policies/errors.ts';
 import type { Scope } from '../policies/scope.ts';
@@ -23,7 +24,7 @@ import { thingNotModifiable } from './errors.ts';
 import { Guard } from './guard.ts';
 import { checkMetadataHeaders, metadataAfter } from './metadata.ts';
 import { type Amendment, edited, type LiveThing, type Thing, things } from './record.ts';
-import { notFound, type Resource, requireFeature } from './resources.ts';
+import { notFound, requireFeature } from './resources.ts';
 
 /** A command that changes a thing, checked as far as it can be without looking at the thing. */
 export interface Write {

@@ -5,8 +5,8 @@ import { inGroups } from '../../base/pacing.ts';
 import { eventGroups, isOpen } from '../../core/events/record.ts';
 import type { Users } from '../../core/identity/users.ts';
 import { type ThingRecord, things } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { Judge, type JudgeParts } from './judge.ts';
 import { enqueue } from './outbox.ts';
 import { type AlertRecord, alertId, alertRecords, isFiring, ruleRecords } from './record.ts';
@@ -19,7 +19,7 @@ const SWEEP_REST_FACTOR = 20;
 const LONGEST_REST_MS = 30_000;
 const KEEP_RESOLVED_MS = 30 * 86_400_000;
 
-type Parts = Core & JudgeParts & { readonly users: Users };
+type Parts = Pick<Foundation, 'data' | 'vault' | 'cluster' | 'log'> & JudgeParts & { readonly users: Users };
 
 /**
  * Runs the rules, on the leading server. A commit that crosses a limit is judged at once, so that no

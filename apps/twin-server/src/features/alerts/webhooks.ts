@@ -4,8 +4,8 @@ import { record as audit } from '../../core/audit/audit.ts';
 import { seesFleet } from '../../core/events/views.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
 import type { Secrets, Wrapped } from '../../core/keys/wrapping.ts';
-import type { Core } from '../../main/core.ts';
 import { records } from '../../storage/contract/collection.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { discardOutbox, EMPTY_OUTBOX, noteAttempt, outboxes, outgoing } from './outbox.ts';
 import type { NewWebhook, Webhook, WebhookAttempt, WebhookInput } from './schemas.ts';
 import { postSigned, type WebhookMessage } from './webhook-post.ts';
@@ -24,25 +24,27 @@ interface WebhookRecord {
 /** In the vault, by id. */
 export const webhookRecords = records<WebhookRecord>('webhooks');
 
+type Parts = Pick<Foundation, 'data' | 'vault' | 'cluster' | 'log'>;
+
 /** Where alerts go, and the sending of what waits in the outboxes. */
 export class Webhooks {
-  readonly #core: Core;
+  readonly #parts: Parts;
   readonly #secrets: Secrets;
   readonly #sending = new Map<string, Promise<void>>();
   readonly #stopping = new AbortController();
 
-  constructor(core: Core, secrets: Secrets) {
-    this.#core = core;
+  constructor(parts: Parts, secrets: Secrets) {
+    this.#parts = parts;
     this.#secrets = secrets;
   }
 
   list(principal: Principal): Webhook[] {
     if (!seesFleet(principal)) return [];
-    return [...this.#core.vault.all(webhookRecords).values()].map((record) => this.#view(principal, record));
+    return [...this.#parts.vault.all(webhookRecords).values()].map((record) => this.#view(principal, record));
   }
 
   async create(principal: Principal, input: WebhookInput): Promise<NewWebhook> {
-    const { vault } = this.#core;
+    const { vault } = this.#parts;
     const { href, origin } = checkUrl(input.url);
     if (vault.all(webhookRecords).size >= MAX_WEBHOOKS) {
       throw new ApiError(409, 'alerts:webhooks.full', `There can be at most ${MAX_WEBHOOKS} webhooks.`);
@@ -70,11 +72,11 @@ export class Webhooks {
 
   async remove(principal: Principal, id: string): Promise<void> {
     const { name } = this.find(principal, id);
-    await this.#core.vault.transact((transaction) => {
+    await this.#parts.vault.transact((transaction) => {
       transaction.write(webhookRecords, id, null);
       audit(transaction, { actor: principal.subject, action: 'webhook.delete', target: name });
     });
-    await this.#core.data.transact((transaction) => discardOutbox(transaction, id));
+    await this.#parts.data.transact((transaction) => discardOutbox(transaction, id));
   }
 
   test(principal: Principal, id: string): Promise<WebhookAttempt> {
@@ -85,7 +87,7 @@ export class Webhooks {
   }
 
   find(principal: Principal, id: string): WebhookRecord {
-    const record = this.#core.vault.get(webhookRecords, id);
+    const record = this.#parts.vault.get(webhookRecords, id);
     // An outsider's rule could otherwise write to the fleet's channel, and crowd its alerts out of the outbox.
     if (record && seesFleet(principal)) return record;
     throw new ApiError(404, 'alerts:webhook.notfound', 'There is no webhook with this id.');
@@ -93,10 +95,10 @@ export class Webhooks {
 
   /** Each webhook is served by itself, so that a slow receiver holds up no other. */
   sendDue(): void {
-    for (const id of this.#core.vault.all(webhookRecords).keys()) {
+    for (const id of this.#parts.vault.all(webhookRecords).keys()) {
       if (this.#sending.has(id)) continue;
       const sending = this.#drain(id)
-        .catch((error: unknown) => this.#core.log.error({ err: error }, 'A webhook could not be served'))
+        .catch((error: unknown) => this.#parts.log.error({ err: error }, 'A webhook could not be served'))
         .finally(() => this.#sending.delete(id));
       this.#sending.set(id, sending);
     }
@@ -108,7 +110,7 @@ export class Webhooks {
   }
 
   async #drain(id: string): Promise<void> {
-    const { data, vault, cluster } = this.#core;
+    const { data, vault, cluster } = this.#parts;
     while (cluster.leads) {
       const { head, dueAt } = data.get(outboxes, id) ?? EMPTY_OUTBOX;
       const message = data.get(outgoing, `${id}/${head}`);
@@ -131,7 +133,7 @@ export class Webhooks {
   }
 
   #view(principal: Principal, { id, name, origin }: WebhookRecord): Webhook {
-    const { head, tail, dropped, lastAttempt = null } = this.#core.data.get(outboxes, id) ?? EMPTY_OUTBOX;
+    const { head, tail, dropped, lastAttempt = null } = this.#parts.data.get(outboxes, id) ?? EMPTY_OUTBOX;
     return {
       id,
       name,

@@ -1,9 +1,7 @@
 import { Readable } from 'node:stream';
 import { Type } from 'typebox';
 import { ApiError } from '../../base/errors.ts';
-import type { Access } from '../../main/access.ts';
-import type { Core } from '../../main/core.ts';
-import type { Twins } from '../../main/twins.ts';
+import type { Needs } from '../feature.ts';
 import { seriesName } from './harvest.ts';
 import { horizonsAt } from './retention.ts';
 import { Buckets, HistoryQuery, MAX_POINTS, Points, SeriesParams } from './schemas.ts';
@@ -12,7 +10,12 @@ import { csvText, latestPoints, summarise } from './views.ts';
 
 const DEFAULT_CHART_MS = 24 * 3_600_000;
 
-export function historyRoutes({ app, data, guard, settings }: Core & Access & Twins): void {
+export function addHistoryRoutes({
+  app,
+  data,
+  guard,
+  settings,
+}: Needs<'app' | 'data' | 'guard' | 'settings'>): void {
   app.get(
     '/api/fleet/history/:thingId/:feature/*',
     {

@@ -1,4 +1,3 @@
-import type { BulkAction, BulkRequest, BulkResult, Selection } from '../../api/fleet/schemas.ts';
 import { ApiError } from '../../base/errors.ts';
 import type { Json } from '../../base/json/json.ts';
 import { checkKey } from '../../base/json/keys.ts';
@@ -7,16 +6,19 @@ import { stringifyJson } from '../../base/json/text.ts';
 import { inGroups } from '../../base/pacing.ts';
 import type { DeviceKeys } from '../../core/devices/device-keys.ts';
 import type { Fleet } from '../../core/fleet/fleet.ts';
+import type { Selection } from '../../core/fleet/schemas.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
+import type { Things } from '../../core/twins/things.ts';
 import type { Commands } from '../../link/commands/commands.ts';
-import type { Twins } from '../../main/twins.ts';
+import type { BulkAction, BulkRequest, BulkResult } from './schemas.ts';
 
 const FAILURES_SHOWN = 100;
 /** It is stored once for each device, and must fit in a frame to reach one. */
 const MAX_VALUE_BYTES = 4000;
 
-export interface BulkParts extends Pick<Twins, 'things'> {
+export interface BulkParts {
+  readonly things: Things;
   readonly fleet: Fleet;
   readonly commands: Commands;
   readonly deviceKeys: DeviceKeys;

@@ -1,6 +1,6 @@
-import type { Rollout } from '../../api/fleet/schemas.ts';
 import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import { type Reader, records } from '../../storage/contract/collection.ts';
+import type { Rollout } from './schemas.ts';
 
 const HOLDING_UP_SHOWN = 20;
 

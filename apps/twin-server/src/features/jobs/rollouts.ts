@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { NewRollout, Rollout } from '../../api/fleet/schemas.ts';
 import { ApiError } from '../../base/errors.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { wishRotation } from '../../core/devices/credentials.ts';
@@ -21,6 +20,7 @@ import {
   type Target,
   viewRollout,
 } from './rollout-record.ts';
+import type { NewRollout, Rollout } from './schemas.ts';
 
 const ROLLOUTS_KEPT = 20;
 const QUOTA = {

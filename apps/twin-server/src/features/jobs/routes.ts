@@ -1,8 +1,8 @@
 import { Type } from 'typebox';
-import { BulkRequest, NewRollout } from '../../api/fleet/schemas.ts';
 import type { App } from '../../base/http/app.ts';
 import { actOnMany, type BulkParts } from './bulk.ts';
 import type { Rollouts } from './rollouts.ts';
+import { BulkRequest, NewRollout } from './schemas.ts';
 
 const tags = ['Fleet'];
 const config = { role: 'operator' } as const;

@@ -1,9 +1,8 @@
 import { Type } from 'typebox';
 import { ApiError } from '../../base/errors.ts';
-import type { App } from '../../base/http/app.ts';
-import { principalOf, type Users } from '../../core/identity/users.ts';
+import { principalOf } from '../../core/identity/users.ts';
 import { Guard } from '../../core/twins/guard.ts';
-import type { Store } from '../../storage/contract/collection.ts';
+import type { Needs } from '../feature.ts';
 import { grantAccess, listGrants, requireVisible, withdrawAccess } from './grants.ts';
 import { reportAccess } from './report.ts';
 import { AccessReport, VendorGrant, VendorList, VendorRequest } from './schemas.ts';
@@ -12,7 +11,7 @@ const THING = '/api/fleet/things/:thingId';
 const tags = ['policies'];
 const params = Type.Object({ thingId: Type.String() });
 
-export function addVendorRoutes(app: App, data: Store, users: Users): void {
+export function install({ app, data, users }: Needs<'app' | 'data' | 'users'>): void {
   app.get(
     `${THING}/vendors`,
     {

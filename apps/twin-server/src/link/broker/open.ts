@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { messageOf, SetupError } from '../../base/errors.ts';
+import type { Certificates } from '../../base/tls/certificates.ts';
 import type { BrokerLocator } from '../../core/devices/broker-address.ts';
-import type { Access } from '../../main/access.ts';
-import type { Core } from '../../main/core.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { requireSingleServer } from './single-server.ts';
 import type { BrokerRules, Receiver, Transport } from './transport.ts';
 
-export interface TransportParts extends Core, Access {
+export interface TransportParts
+  extends Pick<Foundation, 'settings' | 'log' | 'lifecycle' | 'cluster' | 'readiness'> {
+  readonly certificates: Certificates | undefined;
   readonly brokerAddress: BrokerLocator;
 }
 

@@ -1,6 +1,5 @@
-import type { Access } from '../../main/access.ts';
-import type { Core } from '../../main/core.ts';
 import { PARTITION_COUNT } from '../../storage/contract/cluster.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 
 /** A server that was killed keeps its partitions for a few seconds, and that is no fault. */
 const PATIENCE_SECONDS = 15;
@@ -11,8 +10,13 @@ const COMPLAINT =
   'Devices that connect to it are ignored unless their partition is here. ' +
   'Give every server the same TWINSEAL_BROKER_URL, or run one server only.';
 
-/** An embedded broker serves one server. In lasting company, this logs an error and fails `/health`. */
-export function requireSingleServer({ cluster, lifecycle, log, readiness }: Core & Access): void {
+/** An embedded broker serves one server. While another shares the database, this logs an error and fails `/health`. */
+export function requireSingleServer({
+  cluster,
+  lifecycle,
+  log,
+  readiness,
+}: Pick<Foundation, 'cluster' | 'lifecycle' | 'log' | 'readiness'>): void {
   let seconds = 0;
   lifecycle.every(1000, () => {
     seconds = cluster.partitions.size === PARTITION_COUNT ? 0 : seconds + 1;

@@ -123,15 +123,13 @@ export class Commands {
     const own = command.by === principal.subject && rights.on('WRITE', resource).all;
     return own || rights.on('READ', resource).all ? view : undefined;
   }
+}
 
-  /** Removes the thing's commands that were made up to `time`. */
-  forget(transaction: Transaction, thingId: string, time: number): void {
-    const ids = transaction.get(commandLogs, thingId) ?? [];
-    const kept = ids.filter((id) => (transaction.get(commandRecords, id)?.createdAt ?? 0) > time);
-    if (kept.length === ids.length) return;
-    for (const id of ids) if (!kept.includes(id)) transaction.write(commandRecords, id, null);
-    transaction.write(commandLogs, thingId, kept.length > 0 ? kept : null);
-  }
+export function forgetCommands(transaction: Transaction, thingId: string): void {
+  const ids = transaction.get(commandLogs, thingId);
+  if (ids === undefined) return;
+  for (const id of ids) transaction.write(commandRecords, id, null);
+  transaction.write(commandLogs, thingId, null);
 }
 
 export function commandNotFound(): ApiError {

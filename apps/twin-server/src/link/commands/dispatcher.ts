@@ -1,5 +1,5 @@
 import { type CommandOutcome, type OutgoingCommand, partitionOf } from '@twinseal/envelope';
-import type { Core } from '../../main/core.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { commandRecords, type DeviceCommand, type Ending, endCommand, isOpen } from './record.ts';
 
 export interface Outgoing extends OutgoingCommand {
@@ -23,7 +23,7 @@ const NOT_RUN = {
 
 /** Hands out the commands of this server's devices, each at most once, and records how they end. */
 export class Dispatcher {
-  readonly #core: Pick<Core, 'data' | 'cluster'>;
+  readonly #parts: Pick<Foundation, 'data' | 'cluster'>;
   /** By handle, then by id, oldest first. */
   readonly #open = new Map<string, Map<string, DeviceCommand>>();
   /** Found queued at the start. The data may be an old copy, taken before they ran. */
@@ -32,21 +32,21 @@ export class Dispatcher {
   readonly #taken = new Map<string, Ending | undefined>();
   readonly #onFailure: (error: unknown) => void;
 
-  constructor(core: Pick<Core, 'data' | 'cluster'>, onFailure: (error: unknown) => void) {
-    this.#core = core;
+  constructor(parts: Pick<Foundation, 'data' | 'cluster'>, onFailure: (error: unknown) => void) {
+    this.#parts = parts;
     this.#onFailure = onFailure;
-    for (const command of core.data.all(commandRecords).values()) {
+    for (const command of parts.data.all(commandRecords).values()) {
       if (command.state === 'queued') this.#inherited.add(command.id);
       this.#index(command, isOpen(command));
     }
-    core.data.watch(commandRecords, ({ before, after }) => {
+    parts.data.watch(commandRecords, ({ before, after }) => {
       const command = after ?? before;
       if (command) this.#index(command, isOpen(after));
     });
   }
 
   onQueued(listener: (handle: string) => void): void {
-    this.#core.data.watch(commandRecords, ({ before, after }) => {
+    this.#parts.data.watch(commandRecords, ({ before, after }) => {
       if (after && !before) listener(after.handle);
     });
   }
@@ -62,7 +62,7 @@ export class Dispatcher {
 
   /** The command may leave only after this resolves true, so that no crash can lead to a second try. */
   async markSent({ id, handle }: Outgoing): Promise<boolean> {
-    const { data, cluster } = this.#core;
+    const { data, cluster } = this.#parts;
     this.#taken.set(id, undefined);
     let marked = false;
     try {
@@ -84,14 +84,14 @@ export class Dispatcher {
 
   end(id: string, ending: Ending): void {
     this.#taken.set(id, ending);
-    this.#core.data
+    this.#parts.data
       .transact((transaction) => endCommand(transaction, id, ending))
       .then(() => this.#taken.get(id) === ending && this.#taken.delete(id), this.#onFailure);
   }
 
   /** Ends the commands that nobody will send or hear of again, and stores endings that failed to commit. */
   async sweep(isActive: (handle: string) => boolean): Promise<void> {
-    const { data, cluster } = this.#core;
+    const { data, cluster } = this.#parts;
     for (const [id, ending] of this.#taken) if (ending) this.end(id, ending);
     const due: [DeviceCommand, Ending][] = [];
     for (const [handle, commands] of this.#open) {

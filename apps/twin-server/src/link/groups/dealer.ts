@@ -3,17 +3,17 @@ import { record as audit } from '../../core/audit/audit.ts';
 import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
 import { findThing } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { dealt, expiryOf, type GroupMember, type GroupRecord, groupRecords, seedPurpose } from './record.ts';
 
 /** Knows which seeds each device is due, and deals again when a seed ages or a member's key changes. */
 export class Dealer {
-  readonly #stores: Pick<Core, 'data' | 'vault'>;
+  readonly #stores: Pick<Foundation, 'data' | 'vault'>;
   readonly #secrets: Secrets;
   readonly #byHandle = new Map<string, readonly GroupRecord[]>();
 
-  constructor(stores: Pick<Core, 'data' | 'vault'>, secrets: Secrets) {
+  constructor(stores: Pick<Foundation, 'data' | 'vault'>, secrets: Secrets) {
     this.#stores = stores;
     this.#secrets = secrets;
     for (const group of stores.vault.all(groupRecords).values()) this.#index(undefined, group);

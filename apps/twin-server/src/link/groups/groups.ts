@@ -8,14 +8,17 @@ import { hasRole, type Principal, requireRole } from '../../core/identity/princi
 import type { Secrets } from '../../core/keys/wrapping.ts';
 import type { Guard } from '../../core/twins/guard.ts';
 import { things } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { dealt, expiryOf, type GroupMember, type GroupRecord, groupRecords, type Undealt } from './record.ts';
 import { DEFAULT_SEED_HOURS, type Group, MAX_MEMBERS, type NewGroup } from './schemas.ts';
 
 const MAX_GROUP_COUNT = 1000;
 
-type Parts = Pick<Core, 'data' | 'vault' | 'settings'> & { readonly guard: Guard; readonly secrets: Secrets };
+type Parts = Pick<Foundation, 'data' | 'vault' | 'settings'> & {
+  readonly guard: Guard;
+  readonly secrets: Secrets;
+};
 
 /** Who is in which group. Every change of members deals a new seed in the same transaction. */
 export class Groups {

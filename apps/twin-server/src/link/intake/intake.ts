@@ -2,8 +2,8 @@ import { partitionOf, settle } from '@twinseal/envelope';
 import type { SecurityEvents } from '../../core/events/events.ts';
 import { applyReading, type Reading, type ReadingOutcome, touchThing } from '../../core/twins/readings.ts';
 import { findThing } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 
 const MAX_STEPS_PER_TRANSACTION = 500;
 /** About a quarter of a second of work. Beyond it the transport stops reading. */
@@ -31,7 +31,7 @@ type Attempt = { readonly result: unknown } | { readonly error: unknown };
 export class Intake {
   /** Readings since the start, by what became of them. */
   readonly readings = { applied: 0, duplicate: 0, denied: 0, invalid: 0, 'no-thing': 0 };
-  readonly #core: Pick<Core, 'data' | 'cluster'>;
+  readonly #parts: Pick<Foundation, 'data' | 'cluster'>;
   readonly #events: Pick<SecurityEvents, 'report'>;
   readonly #onFailure: (error: unknown) => void;
   /** The steps of a transaction that has not run yet, and so can take more. */
@@ -39,17 +39,17 @@ export class Intake {
   #waiting = 0;
 
   constructor(
-    core: Pick<Core, 'data' | 'cluster'>,
+    parts: Pick<Foundation, 'data' | 'cluster'>,
     events: Pick<SecurityEvents, 'report'>,
     onFailure: (error: unknown) => void,
   ) {
-    this.#core = core;
+    this.#parts = parts;
     this.#events = events;
     this.#onFailure = onFailure;
   }
 
   get busy(): boolean {
-    return this.#waiting + this.#core.data.backlog > BUSY_ABOVE;
+    return this.#waiting + this.#parts.data.backlog > BUSY_ABOVE;
   }
 
   /** A reading that fails to commit leaves the ledger as it was, so no acknowledgement can cover it. */
@@ -99,7 +99,7 @@ export class Intake {
   }
 
   async #commitAll(steps: Step<unknown>[]): Promise<void> {
-    const attempts = await this.#core.data
+    const attempts = await this.#parts.data
       .transact((transaction) => {
         if (this.#open === steps) this.#open = undefined;
         return steps.map((step) => this.#attempt(transaction, step));
@@ -119,7 +119,7 @@ export class Intake {
   /** One device's refusal must not take the others' readings with it. */
   #attempt(transaction: Transaction, step: Step<unknown>): Attempt {
     try {
-      this.#core.cluster.fence(transaction, partitionOf(step.sender.handle));
+      this.#parts.cluster.fence(transaction, partitionOf(step.sender.handle));
       return { result: step.run(transaction) };
     } catch (error) {
       return { error };

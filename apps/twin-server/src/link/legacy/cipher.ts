@@ -1,5 +1,5 @@
 import { Ascon } from 'ascon-js';
-import type { LegacyVariant } from './schemas.ts';
+import type { LegacyVariant } from '../../core/devices/schemas.ts';
 
 export interface LegacyKey {
   readonly variant: LegacyVariant;

@@ -16,8 +16,8 @@ import type { Secrets } from '../../core/keys/wrapping.ts';
 import type { Guard } from '../../core/twins/guard.ts';
 import { provisionTwin } from '../../core/twins/provision.ts';
 import { things } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import { legacyNonces, nonceBuckets } from './nonces.ts';
 import type { ImportedLegacyDevice, LegacyDevice, NewLegacyDevice } from './schemas.ts';
 
@@ -36,7 +36,7 @@ const WARNINGS = {
 const COMMON_WARNING =
   'The broker sees its thing id. Readings are not acknowledged, and the key cannot be rotated.';
 
-type Parts = Pick<Core, 'data' | 'vault' | 'settings'> & {
+type Parts = Pick<Foundation, 'data' | 'vault' | 'settings'> & {
   readonly guard: Guard;
   readonly secrets: Secrets;
   readonly brokerAddress: BrokerLocator;
@@ -142,6 +142,16 @@ export class LegacyDevices {
     await vault.transact((transaction) => {
       eraseLegacyKey(transaction, actor, thingId);
       for (const bucket of nonceBuckets(transaction, thingId)) transaction.write(legacyNonces, bucket, null);
+    });
+  }
+
+  /** After its key is erased. Without a link status the thing shows as having no device. */
+  dropStatus(thingId: string): Promise<void> {
+    const { data, vault } = this.#parts;
+    return data.transact((transaction) => {
+      const hasDevice = vault.get(legacyRecords, thingId) ?? vault.get(deviceRecords, thingId);
+      if (!hasDevice && transaction.get(linkStatuses, thingId))
+        transaction.write(linkStatuses, thingId, null);
     });
   }
 

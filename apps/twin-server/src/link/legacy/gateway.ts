@@ -9,7 +9,8 @@ import type { SecurityEvents } from '../../core/events/events.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
 import { applyReading, type ReadingOutcome } from '../../core/twins/readings.ts';
 import { findThing } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
+import type { Foundation } from '../../storage/foundation.ts';
+import type { Transport } from '../broker/transport.ts';
 import type { Dispatcher, Outgoing } from '../commands/dispatcher.ts';
 import type { Ending } from '../commands/record.ts';
 import type { Intake } from '../intake/intake.ts';
@@ -24,13 +25,13 @@ const BOOT = 'legacy';
 const DUPLICATE_MS = 10_000;
 const UNCONFIRMED: Ending = { state: 'unknown', reason: 'It was sent. A legacy device does not reply.' };
 
-export interface GatewayParts extends Pick<Core, 'vault' | 'cluster'> {
+export interface GatewayParts extends Pick<Foundation, 'vault' | 'cluster'> {
   readonly devices: LegacyDevices;
   readonly secrets: Secrets;
   readonly events: SecurityEvents;
   readonly intake: Intake;
   readonly dispatcher: Dispatcher;
-  publish(topic: string, payload: Uint8Array): void;
+  readonly transport: Transport;
   failed(error: unknown): void;
 }
 
@@ -138,7 +139,7 @@ export class LegacyGateway {
   }
 
   async #send(device: LegacyRecord, { subject, feature, payload }: Outgoing): Promise<Ending> {
-    const { vault, publish } = this.#parts;
+    const { vault, transport } = this.#parts;
     const key = this.#keyOf(device);
     const nonce = randomBytes(16);
     const plaintext = Buffer.from(stringifyJson({ subject, feature: feature ?? undefined, payload }));
@@ -151,7 +152,7 @@ export class LegacyGateway {
     } catch (error) {
       return { state: 'failed', reason: `It was not sent: ${messageOf(error)}` };
     }
-    publish(device.commandTopic, message);
+    transport.publish(device.commandTopic, message);
     return UNCONFIRMED;
   }
 

@@ -1,7 +1,5 @@
 import { type Static, Type } from 'typebox';
-
-export const LegacyVariant = Type.Enum(['ascon-128', 'ascon-128a']);
-export type LegacyVariant = Static<typeof LegacyVariant>;
+import { LegacyVariant } from '../../core/devices/schemas.ts';
 
 const Hex16 = (description: string) => Type.String({ pattern: '^[0-9A-Fa-f]{32}$', description });
 const Topic = (description: string) => Type.String({ minLength: 1, maxLength: 128, description });

@@ -11,8 +11,8 @@ import { checkCondition, conditionOf } from '../../core/twins/conditions.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import type { Guard } from '../../core/twins/guard.ts';
 import { findThing, type LiveThing } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
 import type { Channel } from '../../storage/contract/cluster.ts';
+import type { Foundation } from '../../storage/foundation.ts';
 import type { Commands } from '../commands/commands.ts';
 import { accepted, awaitReply } from './devices.ts';
 import { type Exchange, Exchanges, type Reply } from './exchanges.ts';
@@ -44,7 +44,7 @@ export interface Broadcast {
 
 /** Must not throw. `record` is for checking what the listener may see. */
 type Listener = (broadcast: Broadcast, record: LiveThing) => void;
-type Parts = Pick<Core, 'data' | 'cluster'> & { guard: Guard; commands: Commands };
+type Parts = Pick<Foundation, 'data' | 'cluster'> & { guard: Guard; commands: Commands };
 
 const SIGNALS: Channel<Broadcast> = { name: 'live-signals-v1' };
 const ACCEPTED: Reply = { status: 202, headers: {}, unanswered: true };

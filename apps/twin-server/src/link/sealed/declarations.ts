@@ -1,6 +1,6 @@
 import type { Declaration } from '@twinseal/envelope';
-import type { DesiredRefusal } from '../../api/link/schemas.ts';
 import { isObject, type JsonObject, setOwn } from '../../base/json/json.ts';
+import type { DesiredRefusal } from '../../core/devices/link-schemas.ts';
 import type { LinkStatus } from '../../core/devices/link-status.ts';
 import type { Thing } from '../../core/twins/record.ts';
 

@@ -12,7 +12,9 @@ import type {
   ServerHost,
   VersionedKey,
 } from '@twinseal/envelope';
+import { downTopic } from '@twinseal/envelope';
 import type { JsonObject } from '../../base/json/json.ts';
+import type { Settings } from '../../base/settings/settings.ts';
 import type { Device } from '../../core/devices/device.ts';
 import { type LinkStatus, linkStatuses } from '../../core/devices/link-status.ts';
 import type { Registry } from '../../core/devices/registry.ts';
@@ -20,6 +22,7 @@ import type { SecurityEvents } from '../../core/events/events.ts';
 import { touchThing } from '../../core/twins/readings.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Store } from '../../storage/contract/collection.ts';
+import type { Transport } from '../broker/transport.ts';
 import type { Dispatcher, Outgoing } from '../commands/dispatcher.ts';
 import type { Dealer } from '../groups/dealer.ts';
 import type { Intake } from '../intake/intake.ts';
@@ -34,7 +37,8 @@ export interface HostParts {
   readonly dispatcher: Dispatcher;
   readonly dealer: Dealer;
   readonly tap: Tap;
-  send(handle: string, frame: Uint8Array): void;
+  readonly transport: Transport;
+  readonly settings: Pick<Settings, 'topicPrefix'>;
   failed(error: unknown): void;
 }
 
@@ -63,8 +67,9 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   publish(handle: string, frame: Uint8Array, message?: Downlink): void {
-    this.#parts.tap.sent(handle, frame, message);
-    this.#parts.send(handle, frame);
+    const { tap, transport, settings } = this.#parts;
+    tap.sent(handle, frame, message);
+    transport.publish(downTopic(settings.topicPrefix, handle), frame);
   }
 
   refused(kind: RefusalKind, device: Device | undefined, detail: string): void {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type Downlink, downTopic, frameName, type Uplink, upTopic } from '@twinseal/envelope';
-import type { TappedFrame } from '../../api/link/schemas.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import type { Channel, Cluster } from '../../storage/contract/cluster.ts';
+import type { TappedFrame } from './schemas.ts';
 
 /** A device stays watched for this long after the last look. */
 const WATCH_MS = 15_000;

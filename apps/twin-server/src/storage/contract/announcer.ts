@@ -1,4 +1,4 @@
-import type { StoreName } from '../embedded/folder.ts';
+import type { StoreName } from './database.ts';
 
 /** How servers that share a database hear of each other. */
 export interface Announcer {

@@ -1,5 +1,7 @@
 import { ApiError } from '../../base/errors.ts';
 
+export type StoreName = 'data' | 'vault';
+
 export type SqlValue = string | number | Uint8Array | null;
 
 export interface Statement {

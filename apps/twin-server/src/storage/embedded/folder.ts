@@ -3,11 +3,11 @@ import { join, resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf, SetupError } from '../../base/errors.ts';
 import { shippedPath } from '../../base/paths.ts';
+import type { StoreName } from '../contract/database.ts';
 import { type Database, diskFull, storageUnavailable } from '../contract/database.ts';
 import type { Answer, Operation } from './messages.ts';
 
 export const FILES = { data: 'data.sqlite', vault: 'vault.sqlite' } as const;
-export type StoreName = keyof typeof FILES;
 
 /** A folder's SQLite files, served by one worker thread so that no fsync blocks the event loop. */
 export class SqliteFolder {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import pg from 'pg';
 import type { Announcer } from '../contract/announcer.ts';
-import type { StoreName } from '../embedded/folder.ts';
+import type { StoreName } from '../contract/database.ts';
 import { connectionOptions, type PostgresDatabase } from './database.ts';
 
 export const SCHEMAS: Record<StoreName, string> = { data: 'twinseal_data', vault: 'twinseal_vault' };

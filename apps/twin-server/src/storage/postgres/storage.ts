@@ -1,8 +1,8 @@
 import pg from 'pg';
 import { messageOf, SetupError } from '../../base/errors.ts';
-import type { StoreName } from '../embedded/folder.ts';
+import type { StoreName } from '../contract/database.ts';
 import { knownSchemaVersion, migrate } from '../journal/migrations.ts';
-import type { Storage } from '../open.ts';
+import type { Storage } from '../journal/storage.ts';
 import { PostgresAnnouncer, SCHEMAS } from './announcer.ts';
 import { connectionOptions, PostgresDatabase } from './database.ts';
 

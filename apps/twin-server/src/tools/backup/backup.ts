@@ -3,7 +3,8 @@ import { chmod, copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:f
 import { join } from 'node:path';
 import { SetupError } from '../../base/errors.ts';
 import type { Settings } from '../../base/settings/settings.ts';
-import { FILES, type StoreName } from '../../storage/embedded/folder.ts';
+import type { StoreName } from '../../storage/contract/database.ts';
+import { FILES } from '../../storage/embedded/folder.ts';
 import { type Installation, openDatabase, openFolder, requireFolder, using } from './installation.ts';
 import { copyTables, isEmpty, type Progress } from './tables.ts';
 

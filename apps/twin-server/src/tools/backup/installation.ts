@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '../../base/errors.ts';
-import type { Session } from '../../storage/contract/database.ts';
-import { FILES, SqliteFolder, type StoreName } from '../../storage/embedded/folder.ts';
+import type { Session, StoreName } from '../../storage/contract/database.ts';
+import { FILES, SqliteFolder } from '../../storage/embedded/folder.ts';
 import { knownSchemaVersion, migrate, SCHEMA_VERSION } from '../../storage/journal/migrations.ts';
 
 /** The stores of an installation or a backup, as tables to copy. */

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asconSeal, type Bundle } from '@twinseal/envelope';
-import type { TappedFrame } from '../../api/link/schemas.ts';
 import { ApiError } from '../../base/errors.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Transport } from '../../link/broker/transport.ts';
 import type { Commands } from '../../link/commands/commands.ts';
 import { commandRecords } from '../../link/commands/record.ts';
+import type { TappedFrame } from '../../link/sealed/schemas.ts';
 import type { Tap } from '../../link/sealed/tap.ts';
 import type { Store } from '../../storage/contract/collection.ts';
 import type { Probe } from './probe.ts';

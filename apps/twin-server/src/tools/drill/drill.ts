@@ -3,15 +3,12 @@ import { record as audit } from '../../core/audit/audit.ts';
 import { deviceRecords } from '../../core/devices/record.ts';
 import { forgetEvents } from '../../core/events/record.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import { policies } from '../../core/policies/record.ts';
-import { things } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
-import type { Devices } from '../../main/devices.ts';
+import type { Needs } from '../../features/feature.ts';
 import { type AttackParts, Attacks } from './attacks.ts';
 import { Probe } from './probe.ts';
 import type { DrillReport } from './schemas.ts';
 
-export type DrillParts = Core & Devices & AttackParts;
+export type DrillParts = Needs<'data' | 'vault' | 'events' | 'enrolment' | 'deletion'> & AttackParts;
 
 /** Registers a throwaway device, attacks it through this server's broker, and removes every trace but the audit. */
 export async function runDrill(
@@ -40,16 +37,12 @@ export async function runDrill(
 }
 
 async function removeDevice(
-  { data, vault, events }: DrillParts,
+  { data, vault, events, deletion }: DrillParts,
   { subject }: Principal,
   thingId: string,
 ): Promise<void> {
   await vault.transact((transaction) => transaction.write(deviceRecords, thingId, null));
   await events.flush();
-  await data.transact((transaction) => {
-    const at = transaction.now;
-    transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject } });
-    transaction.write(policies, thingId, { op: 'set', at, policy: null });
-    forgetEvents(transaction, thingId);
-  });
+  await deletion.remove(thingId, subject);
+  await data.transact((transaction) => forgetEvents(transaction, thingId));
 }

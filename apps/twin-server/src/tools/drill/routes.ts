@@ -1,9 +1,9 @@
 import { ApiError } from '../../base/errors.ts';
-import type { Access } from '../../main/access.ts';
+import type { Needs } from '../../features/feature.ts';
 import type { DrillParts } from './drill.ts';
 import { DrillReport } from './schemas.ts';
 
-export function addDrillRoute(parts: DrillParts & Access): void {
+export function install(parts: DrillParts & Needs<'app' | 'lifecycle'>): void {
   const stopping = new AbortController();
   let running: Promise<DrillReport> | undefined;
   parts.lifecycle.add({

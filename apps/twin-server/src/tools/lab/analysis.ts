@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { shippedPath } from '../../base/paths.ts';
-import type { Comparison, Figure, LabMessage, LabReport, LabTarget, Power } from './schemas.ts';
-import { welch } from './statistics.ts';
+import type { Comparison, Figure, LabMessage, LabReport, LabTarget, Power } from './model/schemas.ts';
+import { welch } from './model/statistics.ts';
 
 export interface Questions {
   /** The algorithm that the others are compared with. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { LabOptions } from './command.ts';
-import { DEFAULT_PLAN, LIMITS, TARGET_IDS } from './plan.ts';
+import { DEFAULT_PLAN, LIMITS, TARGET_IDS } from './model/plan.ts';
 
 function whole(least: number, most: number): (text: string) => number {
   return (text) => {

@@ -2,13 +2,13 @@ import { readFileSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { withProgress } from '../../base/cli/progress.ts';
 import { SetupError } from '../../base/errors.ts';
-import { ALGORITHMS } from './algorithms.ts';
 import { analyse, recordedReport } from './analysis.ts';
 import { reportAsCsv } from './csv.ts';
 import { measure } from './measure.ts';
-import { DEFAULT_PLAN, LIMITS, type Plan } from './plan.ts';
+import { ALGORITHMS } from './model/algorithms.ts';
+import { DEFAULT_PLAN, LIMITS, type Plan } from './model/plan.ts';
+import type { LabReport, Power, PowerLog } from './model/schemas.ts';
 import { readPowerLog } from './power-log.ts';
-import type { LabReport, Power, PowerLog } from './schemas.ts';
 import { reportAsText } from './text.ts';
 
 export interface LabOptions extends Partial<Power>, Partial<Omit<Plan, 'longRunSeconds'>> {

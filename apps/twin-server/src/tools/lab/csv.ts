@@ -1,5 +1,5 @@
 import { spreadsheetRows } from '../../base/csv/write.ts';
-import type { Comparison, Figure, LabReport, LabResult, LabTarget } from './schemas.ts';
+import type { Comparison, Figure, LabReport, LabResult, LabTarget } from './model/schemas.ts';
 
 const COLUMNS = `target algorithm authenticates standard measure size second unit value samples standardError
   low95 high95 against ratio welchT welchDegreesOfFreedom welchP note`.split(/\s+/);

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ALGORITHMS } from './algorithms.ts';
-import type { Plan, Progress } from './plan.ts';
-import type { LabReport } from './schemas.ts';
+import { ALGORITHMS } from './model/algorithms.ts';
+import type { Plan, Progress } from './model/plan.ts';
+import type { LabReport } from './model/schemas.ts';
 import { measureEmulated } from './targets/emulated.ts';
 import { measureHost } from './targets/host.ts';
 import { mbedtlsIn } from './targets/mbedtls.ts';

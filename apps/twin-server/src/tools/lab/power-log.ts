@@ -1,8 +1,8 @@
 import { decodeText, invalidCsv } from '../../base/csv/decode.ts';
 import { readTable, type Table } from '../../base/csv/table.ts';
-import { LIMITS } from './plan.ts';
-import type { PowerLog } from './schemas.ts';
-import { meanOf } from './statistics.ts';
+import { LIMITS } from './model/plan.ts';
+import type { PowerLog } from './model/schemas.ts';
+import { meanOf } from './model/statistics.ts';
 
 const MAX_ROWS = 200_000;
 const PREFIXES: Record<string, number> = { '': 1, m: 1e-3, u: 1e-6, µ: 1e-6, μ: 1e-6, n: 1e-9 };

@@ -2,9 +2,9 @@ import { Type } from 'typebox';
 import { ApiError } from '../../base/errors.ts';
 import type { App } from '../../base/http/app.ts';
 import { analyse, recordedReport } from './analysis.ts';
-import { LIMITS } from './plan.ts';
+import { LIMITS } from './model/plan.ts';
+import { LabReport, LabStatus, PowerLog, ReportQuery, RunRequest } from './model/schemas.ts';
 import type { Runner } from './runner.ts';
-import { LabReport, LabStatus, PowerLog, ReportQuery, RunRequest } from './schemas.ts';
 
 const PATH = '/api/fleet/lab';
 const tags = ['Cipher lab'];

@@ -9,7 +9,7 @@ import { ApiError, messageOf } from '../../base/errors.ts';
 import { shippedPath } from '../../base/paths.ts';
 import { record } from '../../core/audit/audit.ts';
 import { type Reader, records, type Store } from '../../storage/contract/collection.ts';
-import type { LabReport, LabRun, LabStatus, RunRequest } from './schemas.ts';
+import type { LabReport, LabRun, LabStatus, RunRequest } from './model/schemas.ts';
 
 const runs = records<LabRun>('lab-runs');
 const reports = records<LabReport>('lab-reports');

@@ -1,6 +1,14 @@
 import { table } from '../../base/cli/output.ts';
-import type { Comparison, Figure, LabAlgorithm, LabReport, LabTarget, LongRun, Power } from './schemas.ts';
-import { meanOf } from './statistics.ts';
+import type {
+  Comparison,
+  Figure,
+  LabAlgorithm,
+  LabReport,
+  LabTarget,
+  LongRun,
+  Power,
+} from './model/schemas.ts';
+import { meanOf } from './model/statistics.ts';
 
 function amount(value: number | undefined): string | undefined {
   return value?.toLocaleString(

@@ -1,17 +1,14 @@
 import { record as audit } from '../../core/audit/audit.ts';
-import { revoke } from '../../core/devices/credentials.ts';
 import type { Device } from '../../core/devices/device.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import { policies } from '../../core/policies/record.ts';
-import { findThing, things } from '../../core/twins/record.ts';
-import type { Core } from '../../main/core.ts';
-import type { Devices } from '../../main/devices.ts';
+import { findThing } from '../../core/twins/record.ts';
+import type { Needs } from '../../features/feature.ts';
 import type { Kind } from './kinds.ts';
 import type { DemoStatus } from './schemas.ts';
 import type { SimulatedDevice } from './simulated-device.ts';
 
 const INTERVAL_SECONDS = 2;
-const MEMBERS: { thingId: string; name: string; kind: Kind }[] = [
+const DEVICES: { thingId: string; name: string; kind: Kind }[] = [
   { thingId: 'demo:greenhouse', name: 'Greenhouse', kind: 'climate' },
   { thingId: 'demo:office', name: 'Office', kind: 'climate' },
   { thingId: 'demo:workshop', name: 'Workshop', kind: 'climate' },
@@ -23,36 +20,48 @@ const MEMBERS: { thingId: string; name: string; kind: Kind }[] = [
 ];
 
 /** Owns the demo's things. It has no rights over any other, so it never takes over a user's thing of the same id. */
-const KEEPER: Principal = {
+const OWNER: Principal = {
   name: 'demo',
   subject: 'twinseal:demo',
   role: 'operator',
   subjects: ['twinseal:demo'],
 };
 
+export type DemoParts = Needs<
+  | 'settings'
+  | 'log'
+  | 'cluster'
+  | 'data'
+  | 'registry'
+  | 'enrolment'
+  | 'deletion'
+  | 'bundles'
+  | 'brokerAddress'
+>;
+
 /** A few simulated devices that run inside the server for as long as they are registered. */
 export class DemoFleet {
-  readonly #parts: Core & Devices;
+  readonly #parts: DemoParts;
   /** By handle, so that a re-issue replaces a device and a revocation stops it. */
   readonly #running = new Map<string, SimulatedDevice>();
   #changes: Promise<unknown> = Promise.resolve();
   #isStopped = false;
 
-  constructor(parts: Core & Devices) {
+  constructor(parts: DemoParts) {
     this.#parts = parts;
   }
 
   get status(): DemoStatus {
-    const count = MEMBERS.filter(({ thingId }) => this.#isOurs(thingId)).length;
+    const count = DEVICES.filter(({ thingId }) => this.#isOurs(thingId)).length;
     return { running: count > 0, count };
   }
 
-  create(actor: string = KEEPER.subject): Promise<DemoStatus> {
+  create(actor: string = OWNER.subject): Promise<DemoStatus> {
     return this.#inTurn(async () => {
-      const missing = MEMBERS.filter(({ thingId }) => !this.#isOurs(thingId));
+      const missing = DEVICES.filter(({ thingId }) => !this.#isOurs(thingId));
       if (missing.length === 0) return;
       await this.#parts.enrolment.register(
-        KEEPER,
+        OWNER,
         missing.map(({ thingId, name, kind }) => ({ thingId, simulated: true, attributes: { name, kind } })),
       );
       await this.#parts.data.transact((transaction) => audit(transaction, { actor, action: 'demo.start' }));
@@ -62,19 +71,9 @@ export class DemoFleet {
   remove(actor: string): Promise<DemoStatus> {
     return this.#inTurn(async () => {
       await this.#keepOnly([]);
-      const ours = MEMBERS.map(({ thingId }) => thingId).filter((thingId) => this.#isOurs(thingId));
-      await this.#parts.data.transact((transaction) => {
-        const at = transaction.now;
-        for (const thingId of ours) {
-          if (!findThing(transaction, thingId)) continue;
-          transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject: actor } });
-          transaction.write(policies, thingId, { op: 'set', at, policy: null });
-        }
-        audit(transaction, { actor, action: 'demo.remove' });
-      });
-      await this.#parts.vault.transact((transaction) => {
-        for (const thingId of ours) revoke(transaction, actor, thingId, 'thing-deleted');
-      });
+      const ours = DEVICES.map(({ thingId }) => thingId).filter((thingId) => this.#isOurs(thingId));
+      await Promise.all(ours.map((thingId) => this.#parts.deletion.remove(thingId, actor)));
+      await this.#parts.data.transact((transaction) => audit(transaction, { actor, action: 'demo.remove' }));
     });
   }
 
@@ -91,15 +90,15 @@ export class DemoFleet {
   #inTurn(change: () => Promise<void>): Promise<DemoStatus> {
     const done = this.#changes.then(async () => {
       await change();
-      await this.#keepOnly(this.#parts.cluster.leads && !this.#isStopped ? MEMBERS : []);
+      await this.#keepOnly(this.#parts.cluster.leads && !this.#isStopped ? DEVICES : []);
       return this.status;
     });
     this.#changes = done.catch(() => undefined);
     return done;
   }
 
-  async #keepOnly(members: typeof MEMBERS): Promise<void> {
-    const wanted = members.flatMap(({ thingId, kind }) => {
+  async #keepOnly(devices: typeof DEVICES): Promise<void> {
+    const wanted = devices.flatMap(({ thingId, kind }) => {
       const device = this.#parts.registry.byThingId(thingId);
       return device && !device.revoked && this.#isOurs(thingId) ? [{ device, kind }] : [];
     });
@@ -128,6 +127,6 @@ export class DemoFleet {
     const { registry, data } = this.#parts;
     const record = registry.byThingId(thingId)?.record;
     const twin = findThing(data, thingId);
-    return record?.owner === KEEPER.subject && twin !== undefined && twin.created <= record.issuedAt;
+    return record?.owner === OWNER.subject && twin !== undefined && twin.created <= record.issuedAt;
   }
 }

@@ -1,6 +1,6 @@
 import type { FastifySchema } from 'fastify';
 import { type TSchema, Type } from 'typebox';
-import type { Method, Resource } from '../../../core/twins/resources.ts';
+import type { Method, Resource } from '../../../core/entities/resource.ts';
 
 type Notes = Record<string, string>;
 

@@ -6,7 +6,12 @@ import type { Path } from '../../../base/json/pointer.ts';
 import { stringifyJson, stringifyStored } from '../../../base/json/text.ts';
 import type { DittoCommand, Outcome } from '../../../core/entities/command.ts';
 import { type Delivery, deliveryOf, unacknowledged } from '../../../core/entities/delivery.ts';
-import { findResource, type Method, methodNotAllowed, type Resource } from '../../../core/twins/resources.ts';
+import {
+  findResource,
+  type Method,
+  methodNotAllowed,
+  type Resource,
+} from '../../../core/entities/resource.ts';
 import { jsonOf, partsOf, splitUrl } from './request.ts';
 
 const METHODS: HTTPMethods[] = ['GET', 'PUT', 'PATCH', 'DELETE', 'POST'];

@@ -3,7 +3,7 @@ import type { FastifySchema } from 'fastify';
 import { type TSchema, Type } from 'typebox';
 import { ApiError } from '../../../base/errors.ts';
 import type { App } from '../../../base/http/app.ts';
-import { DEFAULT_NAMESPACE } from '../../../base/ids.ts';
+import { DEFAULT_NAMESPACE } from '../../../base/ids/ids.ts';
 import { isObject, own } from '../../../base/json/json.ts';
 import { missingBody } from '../../../core/entities/command.ts';
 import type { Policies } from '../../../core/policies/policies.ts';

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { checkThingId } from '../../../base/ids.ts';
+import { checkThingId } from '../../../base/ids/ids.ts';
 import { type Path, parsePointer } from '../../../base/json/pointer.ts';
 import { partsOf, splitUrl } from './request.ts';
 

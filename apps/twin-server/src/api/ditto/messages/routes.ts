@@ -1,7 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError } from '../../../base/errors.ts';
 import type { App } from '../../../base/http/app.ts';
-import { checkThingId } from '../../../base/ids.ts';
+import { checkThingId } from '../../../base/ids/ids.ts';
 import { formatPointer } from '../../../base/json/pointer.ts';
 import { CLAIM, checkSubject, type Mailbox, messagePath } from '../../../core/signals/address.ts';
 import type { Connections } from '../../../core/streams/connections.ts';

@@ -5,7 +5,7 @@ import type { App } from '../../../base/http/app.ts';
 import { type Fields, parseFields } from '../../../base/json/fields.ts';
 import type { JsonObject } from '../../../base/json/json.ts';
 import { stringifyJson } from '../../../base/json/text.ts';
-import type { Actor } from '../../../core/policies/enforcer.ts';
+import type { Actor } from '../../../core/entities/actor.ts';
 import type { Criteria } from '../../../core/search/matcher.ts';
 import { parseOptions, type SearchOptions } from '../../../core/search/options.ts';
 import { findPage } from '../../../core/search/page.ts';

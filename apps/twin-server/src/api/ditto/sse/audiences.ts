@@ -1,10 +1,10 @@
 import type { Path } from '../../../base/json/pointer.ts';
-import type { Actor } from '../../../core/policies/enforcer.ts';
+import type { Actor } from '../../../core/entities/actor.ts';
 import type { ThingFeed } from '../../../core/signals/feed.ts';
-import { EventView } from '../../../core/signals/view.ts';
 import type { EventStream } from '../../../core/streams/sse.ts';
 import type { ThingEvent } from '../../../core/twins/events.ts';
 import type { Guard } from '../../../core/twins/guard.ts';
+import { EventView } from './view.ts';
 
 export interface ChangeQuery {
   /** Empty for all things. */

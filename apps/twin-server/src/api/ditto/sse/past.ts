@@ -1,14 +1,14 @@
 import { ApiError } from '../../../base/errors.ts';
 import { quote } from '../../../base/json/keys.ts';
+import type { Actor } from '../../../core/entities/actor.ts';
 import { parseInstant } from '../../../core/entities/headers.ts';
-import type { Actor } from '../../../core/policies/enforcer.ts';
-import { EventView } from '../../../core/signals/view.ts';
 import { thingNotFound } from '../../../core/twins/errors.ts';
 import { thingEvent } from '../../../core/twins/events.ts';
 import type { Guard } from '../../../core/twins/guard.ts';
 import { findThing, things } from '../../../core/twins/record.ts';
 import type { Store } from '../../../storage/contract/collection.ts';
 import type { ChangeQuery } from './audiences.ts';
+import { EventView } from './view.ts';
 
 const FROM_REVISION = 'from-historical-revision';
 const TO_REVISION = 'to-historical-revision';

@@ -1,6 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import type { App } from '../../../base/http/app.ts';
-import { checkThingId } from '../../../base/ids.ts';
+import { checkThingId } from '../../../base/ids/ids.ts';
 import { mailboxOf } from '../../../core/signals/address.ts';
 import type { ThingFeed } from '../../../core/signals/feed.ts';
 import type { Connections } from '../../../core/streams/connections.ts';

@@ -3,13 +3,13 @@ import type { Principal } from '../../../core/identity/principal.ts';
 import type { Search } from '../../../core/search/search.ts';
 import type { ThingFeed } from '../../../core/signals/feed.ts';
 import type { Connections } from '../../../core/streams/connections.ts';
+import type { Needs } from '../../../features/feature.ts';
 import type { LiveChannel } from '../../../link/live/live.ts';
-import type { Twins } from '../../../main/twins.ts';
 import type { Store } from '../../../storage/contract/collection.ts';
 import type { Peer } from './peer.ts';
 
 /** What the server offers to every WebSocket. */
-export interface Services extends Pick<Twins, 'guard' | 'things' | 'policies'> {
+export interface Services extends Needs<'guard' | 'things' | 'policies'> {
   readonly data: Store;
   readonly log: FastifyBaseLogger;
   readonly connections: Connections;

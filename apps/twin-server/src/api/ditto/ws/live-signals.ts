@@ -1,4 +1,4 @@
-import { checkThingId } from '../../../base/ids.ts';
+import { checkThingId } from '../../../base/ids/ids.ts';
 import { formatPointer } from '../../../base/json/pointer.ts';
 import { checkSubject, mailboxOf, messagePath } from '../../../core/signals/address.ts';
 import type { Signal } from '../../../core/signals/signal.ts';

@@ -4,7 +4,7 @@ import { parseFields } from '../../../base/json/fields.ts';
 import type { Json, JsonObject } from '../../../base/json/json.ts';
 import { quote } from '../../../base/json/keys.ts';
 import { DEFAULT_PAGE_SIZE, invalidOption, parseOptions } from '../../../core/search/options.ts';
-import { asRefusal } from '../../../core/signals/refusal.ts';
+import { asRefusal } from '../../../core/streams/refusal.ts';
 import type { Client, Services } from './client.ts';
 import { asObject, type Envelope, optionalText, optionalTexts, requiredText } from './envelope.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { parseJsonBody } from '../../../base/http/body.ts';
 import type { JsonObject } from '../../../base/json/json.ts';
-import { asRefusal } from '../../../core/signals/refusal.ts';
+import { asRefusal } from '../../../core/streams/refusal.ts';
 import { readHeaders } from '../../../link/live/headers.ts';
 import type { Client, Services } from './client.ts';
 import { answerHeaders, asObject, type Envelope, errorFrame, readEnvelope } from './envelope.ts';

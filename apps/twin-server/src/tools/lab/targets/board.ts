@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../../../base/errors.ts';
 import { checkAccess, openPort } from '../../flash/serial-port.ts';
-import { ALGORITHMS } from '../algorithms.ts';
-import { planLine } from '../plan.ts';
-import { Transcript } from '../transcript.ts';
+import { ALGORITHMS } from '../model/algorithms.ts';
+import { planLine } from '../model/plan.ts';
+import { Transcript } from '../model/transcript.ts';
 import type { Job, Measured } from './target.ts';
 
 const POLL_MS = 500;

@@ -1,4 +1,7 @@
 import { shippedPath } from '../../../base/paths.ts';
+import { type Core, type CoreId, compilerOf, cores, missingTools } from '../emulation/cores.ts';
+import { Emulator, type Sizes } from '../emulation/emulator.ts';
+import { ToolError, versionOf } from '../emulation/tools.ts';
 import {
   C_FLAGS,
   ENTRIES,
@@ -8,13 +11,10 @@ import {
   needsMbedtls,
   sourcesOf,
   symbolOf,
-} from '../algorithms.ts';
-import { type Core, type CoreId, compilerOf, cores, missingTools } from '../emulation/cores.ts';
-import { Emulator, type Sizes } from '../emulation/emulator.ts';
-import { ToolError, versionOf } from '../emulation/tools.ts';
-import { MEGAHERTZ, planLine } from '../plan.ts';
-import type { LabAlgorithm, LabResult, LabTarget } from '../schemas.ts';
-import { Transcript } from '../transcript.ts';
+} from '../model/algorithms.ts';
+import { MEGAHERTZ, planLine } from '../model/plan.ts';
+import type { LabAlgorithm, LabResult, LabTarget } from '../model/schemas.ts';
+import { Transcript } from '../model/transcript.ts';
 import { type MbedtlsSource, NO_SOURCE } from './mbedtls.ts';
 import { added, compilingOnce, type Job, type Measured, skippedResult } from './target.ts';
 

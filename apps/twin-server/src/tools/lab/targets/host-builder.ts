@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { shippedPath } from '../../../base/paths.ts';
+import { type Sizes, sizesOf } from '../emulation/emulator.ts';
+import { runTool } from '../emulation/tools.ts';
 import {
   C_FLAGS,
   ENTRIES,
@@ -10,10 +12,8 @@ import {
   needsMbedtls,
   sourcesOf,
   symbolOf,
-} from '../algorithms.ts';
-import { type Sizes, sizesOf } from '../emulation/emulator.ts';
-import { runTool } from '../emulation/tools.ts';
-import type { LabAlgorithm } from '../schemas.ts';
+} from '../model/algorithms.ts';
+import type { LabAlgorithm } from '../model/schemas.ts';
 import { added, compilingOnce } from './target.ts';
 
 const BREW = ['/opt/homebrew', '/usr/local'].map((root) => `${root}/opt/mbedtls@3`).find(existsSync);

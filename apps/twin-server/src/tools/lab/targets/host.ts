@@ -1,9 +1,9 @@
 import { cpus, loadavg } from 'node:os';
-import { needsMbedtls } from '../algorithms.ts';
 import { isInstalled, runTool, versionOf } from '../emulation/tools.ts';
-import { planLine } from '../plan.ts';
-import type { LabResult, LabTarget } from '../schemas.ts';
-import { Transcript } from '../transcript.ts';
+import { needsMbedtls } from '../model/algorithms.ts';
+import { planLine } from '../model/plan.ts';
+import type { LabResult, LabTarget } from '../model/schemas.ts';
+import { Transcript } from '../model/transcript.ts';
 import { HostBuilder } from './host-builder.ts';
 import { measureOverMqtt } from './round-trip.ts';
 import { type Job, type Measured, skippedResult } from './target.ts';

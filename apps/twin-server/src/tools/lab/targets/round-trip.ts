@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { Aedes } from 'aedes';
-import { idOf } from '../algorithms.ts';
 import { runTool } from '../emulation/tools.ts';
-import type { LabAlgorithm, LongRun, RoundTrip } from '../schemas.ts';
-import { Transcript } from '../transcript.ts';
+import { idOf } from '../model/algorithms.ts';
+import type { LabAlgorithm, LongRun, RoundTrip } from '../model/schemas.ts';
+import { Transcript } from '../model/transcript.ts';
 import type { HostBuilder } from './host-builder.ts';
 import type { Job } from './target.ts';
 

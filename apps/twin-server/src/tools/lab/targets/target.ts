@@ -1,6 +1,6 @@
 import type { Sizes } from '../emulation/emulator.ts';
-import type { Plan, Progress } from '../plan.ts';
-import type { LabAlgorithm, LabResult, LabTarget, LongRun, RoundTrip } from '../schemas.ts';
+import type { Plan, Progress } from '../model/plan.ts';
+import type { LabAlgorithm, LabResult, LabTarget, LongRun, RoundTrip } from '../model/schemas.ts';
 
 /** What a target is asked to do. */
 export interface Job {

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { shippedPath } from '../../base/paths.ts';
+import { shippedPath } from '../../../base/paths.ts';
 import type { LabAlgorithm } from './schemas.ts';
 
 type Row = [

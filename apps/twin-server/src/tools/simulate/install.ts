@@ -1,12 +1,10 @@
-import { DemoFleet } from '../tools/simulate/demo.ts';
-import { addDemoRoutes } from '../tools/simulate/routes.ts';
-import type { Access } from './access.ts';
-import type { Core } from './core.ts';
-import type { Devices } from './devices.ts';
+import type { Needs } from '../../features/feature.ts';
+import { DemoFleet, type DemoParts } from './demo.ts';
+import { addDemoRoutes } from './routes.ts';
 
 const RECONCILE_MS = 1000;
 
-export function addDemo(parts: Core & Access & Devices): void {
+export function install(parts: DemoParts & Needs<'app' | 'lifecycle'>): void {
   const { app, lifecycle, settings, log } = parts;
   const demo = new DemoFleet(parts);
   addDemoRoutes(app, demo);

@@ -1,15 +1,15 @@
-import { namespaceOf } from '../../base/ids.ts';
-import { type Fields, parseFields, selectFields } from '../../base/json/fields.ts';
-import type { Json, JsonObject } from '../../base/json/json.ts';
-import { formatPointer, getAt, type Path } from '../../base/json/pointer.ts';
-import { stringifyJson } from '../../base/json/text.ts';
-import type { Actor } from '../policies/enforcer.ts';
-import type { Scope } from '../policies/scope.ts';
-import { jsonFrame } from '../streams/sse.ts';
-import type { ThingEvent } from '../twins/events.ts';
-import { Selection, withExtra } from './selection.ts';
-import { changeOf, type Signal, signalOf, topicOf } from './signal.ts';
-import { visibleChange, visibleSignal } from './visible.ts';
+import { namespaceOf } from '../../../base/ids/ids.ts';
+import { type Fields, parseFields, selectFields } from '../../../base/json/fields.ts';
+import type { Json, JsonObject } from '../../../base/json/json.ts';
+import { formatPointer, getAt, type Path } from '../../../base/json/pointer.ts';
+import { stringifyJson } from '../../../base/json/text.ts';
+import type { Actor } from '../../../core/entities/actor.ts';
+import type { Scope } from '../../../core/policies/scope.ts';
+import { Selection, withExtra } from '../../../core/signals/selection.ts';
+import { changeOf, type Signal, signalOf, topicOf } from '../../../core/signals/signal.ts';
+import { visibleChange, visibleSignal } from '../../../core/signals/visible.ts';
+import { jsonFrame } from '../../../core/streams/sse.ts';
+import type { ThingEvent } from '../../../core/twins/events.ts';
 
 /** Turns events into SSE frames, as one set of query parameters asks. */
 export class EventView {

@@ -1,5 +1,5 @@
-import { ApiError } from './errors.ts';
-import { isValidKey, quote } from './json/keys.ts';
+import { ApiError } from '../errors.ts';
+import { isValidKey, quote } from '../json/keys.ts';
 
 export const DEFAULT_NAMESPACE = 'org.eclipse.ditto';
 const MAX_ID_LENGTH = 256;

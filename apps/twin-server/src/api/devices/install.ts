@@ -1,0 +1,16 @@
+import type { Needs } from '../../features/feature.ts';
+import { addMasterKeyRoutes } from './master-key-routes.ts';
+import { addKeyRoutes, addRegistrationRoutes } from './routes.ts';
+
+export function install({
+  app,
+  data,
+  secrets,
+  enrolment,
+  brokerAddress,
+  deviceKeys,
+}: Needs<'app' | 'data' | 'secrets' | 'enrolment' | 'brokerAddress' | 'deviceKeys'>): void {
+  addMasterKeyRoutes(app, secrets);
+  addRegistrationRoutes(app, { data, enrolment, brokerAddress });
+  addKeyRoutes(app, deviceKeys);
+}

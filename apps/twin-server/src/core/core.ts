@@ -1,0 +1,83 @@
+import type { Certificates } from '../base/tls/certificates.ts';
+import type { Foundation } from '../storage/foundation.ts';
+import { BrokerLocator } from './devices/broker-address.ts';
+import { Bundles } from './devices/bundles.ts';
+import { DeviceKeys } from './devices/device-keys.ts';
+import { Enrolment } from './devices/enrolment.ts';
+import { Registry } from './devices/registry.ts';
+import { revokeOnDeletion, scheduleUpkeep } from './devices/upkeep.ts';
+import type { SecurityEvents } from './events/events.ts';
+import { startSecurityEvents } from './events/upkeep.ts';
+import { Fleet } from './fleet/fleet.ts';
+import { Users } from './identity/users.ts';
+import { Keyring } from './keys/keyring.ts';
+import { masterKeySource } from './keys/master-key.ts';
+import { Expiries } from './policies/expiry.ts';
+import { Policies } from './policies/policies.ts';
+import { Search } from './search/search.ts';
+import { ThingFeed } from './signals/feed.ts';
+import { Connections } from './streams/connections.ts';
+import { Deletion } from './twins/deletion.ts';
+import { Guard } from './twins/guard.ts';
+import { Things } from './twins/things.ts';
+
+/** What the core layer offers to those above it. */
+export interface Core {
+  readonly users: Users;
+  readonly things: Things;
+  readonly policies: Policies;
+  readonly guard: Guard;
+  readonly expiries: Expiries;
+  readonly deletion: Deletion;
+  readonly feed: ThingFeed;
+  readonly search: Search;
+  readonly fleet: Fleet;
+  readonly connections: Connections;
+  readonly events: SecurityEvents;
+  readonly secrets: Keyring;
+  readonly registry: Registry;
+  readonly brokerAddress: BrokerLocator;
+  readonly bundles: Bundles;
+  readonly enrolment: Enrolment;
+  readonly deviceKeys: DeviceKeys;
+}
+
+export async function openCore(
+  foundation: Foundation,
+  certificates: Certificates | undefined,
+): Promise<Core> {
+  const { settings, data, vault, lifecycle } = foundation;
+  const guard = new Guard(data);
+  const deletion = new Deletion(data);
+  const search = new Search(data, guard);
+  const expiries = new Expiries(foundation);
+  const connections = new Connections(foundation);
+  const secrets = await Keyring.open(vault, masterKeySource(settings));
+  const brokerAddress = new BrokerLocator(settings);
+  const bundles = new Bundles(settings, brokerAddress, certificates?.authority);
+
+  revokeOnDeletion(vault, deletion);
+  scheduleUpkeep(foundation);
+  expiries.onEnd((subject) => connections.endFor(subject));
+  lifecycle.add({ start: () => void search.visibility.warmUp().catch(lifecycle.onError) });
+
+  return {
+    users: new Users(vault),
+    things: new Things(data, deletion),
+    policies: new Policies(data),
+    guard,
+    expiries,
+    deletion,
+    feed: new ThingFeed(data),
+    search,
+    fleet: new Fleet({ data, vault, guard, search }),
+    connections,
+    events: startSecurityEvents(foundation),
+    secrets,
+    registry: new Registry(vault, secrets),
+    brokerAddress,
+    bundles,
+    enrolment: new Enrolment({ data, vault, secrets, bundles, deletion }),
+    deviceKeys: new DeviceKeys({ vault, guard, secrets, bundles, brokerAddress }),
+  };
+}

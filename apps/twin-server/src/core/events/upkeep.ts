@@ -1,0 +1,33 @@
+import { Counter } from 'prom-client';
+import type { Foundation } from '../../storage/foundation.ts';
+import { things } from '../twins/record.ts';
+import { SecurityEvents } from './events.ts';
+import { forgetEvents, groupsOf } from './record.ts';
+
+const FLUSH_MS = 500;
+const EXPIRY_MS = 3_600_000;
+
+/** Security events that are counted, stored and expired for as long as the server runs. */
+export function startSecurityEvents({
+  data,
+  metrics,
+  lifecycle,
+  cluster,
+}: Pick<Foundation, 'data' | 'metrics' | 'lifecycle' | 'cluster'>): SecurityEvents {
+  const counter = new Counter({
+    name: 'twinseal_security_events_total',
+    help: 'Refused frames and logins, and lost readings.',
+    labelNames: ['kind'],
+    registers: [metrics],
+  });
+  const events = new SecurityEvents(data, ({ kind, count }) => counter.inc({ kind }, count));
+  lifecycle.add({ stop: () => events.flush() });
+  lifecycle.every(FLUSH_MS, () => events.flush());
+  lifecycle.every(EXPIRY_MS, () => cluster.leads && events.expire(Date.now()));
+  // A deleted thing's events stay for admins, but not for whoever takes its id next.
+  data.watch(things, ({ key, at, change }) => {
+    if (change.op !== 'create' || groupsOf(data, key).length === 0) return;
+    data.transact((transaction) => forgetEvents(transaction, key, at)).catch(lifecycle.onError);
+  });
+  return events;
+}

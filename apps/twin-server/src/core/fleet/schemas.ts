@@ -1,0 +1,28 @@
+import { type Static, Type } from 'typebox';
+import { ThingId } from '../devices/schemas.ts';
+
+const strict = { additionalProperties: false } as const;
+
+const STATUSES = ['online', 'asleep', 'offline', 'never-seen', 'revoked', 'no-device'] as const;
+
+/** `no-device` is a thing that is only written through the API. */
+export type DeviceStatus = (typeof STATUSES)[number];
+
+/** Besides a status: `fault` for a sensor fault, and `attention` for all that the overview lists. */
+export const StatusFilter = Type.Enum([...STATUSES, 'fault', 'attention', 'simulated']);
+export type StatusFilter = Static<typeof StatusFilter>;
+
+export const selectors = {
+  q: Type.Optional(
+    Type.String({ maxLength: 200, description: 'Words to find in the id or the attributes.' }),
+  ),
+  filter: Type.Optional(Type.String({ maxLength: 4000, description: 'RQL, as in Ditto search.' })),
+  status: Type.Optional(StatusFilter),
+};
+
+/** The things that match every part given. */
+export const Selection = Type.Object(
+  { ...selectors, thingIds: Type.Optional(Type.Array(ThingId, { maxItems: 10_000 })) },
+  strict,
+);
+export type Selection = Static<typeof Selection>;

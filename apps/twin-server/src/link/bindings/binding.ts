@@ -1,0 +1,27 @@
+import type { Addressee } from '../commands/commands.ts';
+
+/** What a login on the embedded broker may do. Its user name is the device's handle. */
+export interface BrokerLogin {
+  readonly thingId: string;
+  /** The topic on which it talks to the server. */
+  readonly uplink: string;
+  check(password: string): 'accepted' | 'auth-failure' | 'revoked';
+  /** For any topic but the uplink. */
+  onPublish(topic: string): 'allow' | 'discard' | 'deny';
+  mayRead(topic: string): boolean;
+}
+
+/** One format that devices speak. It opens their payloads, gives readings to the intake, and sends their commands. */
+export interface Binding {
+  /** The topic filters that this server must hear on an outside broker. */
+  filters(): readonly string[];
+  /** False if the topic is not one of this binding's. */
+  receive(topic: string, payload: Uint8Array): boolean;
+  /** The broker may now deliver copies of what it has delivered before. */
+  brokerReconnected?(): void;
+  login(handle: string): BrokerLogin | undefined;
+  /** The thing's device, if it speaks this format. */
+  addressee(thingId: string): Addressee | undefined;
+  /** Whether the handle is that of a device with a working key. */
+  isActive(handle: string): boolean;
+}

@@ -1,0 +1,41 @@
+import { addAuditCommands } from '../api/audit/cli.ts';
+import { addDeviceRegistryCommands } from '../api/devices/cli.ts';
+import { addKeyCommands } from '../api/devices/key-cli.ts';
+import { addEventCommands } from '../api/events/cli.ts';
+import { addGroupCommands } from '../api/groups/cli.ts';
+import { addLegacyCommands } from '../api/legacy/cli.ts';
+import { addTokenCommands } from '../api/login/token-cli.ts';
+import { addUserCommands } from '../api/login/user-cli.ts';
+import type { Feature } from '../features/feature.ts';
+import { addBackupCommands } from '../tools/backup/cli.ts';
+import { addDrillCommands } from '../tools/drill/cli.ts';
+import { addFlashCommands } from '../tools/flash/cli.ts';
+import { addLabCommands } from '../tools/lab/cli.ts';
+import { addSimulateCommands } from '../tools/simulate/cli.ts';
+import { addResetPasswordCommand } from './reset-password-cli.ts';
+
+/** Everything above the link. The first two come first because their hooks apply to every route. */
+export const FEATURES: readonly Feature[] = [
+  { server: () => import('../api/operations/install.ts') },
+  { server: () => import('../api/login/install.ts'), cli: ['People', addUserCommands, addTokenCommands] },
+  { server: () => import('../api/audit/routes.ts'), cli: ['People', addAuditCommands] },
+  { server: () => import('../api/ditto/install.ts') },
+  {
+    server: () => import('../api/devices/install.ts'),
+    cli: ['Devices', addDeviceRegistryCommands, addKeyCommands],
+  },
+  { server: () => import('../api/events/routes.ts'), cli: ['Devices', addEventCommands] },
+  { server: () => import('../api/link/install.ts') },
+  { server: () => import('../api/legacy/routes.ts'), cli: ['Devices', addLegacyCommands] },
+  { server: () => import('../api/groups/routes.ts'), cli: ['Devices', addGroupCommands] },
+  { server: () => import('../api/fleet/install.ts') },
+  { server: () => import('../features/alerts/install.ts') },
+  { server: () => import('../features/history/install.ts') },
+  { server: () => import('../features/jobs/install.ts') },
+  { server: () => import('../features/vendors/routes.ts') },
+  { server: () => import('../tools/simulate/install.ts'), cli: ['Devices', addSimulateCommands] },
+  { server: () => import('../tools/drill/routes.ts'), cli: ['Devices', addDrillCommands] },
+  { server: () => import('../tools/lab/install.ts'), cli: ['Measuring', addLabCommands] },
+  { cli: ['Devices', addFlashCommands] },
+  { cli: ['Server', addBackupCommands, addResetPasswordCommand] },
+];
