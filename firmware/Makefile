@@ -9,7 +9,7 @@
 BUILD ?= build
 CFLAGS ?= -O1 -g
 
-LIBRARY := $(wildcard lib/twinseal/src/*.c lib/twinseal/src/ascon/*.c lib/twinseal/src/mbedtls/*.c)
+LIBRARY := $(filter-out lib/twinseal/src/esp32/%,$(wildcard lib/twinseal/src/*.c lib/twinseal/src/*/*.c))
 PORTED := $(LIBRARY) $(wildcard posix/*.c)
 HOST := $(PORTED) app/app.c
 RIG := $(wildcard test/rig/*.c)

@@ -8,15 +8,18 @@ export {
 } from './bundle.ts';
 export { asconCxof, asconOpen, asconSeal } from './cipher/ascon.ts';
 export { DeviceEnd } from './device/device-end.ts';
+export type * from './device/extensions.ts';
 export type { GroupState } from './device/groups.ts';
 export * from './device/host.ts';
 export * from './ledger.ts';
 export type * from './model.ts';
+export type * from './server/extensions.ts';
 export type * from './server/host.ts';
 export { ServerEnd } from './server/server-end.ts';
 export * from './topics.ts';
 export type { Json, JsonObject } from './values.ts';
 export { refuseAll } from './values.ts';
 export { type Downlink, MAX_GROUPS, MAX_PLAINTEXT_BYTES } from './wire/downlinks.ts';
+export type { ExtensionDownlink, ExtensionMessage } from './wire/extensions.ts';
 export { frameName, MAX_FRAME_BYTES } from './wire/frames.ts';
 export { MAX_PATCH_BYTES, type Uplink } from './wire/uplinks.ts';

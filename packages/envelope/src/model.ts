@@ -21,6 +21,8 @@ export interface Profile {
   readonly sleeps: boolean;
   readonly rotates: boolean;
   readonly joinsGroups: boolean;
+  /** The bits of `abilities` that announce extensions, in their places. Absent when there are none. */
+  readonly extensions?: number;
   /** The largest downlink plaintext that it takes, in bytes. */
   readonly inbox: number;
   /** The worst error of its clock, in parts per million. */

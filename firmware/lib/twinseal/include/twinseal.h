@@ -3,6 +3,7 @@
 #define TWINSEAL_H
 
 #include "twinseal/cbor.h"
+#include "twinseal/extension.h"
 #include "twinseal/field.h"
 #include "twinseal/port.h"
 #include "twinseal/state.h"
@@ -98,6 +99,7 @@ ts_link ts_link_state(const ts_device *device);
 struct ts_device {
   const ts_port *port;
   const ts_application *application;
+  ts_extension *extensions;
   uint32_t clock; /* the port's, when last read */
   bool is_connected, is_receiving;
   ts_state state;

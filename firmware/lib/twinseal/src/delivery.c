@@ -112,9 +112,9 @@ void ts_poll_delivery(ts_device *device) {
 }
 
 /* Closes the requests up to `counter`, and learns from how long that one took. */
-static void close_requests(ts_device *device, uint32_t counter, ts_value trailing_items) {
+static void close_requests(ts_device *device, uint32_t counter, ts_value time_item) {
   ts_ack_request *ack = &device->state.session.ack;
-  uint64_t server_time = ts_take_head(&trailing_items, TS_CBOR_UNSIGNED);
+  uint64_t server_time = ts_take_head(&time_item, TS_CBOR_UNSIGNED);
   if (ack->open_count == 0) return;
   /* If the request has been forgotten, it took longer than the oldest that is still open. */
   uint32_t at_least = ts_since(device, ack->open[ack->open_count - 1].sent_at);
@@ -126,7 +126,7 @@ static void close_requests(ts_device *device, uint32_t counter, ts_value trailin
     if (request->counter != counter) continue;
     uint32_t round_trip = ts_since(device, request->sent_at);
     ts_observe_round_trip(device, round_trip);
-    if (trailing_items.at) ts_correct_group_clock(device, server_time, round_trip);
+    if (time_item.at) ts_correct_group_clock(device, server_time, round_trip);
   }
 }
 
@@ -136,7 +136,9 @@ bool ts_on_ack(ts_device *device, ts_value items) {
   uint32_t counter = ts_take_unsigned(&items), next = ts_take_unsigned(&items);
   if (!ts_as_boolean(&ack->server_has_more, ts_take(&items))) return false;
 
-  close_requests(device, counter, items);
+  close_requests(device, counter, ts_take(&items));
+  device->state.session.server_abilities = (uint8_t)ts_take_unsigned(&items);
+  device->state.session.is_acknowledged = true;
   if (device->state.handshake.is_for_silence) ts_stop_handshake(device);
   device->state.has_delivered |= next > queue->floor;
   ts_queue_drop_below(device, next);

@@ -71,13 +71,13 @@ void ts_receive(ts_device *device, const uint8_t *group, uint8_t *frame, size_t 
 
 void ts_poll(ts_device *device) {
   ts_now(device);
-  if (!device->is_connected) return;
-  if (device->state.handshake.step != TS_STEP_DONE) {
-    ts_poll_handshake(device);
-    return;
+  ts_link link = ts_link_state(device);
+  if (link == TS_LINK_HANDSHAKE) ts_poll_handshake(device);
+  if (link >= TS_LINK_ONLINE) {
+    ts_poll_declarations(device);
+    ts_poll_delivery(device);
   }
-  ts_poll_declarations(device);
-  ts_poll_delivery(device);
+  ts_poll_extensions(device);
 }
 
 ts_link ts_link_state(const ts_device *device) {

@@ -99,7 +99,7 @@ static void send_confirm(ts_device *device) {
   ts_put_unsigned(&frame, state->heartbeat);
   ts_put_unsigned(&frame, (device->application->sleeps ? ABLE_TO_SLEEP : 0u) |
                               (ts_can_rotate(port) ? ABLE_TO_ROTATE : 0u) |
-                              (port->subscribe ? ABLE_TO_JOIN : 0u));
+                              (port->subscribe ? ABLE_TO_JOIN : 0u) | ts_extension_abilities(device));
   ts_put_unsigned(&frame, (uint32_t)port->inbox_size - TS_DATA_OVERHEAD);
   ts_put_unsigned(&frame, port->drift_ppm);
   ts_put_unsigned(&frame, (uint32_t)ts_item_count(device));

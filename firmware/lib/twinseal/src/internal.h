@@ -81,8 +81,8 @@ bool ts_on_hint(ts_device *device, uint8_t *frame, size_t size);
 void ts_end_session(ts_device *device);
 ts_writer ts_start_session_frame(const ts_device *device, unsigned type);
 /* Writes the start of a message, up to `now`. `items` more must follow. */
-void ts_put_message(ts_writer *frame, const ts_device *device, ts_uplink type, unsigned items);
-ts_writer ts_start_message(const ts_device *device, ts_uplink type, unsigned items);
+void ts_put_message(ts_writer *frame, const ts_device *device, unsigned type, unsigned items);
+ts_writer ts_start_message(const ts_device *device, unsigned type, unsigned items);
 bool ts_send(ts_device *device, const ts_writer *frame);
 bool ts_on_data(ts_device *device, uint8_t *frame, size_t size, bool is_in_callback);
 /* Tells one session from another. A callback that polls the link may return into a new one. */
@@ -123,6 +123,17 @@ bool ts_can_rotate(const ts_port *port);
 bool ts_on_rotation_offer(ts_device *device, ts_value items);
 bool ts_on_rotation_commit(ts_device *device, ts_value items);
 void ts_retire_older_key(ts_device *device);
+
+/* extensions.c */
+/* Call it after ts_init and before the device connects. */
+void ts_add_extension(ts_device *device, ts_extension *extension);
+/* Whether the device is online, with a server whose acks announce the bit `ability`. */
+bool ts_server_has(const ts_device *device, unsigned ability);
+unsigned ts_extension_abilities(const ts_device *device);
+bool ts_are_keys_held(const ts_device *device);
+bool ts_is_an_extension_busy(ts_device *device);
+void ts_poll_extensions(ts_device *device);
+bool ts_on_extension_message(ts_device *device, uint32_t type, ts_value items);
 
 /* groups.c */
 void ts_set_group_clock(ts_device *device, uint64_t time);

@@ -38,6 +38,7 @@ bool ts_on_rotation_offer(ts_device *device, ts_value items) {
   uint32_t version = ts_take_unsigned(&items);
   const uint8_t *server_public = ts_take_bytes(&items, TS_X25519_SIZE);
   if (!server_public || !ts_can_rotate(device->port) || !current || version <= current->version) return false;
+  if (ts_are_keys_held(device)) return true; /* the server will repeat the offer */
 
   bool is_repeat =
       version == exchange->version && memcmp(server_public, exchange->server_public, TS_X25519_SIZE) == 0;

@@ -21,13 +21,13 @@ ts_writer ts_start_session_frame(const ts_device *device, unsigned type) {
   return frame;
 }
 
-void ts_put_message(ts_writer *frame, const ts_device *device, ts_uplink type, unsigned items) {
+void ts_put_message(ts_writer *frame, const ts_device *device, unsigned type, unsigned items) {
   ts_put_head(frame, TS_CBOR_ARRAY, 2 + items);
   ts_put_unsigned(frame, type);
   ts_put_head(frame, TS_CBOR_UNSIGNED, device->state.now);
 }
 
-ts_writer ts_start_message(const ts_device *device, ts_uplink type, unsigned items) {
+ts_writer ts_start_message(const ts_device *device, unsigned type, unsigned items) {
   ts_writer frame = ts_start_session_frame(device, TS_DATA);
   ts_put_message(&frame, device, type, items);
   return frame;
@@ -79,7 +79,7 @@ static bool dispatch(ts_device *device, ts_value message, bool is_in_callback) {
     case GROUPS:
       return ts_on_groups(device, message);
     default:
-      return true; /* from a later release */
+      return ts_on_extension_message(device, type, message);
   }
 }
 

@@ -7,6 +7,7 @@ bool ts_may_sleep(ts_device *device) {
   ts_now(device);
   if (ts_link_state(device) < TS_LINK_ONLINE || ts_held(device) > 0) return false;
   if (session->ack.is_awaited || session->ack.is_due || session->items_to_declare > 0) return false;
+  if (ts_is_an_extension_busy(device)) return false;
   uint32_t listen = ts_patience(device);
   return !session->ack.server_has_more ||
          (ts_since(device, session->sent_at) >= listen && ts_since(device, session->heard_at) >= listen);

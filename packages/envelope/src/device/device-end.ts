@@ -1,13 +1,15 @@
 import type { Profile } from '../model.ts';
 import type { JsonObject } from '../values.ts';
+import { encodeCbor } from '../wire/cbor.ts';
 import { counterOf } from '../wire/channel.ts';
-import { type Downlink, decodeDownlink } from '../wire/downlinks.ts';
+import { type Downlink, decodeDownlink, type ReceivedDownlink } from '../wire/downlinks.ts';
 import { type Address, DATA, frameType, HINT, WELCOME } from '../wire/frames.ts';
 import { openHint } from '../wire/handshake.ts';
 import { encodeNotice, encodePatch, type Notice } from '../wire/uplinks.ts';
 import { answerCommand, answerDesired, answerOffer } from './answers.ts';
 import { Delivery, type Send } from './delivery.ts';
 import { Dialler } from './dialler.ts';
+import type { DeviceExtension, SessionLink } from './extensions.ts';
 import { Groups } from './groups.ts';
 import type { DeviceHost, DeviceIdentity, DeviceOptions } from './host.ts';
 import { Keyring } from './keyring.ts';
@@ -32,6 +34,10 @@ export class DeviceEnd {
   readonly #dialler: Dialler;
   readonly #outbox: Outbox;
   readonly #patience = new Patience();
+  readonly #extensions: readonly DeviceExtension[];
+  readonly #byDownlink = new Map<number, DeviceExtension>();
+  /** The latest established session, for the extensions. */
+  #link: SessionLink | undefined;
   #isConnected = false;
   /** The session's counter when the broker last connected. */
   #connectedWith = 0;
@@ -50,6 +56,9 @@ export class DeviceEnd {
     this.#dialler = new Dialler(this.#address, this.#keyring, this.#patience, host);
     this.#outbox = new Outbox(this.#options.queueLimit);
     this.groups = new Groups(handle, this.#options.drift, this.#patience, host);
+    this.#extensions = host.extensions ?? [];
+    for (const extension of this.#extensions)
+      for (const type of extension.downlinks) this.#byDownlink.set(type, extension);
   }
 
   get online(): boolean {
@@ -73,7 +82,8 @@ export class DeviceEnd {
   /** The monotonic time by which to call `tick`. Any other call may change it. */
   get dueAt(): number {
     const dueAt = this.#isConnected ? (this.#delivery?.dueAt ?? this.#dialler.dueAt) : undefined;
-    return Math.min(dueAt ?? NEVER, this.groups.heldUntil ?? NEVER);
+    const extensions = this.online ? this.#extensions.map((extension) => extension.dueAt) : [];
+    return Math.min(dueAt ?? NEVER, this.groups.heldUntil ?? NEVER, ...extensions);
   }
 
   /** Call once the broker has granted the subscription, each time. */
@@ -118,6 +128,7 @@ export class DeviceEnd {
       this.#dial();
       this.#interrupted = delivery;
     }
+    if (this.#delivery && this.#link) for (const extension of this.#extensions) extension.tick(this.#link);
     if (this.#host.monotonic() < (this.#dialler.dueAt ?? NEVER)) return;
     if (this.#dialler.step(now) && this.#session) {
       const { listen } = this.#patience;
@@ -165,9 +176,11 @@ export class DeviceEnd {
     if (!session.channel.accept(counterOf(frame))) return false;
     this.#prolongHold();
     if (!session.established) this.#establish(session);
-    let message: Downlink | undefined;
+    let message: ReceivedDownlink | undefined;
     try {
-      message = decodeDownlink(plaintext);
+      message = decodeDownlink(plaintext, this.#byDownlink);
+      if (message?.type === 'extension' && this.#link)
+        this.#byDownlink.get(message.number)?.receive(this.#link, message);
     } catch {
       return false;
     }
@@ -181,14 +194,27 @@ export class DeviceEnd {
     this.#dialler.stop();
     const send: Send = (plaintext, askedAt) => this.#send(session, plaintext, askedAt);
     this.#delivery = new Delivery(session, this.#outbox, this.#options, this.#patience, this.#now(), send);
+    const patience = this.#patience;
+    this.#link = {
+      get serverAbilities() {
+        return session.serverAbilities;
+      },
+      get patience() {
+        return patience.listen;
+      },
+      now: () => this.#now(),
+      send: (type, items) => send(encodeCbor([type, this.#now(), ...items])),
+    };
   }
 
-  #obey(session: Session, message: Downlink): void {
+  #obey(session: Session, message: ReceivedDownlink): void {
     const say = (notice: Notice): void => this.#send(session, encodeNotice(this.#now(), notice));
     switch (message.type) {
       case 'ack':
         this.#learnFrom(session, message);
         this.#acknowledged(message.counter, message.next);
+        session.serverAbilities = message.abilities ?? 0;
+        if (this.#link) for (const extension of this.#extensions) extension.acknowledged?.(this.#link);
         break;
       case 'command':
         answerCommand(session, message, this.#host, say);
@@ -201,6 +227,7 @@ export class DeviceEnd {
           say({ type: 'declaration', index, item });
         break;
       case 'rotation-offer':
+        if (this.#extensions.some((extension) => extension.holdsKeys)) break;
         answerOffer(session, message, this.#address.handle, this.#host, say);
         break;
       case 'rotation-commit': {

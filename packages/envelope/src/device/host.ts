@@ -3,6 +3,7 @@ import { fromHex, toHex } from '../bytes.ts';
 import { derive } from '../cipher/suites.ts';
 import type { Command, Declaration, Environment, Reply, VersionedKey } from '../model.ts';
 import type { JsonObject } from '../values.ts';
+import type { DeviceExtension } from './extensions.ts';
 
 /** The world around the device end. */
 export interface DeviceHost extends Environment {
@@ -16,6 +17,7 @@ export interface DeviceHost extends Environment {
   storeKeys?(keys: readonly VersionedKey[]): boolean;
   /** The device's groups were dealt anew. Without it, the device joins none. */
   groupsChanged?(): void;
+  readonly extensions?: readonly DeviceExtension[];
 }
 
 /** Times are in ms. */

@@ -46,6 +46,7 @@ export function profileOf(options: Required<DeviceOptions>, host: DeviceHost): P
     sleeps,
     rotates: host.storeKeys !== undefined,
     joinsGroups: host.groupsChanged !== undefined,
+    extensions: host.extensions?.reduce((bits, { ability }) => bits | ability, 0),
     inbox: MAX_PLAINTEXT_BYTES,
     drift,
     itemCount: declarations.length,

@@ -22,6 +22,7 @@ export class Session {
   readonly terms: Uint8Array;
   /** Whether the server has been heard in it. */
   established = false;
+  serverAbilities = 0;
 
   commandNumber = 0;
   reply: Reply | undefined;

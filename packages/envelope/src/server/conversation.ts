@@ -2,6 +2,7 @@ import { type Json, refuseAll } from '../values.ts';
 import { readDeclaration } from '../wire/declarations.ts';
 import type { ReadingMessage, Uplink } from '../wire/uplinks.ts';
 import { Commands } from './commands.ts';
+import { Extensions } from './extensions.ts';
 import type { KnownDevice, OutgoingCommand, ServerHost } from './host.ts';
 import { Questions } from './questions.ts';
 import { Rotations } from './rotations.ts';
@@ -9,6 +10,7 @@ import type { Session } from './session.ts';
 
 /** What is said inside sessions. Every message that reaches it is authentic and new. */
 export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingCommand> {
+  readonly extensions: Extensions<Device, Outgoing>;
   readonly #host: ServerHost<Device, Outgoing>;
   readonly #questions: Questions<Device, Outgoing>;
   readonly #commands: Commands<Device, Outgoing>;
@@ -19,6 +21,7 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     this.#questions = new Questions(host);
     this.#commands = new Commands(host, this.#questions);
     this.#rotations = new Rotations(host, this.#questions);
+    this.extensions = new Extensions(host, this.#questions);
   }
 
   begin(session: Session<Outgoing>, device: Device, listen: number): void {
@@ -29,6 +32,7 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     this.#host.opened(device, profile);
     this.sendDesired(session, device);
     this.sendGroups(session, device);
+    this.extensions.begin(session, device);
     if (this.#host.knownDigest(device) === profile.digest) return;
     if (profile.itemCount === 0) {
       this.#host.declared(device, profile.digest, []);
@@ -126,6 +130,9 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
         break;
       case 'groups-result':
         if (message.version === session.groupsVersion) this.#questions.close(session, 'groups');
+        break;
+      case 'extension':
+        this.extensions.hear(session, device, message);
         break;
     }
     return 0;

@@ -10,6 +10,8 @@ const MAX_TRIES = 10;
 /** Sends downlinks, and repeats those that need an answer. Only sessions in `busy` cost time in a tick. */
 export class Questions<Device extends KnownDevice, Outgoing extends OutgoingCommand> {
   readonly busy = new Set<Session<Outgoing>>();
+  /** The server's, as the ack announces them to devices that have an extension. */
+  abilities = 0;
   readonly #host: ServerHost<Device, Outgoing>;
 
   constructor(host: ServerHost<Device, Outgoing>) {
@@ -58,7 +60,7 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
       waiting = true;
       if (now < question.dueAt) continue;
       question.dueAt = now + retryWait(session, question.tries++);
-      this.#send(session, question.message);
+      this.send(session, question.message);
     }
     return waiting;
   }
@@ -66,8 +68,9 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
   acknowledge(session: Session<Outgoing>, counter: number, next: number): void {
     const more = session.questions !== undefined;
     session.keptAwake = more && session.profile.sleeps ? { counter, next } : undefined;
-    const ack = { type: 'ack', counter, next, more } as const;
-    this.#send(session, session.isInGroup ? { ...ack, serverTime: Math.floor(this.#host.now()) } : ack);
+    const abilities = session.profile.extensions && this.abilities;
+    const ack = { type: 'ack', counter, next, more, ...(abilities && { abilities }) } as const;
+    this.send(session, session.isInGroup ? { ...ack, serverTime: Math.floor(this.#host.now()) } : ack);
   }
 
   /** Lets a sleeper go back to sleep as soon as it has answered everything. */
@@ -76,17 +79,17 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
     if (keptAwake && questions === undefined) this.acknowledge(session, keptAwake.counter, keptAwake.next);
   }
 
+  send(session: Session<Outgoing>, message: Downlink): void {
+    if (session.state !== 'live' || session.channel.exhausted) return;
+    this.#host.publish(session.handle, session.channel.seal(encodeDownlink(message)), message);
+    // A sleeper that is told there is no more may sleep at once.
+    if (message.type === 'ack' && !message.more) session.listensUntil = 0;
+  }
+
   #open(session: Session<Outgoing>, subject: Subject, message: Downlink | undefined): void {
     session.questions ??= new Map();
     session.questions.set(subject, { message, dueAt: Number.NEGATIVE_INFINITY, tries: 0 });
     this.busy.add(session);
-  }
-
-  #send(session: Session<Outgoing>, message: Downlink): void {
-    if (session.state !== 'live' || session.channel.exhausted) return;
-    this.#host.publish(session.handle, session.channel.seal(encodeDownlink(message)), message);
-    // A sleeper that is told there is no more may sleep at once.
-    if (session.questions === undefined) session.listensUntil = 0;
   }
 }
 

@@ -7,6 +7,7 @@ import { readHello, readTerms, sealHint, sealWelcome, verifyHello } from '../wir
 import { decodeUplink, problemOf, type Uplink } from '../wire/uplinks.ts';
 import { Conversation } from './conversation.ts';
 import { DeviceClock } from './device-clock.ts';
+import type { Peer, ServerExtension } from './extensions.ts';
 import type { KnownDevice, OutgoingCommand, ServerHost } from './host.ts';
 import { AnsweredHellos } from './recent.ts';
 import { Refusals } from './refusals.ts';
@@ -63,6 +64,18 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
 
   groupsChanged(handle: string): void {
     this.#ifLive(handle, (session, device) => this.#conversation.sendGroups(session, device));
+  }
+
+  extend(extension: ServerExtension<Device>): void {
+    this.#conversation.extensions.add(extension);
+  }
+
+  /** The device's live session, if it announced the extension with the bit `ability`. */
+  peer(handle: string, ability: number): Peer<Device> | undefined {
+    const device = this.#host.device(handle);
+    const session = device && this.#current(device);
+    if (!device || session?.state !== 'live' || !session.has(ability)) return undefined;
+    return this.#conversation.extensions.peer(session, device);
   }
 
   /** A broker may now deliver frames again, however old. */
@@ -219,7 +232,7 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
 
   #decode(device: Device, frame: Uint8Array, plaintext: Uint8Array): Uplink | undefined {
     try {
-      const message = decodeUplink(plaintext);
+      const message = decodeUplink(plaintext, this.#conversation.extensions.byUplink);
       if ((frame[0] === CONFIRM) === (message?.type === 'profile')) return message;
       this.#refuse.badMessage(device, 'a profile belongs in a confirm, and nothing else does');
     } catch (error) {

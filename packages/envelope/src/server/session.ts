@@ -7,8 +7,8 @@ import type { DeviceClock } from './device-clock.ts';
 import type { KnownDevice } from './host.ts';
 import { RecentCounters } from './recent.ts';
 
-/** The kinds of downlink that wait for an answer. At most one of each is under way. */
-export type Subject = 'desired' | 'describe' | 'groups' | 'rotation' | 'command';
+/** The kinds of downlink that wait for an answer. At most one of each is under way. An extension's go by type. */
+export type Subject = 'desired' | 'describe' | 'groups' | 'rotation' | 'command' | number;
 
 export interface Question {
   /** Undefined while a durable step must finish first. */
@@ -93,6 +93,11 @@ export class Session<Outgoing> {
 
   get patience(): number {
     return patienceFor(this.listen);
+  }
+
+  /** Whether the device announced the extension with this bit. */
+  has(ability: number): boolean {
+    return ((this.profile.extensions ?? 0) & ability) !== 0;
   }
 
   canHear(now: number): boolean {

@@ -81,9 +81,10 @@ export class CborReader {
     return value;
   }
 
-  bytes(length: number): Uint8Array {
+  /** A byte string, of exactly `length` bytes if that is given. */
+  bytes(length?: number): Uint8Array {
     const bytes: Uint8Array = this.#expect(Type.bytes).value;
-    if (bytes.length !== length) throw new Error(`expected ${length} bytes`);
+    if (length !== undefined && bytes.length !== length) throw new Error(`expected ${length} bytes`);
     return new Uint8Array(bytes);
   }
 

@@ -3,13 +3,14 @@ import { fromHex, toHex } from '../bytes.ts';
 import type { Command, Membership } from '../model.ts';
 import type { JsonObject } from '../values.ts';
 import { CborReader, checkJson, encodeCbor } from './cbor.ts';
+import type { ExtensionDownlink, ExtensionMessage } from './extensions.ts';
 
 /** What a data frame of the largest size can hold. */
 export const MAX_PLAINTEXT_BYTES = 4068;
 export const MAX_GROUPS = 4;
 
-export type Downlink =
-  | { type: 'ack'; counter: number; next: number; more: boolean; serverTime?: number }
+type LinkDownlink =
+  | { type: 'ack'; counter: number; next: number; more: boolean; serverTime?: number; abilities?: number }
   | { type: 'command'; number: number; deadline: number; command: Command }
   | { type: 'desired'; version: number; properties: JsonObject }
   | { type: 'describe' }
@@ -17,11 +18,15 @@ export type Downlink =
   | { type: 'rotation-commit'; keyVersion: number }
   | { type: 'groups'; version: number; memberships: readonly Membership[] };
 
+export type Downlink = LinkDownlink | ({ type: 'extension' } & ExtensionDownlink);
+export type ReceivedDownlink = LinkDownlink | ExtensionMessage;
+
 /** Throws if a user's value in the message cannot be sent. */
 export function encodeDownlink(message: Downlink): Uint8Array {
   switch (message.type) {
     case 'ack': {
-      const { counter, next, more, serverTime } = message;
+      const { counter, next, more, serverTime, abilities } = message;
+      if (abilities) return encodeCbor([0, counter, next, more, serverTime ?? null, abilities]);
       return encodeCbor([0, counter, next, more, ...(serverTime === undefined ? [] : [serverTime])]);
     }
     case 'command': {
@@ -40,14 +45,19 @@ export function encodeDownlink(message: Downlink): Uint8Array {
       return encodeCbor([5, message.keyVersion]);
     case 'groups':
       return encodeCbor([6, message.version, message.memberships.slice(0, MAX_GROUPS).map(writeMembership)]);
+    case 'extension':
+      return encodeCbor([message.number, ...message.items]);
   }
 }
 
 /** How many items each type of downlink has at least. */
 const LENGTHS = [4, 6, 3, 1, 3, 2, 3];
 
-/** Undefined for a type that a later release added. Throws for anything malformed. */
-export function decodeDownlink(plaintext: Uint8Array): Downlink | undefined {
+/** Undefined for a type that is neither the link's nor among `extensions`. Throws for anything malformed. */
+export function decodeDownlink(
+  plaintext: Uint8Array,
+  extensions?: { has(type: number): boolean },
+): ReceivedDownlink | undefined {
   const reader = new CborReader(plaintext);
   const length = reader.array(1);
   const type = reader.count();
@@ -73,14 +83,23 @@ export function decodeDownlink(plaintext: Uint8Array): Downlink | undefined {
     case 6:
       return { type: 'groups', version: reader.count(), memberships: readMemberships(reader) };
     default:
-      return undefined;
+      if (!extensions?.has(type)) return undefined;
+      return { type: 'extension', number: type, items: reader, count: length - 1 };
   }
 }
 
-function readAck(reader: CborReader, length: number): Downlink {
+function readAck(reader: CborReader, length: number): LinkDownlink {
   const [counter, next, more] = [reader.count(), reader.count(), reader.json() === true];
   const serverTime = length > 4 ? reader.json() : null;
-  return { type: 'ack', counter, next, more, ...(typeof serverTime === 'number' && { serverTime }) };
+  const abilities = length > 5 ? reader.json() : null;
+  return {
+    type: 'ack',
+    counter,
+    next,
+    more,
+    ...(typeof serverTime === 'number' && { serverTime }),
+    ...(typeof abilities === 'number' && { abilities }),
+  };
 }
 
 function readCommand(reader: CborReader): Command {

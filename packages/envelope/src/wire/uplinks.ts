@@ -2,6 +2,7 @@ import { concat, fromHex, toHex } from '../bytes.ts';
 import type { Profile } from '../model.ts';
 import { isObject, type Json, type JsonObject } from '../values.ts';
 import { CborReader, checkJson, encodeCbor } from './cbor.ts';
+import { type ExtensionMessage, LINK_ABILITIES } from './extensions.ts';
 
 export const MAX_PATCH_BYTES = 4000;
 export const MAX_DECLARATIONS = 64;
@@ -38,7 +39,7 @@ export type Notice =
   | { type: 'groups-result'; version: number }
   | { type: 'profile'; listen: number; profile: Profile };
 
-export type Uplink = ReadingMessage | (Notice & { now: number });
+export type Uplink = ReadingMessage | ((Notice | ExtensionMessage) & { now: number });
 
 /** Throws, naming the cause, for a patch that the server would refuse. */
 export function encodePatch(patch: JsonObject): Uint8Array {
@@ -75,7 +76,7 @@ export function encodeNotice(now: number, notice: Notice): Uint8Array {
       return encodeCbor([6, now, notice.version]);
     case 'profile': {
       const { heartbeat, sleeps, rotates, joinsGroups, inbox, drift, itemCount, digest } = notice.profile;
-      const abilities = +sleeps | (+rotates << 1) | (+joinsGroups << 2);
+      const abilities = +sleeps | (+rotates << 1) | (+joinsGroups << 2) | (notice.profile.extensions ?? 0);
       return encodeCbor([
         7,
         now,
@@ -94,14 +95,17 @@ export function encodeNotice(now: number, notice: Notice): Uint8Array {
 /** How many items each type of uplink has at least. */
 const LENGTHS = [7, 6, 4, 5, 4, 4, 3, 9];
 
-/** Undefined for a type that a later release added. Throws for anything malformed. */
-export function decodeUplink(plaintext: Uint8Array): Uplink | undefined {
+/** Undefined for a type that is neither the link's nor among `extensions`. Throws for anything malformed. */
+export function decodeUplink(
+  plaintext: Uint8Array,
+  extensions?: { has(type: number): boolean },
+): Uplink | undefined {
   // A reading's second byte is 0.
   const reader = new CborReader(plaintext, plaintext[1] === 0);
   const length = reader.array(1);
   const type = reader.count();
   if (length < (LENGTHS[type] ?? 0)) throw new Error('too few items');
-  if (type >= LENGTHS.length) return undefined;
+  if (type >= LENGTHS.length && !extensions?.has(type)) return undefined;
   const now = reader.count();
   const count = (): number => reader.count();
   switch (type) {
@@ -119,8 +123,10 @@ export function decodeUplink(plaintext: Uint8Array): Uplink | undefined {
       return { type: 'rotation-answer', now, keyVersion: count(), devicePublic: reader.bytes(32) };
     case 6:
       return { type: 'groups-result', now, version: count() };
-    default:
+    case 7:
       return { type: 'profile', now, listen: count(), profile: readProfile(reader) };
+    default:
+      return { type: 'extension', now, number: type, items: reader, count: length - 2 };
   }
 }
 
@@ -179,6 +185,7 @@ function readProfile(reader: CborReader): Profile {
     sleeps: (abilities & 1) !== 0,
     rotates: (abilities & 2) !== 0,
     joinsGroups: (abilities & 4) !== 0,
+    ...(abilities > LINK_ABILITIES && { extensions: abilities & ~LINK_ABILITIES }),
     inbox,
     drift,
     itemCount,

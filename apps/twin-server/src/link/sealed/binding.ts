@@ -2,8 +2,10 @@ import {
   downTopic,
   groupTopic,
   handleOfUpTopic,
+  type Peer,
   partitionOf,
   ServerEnd,
+  type ServerExtension,
   upFilter,
   upTopic,
 } from '@twinseal/envelope';
@@ -54,6 +56,17 @@ export class SealedBinding implements Binding {
 
   get sessionCount(): number {
     return this.#end.sessionCount;
+  }
+
+  /** Lets a feature take uplink types of its own, and answer them. */
+  extend(extension: ServerExtension<Device>): void {
+    this.#end.extend(extension);
+  }
+
+  /** The thing's device, if it has a session on this server and announced the bit `ability`. */
+  peer(thingId: string, ability: number): Peer<Device> | undefined {
+    const device = this.#parts.registry.byThingId(thingId);
+    return device && this.#end.peer(device.handle, ability);
   }
 
   filters(): string[] {

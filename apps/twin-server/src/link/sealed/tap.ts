@@ -106,7 +106,7 @@ export class Tap {
       type: frameName(bytes) ?? 'unknown',
       size: bytes.length,
       hex: hex(bytes.subarray(0, MAX_SHOWN_BYTES)),
-      message: message?.type,
+      message: message && 'name' in message ? message.name : message?.type,
       plaintext:
         plaintext && stringifyJson(plaintext).length > MAX_SHOWN_TEXT ? 'Too long to show.' : plaintext,
     };
@@ -117,6 +117,8 @@ export class Tap {
 function shown(message: Uplink | Downlink): object {
   const { type: _type, ...fields } = message;
   switch (message.type) {
+    case 'extension':
+      return { number: message.number };
     case 'reading':
       return { sequence: message.sequence, age: message.age, patch: message.patch };
     case 'command': {
