@@ -14,6 +14,7 @@ import { Keyring } from './keys/keyring.ts';
 import { masterKeySource } from './keys/master-key.ts';
 import { Expiries } from './policies/expiry.ts';
 import { Policies } from './policies/policies.ts';
+import { Retention } from './retention/retention.ts';
 import { Search } from './search/search.ts';
 import { ThingFeed } from './signals/feed.ts';
 import { Connections } from './streams/connections.ts';
@@ -23,6 +24,7 @@ import { Things } from './twins/things.ts';
 
 /** What the core layer offers to those above it. */
 export interface Core {
+  readonly retention: Retention;
   readonly users: Users;
   readonly things: Things;
   readonly policies: Policies;
@@ -47,6 +49,7 @@ export async function openCore(
   certificates: Certificates | undefined,
 ): Promise<Core> {
   const { settings, data, vault, lifecycle } = foundation;
+  const retention = await Retention.open(foundation);
   const guard = new Guard(data);
   const deletion = new Deletion(data);
   const search = new Search(data, guard);
@@ -62,6 +65,7 @@ export async function openCore(
   lifecycle.add({ start: () => void search.visibility.warmUp().catch(lifecycle.onError) });
 
   return {
+    retention,
     users: new Users(vault),
     things: new Things(data, deletion),
     policies: new Policies(data),

@@ -11,7 +11,7 @@ let server: TestServer;
 beforeAll(async () => {
   server = await startTestServer({ trustProxy: 'loopback' });
   // The clock stands still, so that no allowance refills unless a test says so.
-  vi.useFakeTimers({ toFake: ['Date'] });
+  vi.useFakeTimers({ toFake: ['Date', 'performance'] });
 });
 
 afterAll(() => {
@@ -54,7 +54,7 @@ test('guesses in parallel get ten hashes, and lock out nobody else', async () =>
   expect((await attempt('target', 'target-password', '192.0.2.1')).status).toBe(200);
   expect((await attempt('target', 'target-password', '192.0.2.2')).status).toBe(200);
 
-  vi.setSystemTime(Date.now() + 6000);
+  vi.advanceTimersByTime(6000);
   expect((await attempt('target', 'target-password', '192.0.2.66')).status).toBe(200);
 });
 

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
-import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { ADMIN_PASSWORD, apiClient, basic, startTestServer, type TestServer } from '../support/server.ts';
+import { setTime } from '../support/time.ts';
 
 let server: TestServer;
 beforeAll(async () => {
   server = await startTestServer({ publicUrl: 'https://twins.example' });
 });
 afterAll(() => server.stop());
-afterEach(() => vi.useRealTimers());
 
 const cookieOf = (answer) => answer.headers.get('set-cookie').split(';')[0];
 
@@ -39,7 +39,7 @@ test('a login survives a restart, and ends at logout', async () => {
 
 test('a login ends after 14 days', async () => {
   const browser = await logIn();
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 14 * 86_400_000 });
+  setTime(Date.now() + 14 * 86_400_000);
   expect((await browser.get('/api/fleet/me')).status).toBe(401);
 });
 

@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { apiClient, startTestServer, type TestServer } from '../support/server.ts';
+import { setTime } from '../support/time.ts';
 
 let server: TestServer;
 beforeAll(async () => {
   server = await startTestServer();
 });
 afterAll(() => server.stop());
-afterEach(() => vi.useRealTimers());
 
 async function tokenOf(owner, wanted = {}) {
   const { body } = await owner.post('/api/fleet/tokens', { label: 'script', ...wanted });
@@ -91,9 +91,9 @@ describe('tokens', () => {
   test('a token expires at its very moment', async () => {
     const expiresAt = Date.now() + 60_000;
     const { client } = await tokenOf(server.admin, { expiresAt });
-    vi.useFakeTimers({ toFake: ['Date'], now: expiresAt - 1 });
+    setTime(expiresAt - 1);
     expect((await client.get('/api/fleet/me')).status).toBe(200);
-    vi.setSystemTime(expiresAt);
+    setTime(expiresAt);
     expect((await client.get('/api/fleet/me')).status).toBe(401);
   });
 
@@ -107,7 +107,7 @@ describe('tokens', () => {
   test.each([
     ['its token is revoked', (_name, id) => server.admin.delete(`/api/fleet/tokens/${id}`)],
     ['its user is removed', (name) => server.admin.delete(`/api/fleet/users/${name}`)],
-    ['its token expires', () => vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 })],
+    ['its token expires', () => setTime(Date.now() + 3_600_000)],
   ])('a stream ends when %s', async (title, end) => {
     const name = title.replaceAll(' ', '-');
     const { id, client } = await tokenOf(await server.addUser(name), { expiresAt: Date.now() + 600_000 });

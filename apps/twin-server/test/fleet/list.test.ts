@@ -1,4 +1,5 @@
-import { beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
+import { setTime } from '../support/time.ts';
 import { type Api, useFleet } from './support.ts';
 
 const fleet = useFleet();
@@ -121,6 +122,6 @@ test('a list follows each way in which access or a twin can change', async () =>
   await fleet.admin.put('/api/2/policies/g:1/entries/uma', entryUntil(new Date(inAnHour).toISOString()));
   const total = async () => (await fleet.read('overview', user)).total;
   expect(await total()).toBe(1);
-  const clock = vi.spyOn(Date, 'now').mockReturnValue(inAnHour + 2 * 3_600_000);
+  const clock = setTime(inAnHour + 2 * 3_600_000);
   expect(await total().finally(() => clock.mockRestore())).toBe(0);
 });

@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { setTime } from '../support/time.ts';
 import { failure, R, revoke, useTwins } from '../things/support.ts';
 
 const world = useTwins();
@@ -58,9 +59,9 @@ test('access ends at the very millisecond, without waiting for any job', async (
   const { things, users } = world.server.parts;
   const read = () =>
     things.answer({ actor: users.principal('bob'), method: 'GET', id: thing.id, path: [], headers: {} });
-  const now = vi.spyOn(Date, 'now').mockReturnValue(until - 1);
+  setTime(until - 1);
   expect(read().status).toBe(200);
-  now.mockReturnValue(until);
+  setTime(until);
   expect(read).toThrow(/does not exist/);
 });
 
@@ -70,8 +71,7 @@ test('a grant that runs out across a restart is removed, logged and announced', 
   await world.server.restart();
   const ended = [];
   world.server.parts.expiries.onEnd((subject) => ended.push(subject));
-  const realNow = Date.now;
-  vi.spyOn(Date, 'now').mockImplementation(() => Math.max(realNow(), until));
+  setTime(until);
   await expect.poll(() => ended).toEqual(['local:bob']);
   expect(Object.keys((await world.alice.get(thing.policyUrl)).body.entries)).toEqual(['owner', 'guest']);
   expect(await audited(thing)).toContain('server policy.expire');

@@ -1,17 +1,16 @@
 import fc from 'fast-check';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ApiError } from '../../src/base/errors.ts';
 import { Budget } from '../../src/base/rql/budget.ts';
 import { compileFilter } from '../../src/base/rql/compile.ts';
 import { compileLike } from '../../src/base/rql/like.ts';
 import { parseFilter } from '../../src/base/rql/parse.ts';
 import { parseTime } from '../../src/base/rql/time.ts';
+import { setTime } from '../support/time.ts';
 import * as model from './model.ts';
 
 const seed = 3;
 const run = (text: string, dialect, thing) => compileFilter(parseFilter(text), dialect)(thing);
-
-afterEach(() => vi.useRealTimers());
 
 describe('against the reference model', () => {
   test('a printed filter parses back to itself', () => {
@@ -114,10 +113,10 @@ test.each([
 });
 
 test("a stream's filter reads the clock at each event", () => {
-  vi.useFakeTimers({ now: Date.parse('2026-01-01T00:00:00Z') });
+  setTime(Date.parse('2026-01-01T00:00:00Z'));
   const isOverdue = compileFilter(parseFilter('lt(attributes/due,time:now)'), 'event');
   const thing = { attributes: { due: '2026-01-02T00:00:00Z' } };
   expect(isOverdue(thing)).toBe(false);
-  vi.setSystemTime(Date.parse('2026-01-03T00:00:00Z'));
+  setTime(Date.parse('2026-01-03T00:00:00Z'));
   expect(isOverdue(thing)).toBe(true);
 });

@@ -7,6 +7,7 @@ import { Search } from '../../src/core/search/search.ts';
 import { MAX_SEARCH_MS, MAX_WAITING_SEARCHES, Slices } from '../../src/core/search/slices.ts';
 import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
 import { openEvents } from '../streams/readers.ts';
+import { setTime } from '../support/time.ts';
 
 const SEARCH = '/api/2/search/things';
 const { server, alice, bob } = await startWithAliceAndBob();
@@ -164,7 +165,7 @@ test('a repeated search follows every change of access', async () => {
   const count = () => server.parts.search.count(actor, { namespaces: ['access'] });
   expect(await count()).toBe(3);
   // No timer runs in between, so the expired subject is still in its policy.
-  const clock = vi.spyOn(Date, 'now').mockReturnValue(expiry);
+  const clock = setTime(expiry);
   expect(await count().finally(() => clock.mockRestore())).toBe(1);
 });
 

@@ -3,7 +3,7 @@ import { makePrincipal } from '../../src/core/identity/principal.ts';
 import { Selection } from '../../src/core/signals/selection.ts';
 
 test("one user's filters share an allowance for each second", () => {
-  const clock = vi.spyOn(Date, 'now').mockReturnValue(0);
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
   onTestFinished(() => clock.mockRestore());
   const [greedy, other] = [makePrincipal('greedy', 'viewer'), makePrincipal('other', 'viewer')];
   const change = { attributes: { list: new Array(300_000).fill(0) } };

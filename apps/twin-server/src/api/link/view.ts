@@ -1,3 +1,4 @@
+import { clock } from '../../base/time/clock.ts';
 import { legacyRecords } from '../../core/devices/legacy-record.ts';
 import { linkStatuses, presence } from '../../core/devices/link-status.ts';
 import type { Principal } from '../../core/identity/principal.ts';
@@ -30,7 +31,7 @@ export function viewLink(
       (permission) => rights.on(permission, messageResource({ subject })).all,
     );
   return {
-    presence: presence(status, record.lastSeen, Date.now()),
+    presence: presence(status, record.lastSeen, clock.now()),
     lastSeen: record.lastSeen ?? undefined,
     sessionAt: status.sessionAt,
     heartbeat: status.heartbeat,

@@ -14,11 +14,13 @@ export class Allowance {
   /** Zero while `key` has a try left. */
   waitMs(key: string): number {
     const fullAt = this.#fullAt.get(key);
-    return fullAt === undefined ? 0 : Math.max(0, fullAt - Date.now() - (this.#burst - 1) * this.#refillMs);
+    return fullAt === undefined
+      ? 0
+      : Math.max(0, fullAt - performance.now() - (this.#burst - 1) * this.#refillMs);
   }
 
   spend(key: string): void {
-    const fullAt = Math.max(this.#fullAt.get(key) ?? 0, Date.now()) + this.#refillMs;
+    const fullAt = Math.max(this.#fullAt.get(key) ?? 0, performance.now()) + this.#refillMs;
     // A map keeps the order of insertion, so its first key is the one that was quiet for longest.
     this.#fullAt.delete(key);
     this.#fullAt.set(key, fullAt);
@@ -30,7 +32,7 @@ export class Allowance {
 
   refund(key: string): void {
     const fullAt = (this.#fullAt.get(key) ?? 0) - this.#refillMs;
-    if (fullAt > Date.now()) this.#fullAt.set(key, fullAt);
+    if (fullAt > performance.now()) this.#fullAt.set(key, fullAt);
     else this.#fullAt.delete(key);
   }
 }

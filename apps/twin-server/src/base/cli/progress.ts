@@ -5,10 +5,10 @@ export async function withProgress<Result>(
   work: (report: (text: string) => void) => Promise<Result>,
 ): Promise<Result> {
   const { stderr } = process;
-  let shownAt = Date.now();
+  let shownAt = performance.now();
   const report = (text: string): void => {
-    if (Date.now() - shownAt < (stderr.isTTY ? 100 : PIPED_EVERY_MS)) return;
-    shownAt = Date.now();
+    if (performance.now() - shownAt < (stderr.isTTY ? 100 : PIPED_EVERY_MS)) return;
+    shownAt = performance.now();
     stderr.write(stderr.isTTY ? `\r\x1b[K${text}` : `${text}\n`);
   };
   try {

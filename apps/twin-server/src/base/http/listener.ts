@@ -59,9 +59,9 @@ export class Listener implements Part {
 
   async stop(): Promise<void> {
     const closed = this.#app.close();
-    const deadline = Date.now() + GRACE_MS;
+    const deadline = performance.now() + GRACE_MS;
     do await sleep(10);
-    while ([...this.#responses].some(isOwed) && Date.now() < deadline);
+    while ([...this.#responses].some(isOwed) && performance.now() < deadline);
     this.#app.server.close();
     for (const socket of this.#sockets) socket.destroy();
     await closed;

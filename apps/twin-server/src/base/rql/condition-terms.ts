@@ -1,3 +1,4 @@
+import { clock } from '../time/clock.ts';
 import type { Budget } from './budget.ts';
 import { compileLike } from './like.ts';
 import type { Operand, Scalar, Term } from './parse.ts';
@@ -53,7 +54,7 @@ function comparison(operator: keyof typeof SATISFIES, operand: Operand): ScalarT
   const isTime = typeof operand === 'function';
   return (value, budget) => {
     budget.spend(isTime ? STEPS_PER_TIME : 4);
-    const wanted = isTime ? resolve(operand, Date.now()) : operand;
+    const wanted = isTime ? resolve(operand, clock.now()) : operand;
     if (value === null || wanted === null) return operator === 'eq' && value === wanted;
     return satisfies(compareLoosely(value, wanted));
   };

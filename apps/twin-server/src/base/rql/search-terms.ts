@@ -1,11 +1,12 @@
 import type { Json } from '../json/json.ts';
+import { clock } from '../time/clock.ts';
 import { compileLike } from './like.ts';
 import type { Scalar, Term } from './parse.ts';
 import { atPath, isEmpty, isNumeric, order, resolve, SATISFIES, type Test } from './values.ts';
 
 /** One term as Ditto's search answers it. Times are those of the moment of compiling. */
 export function searchTerm(term: Term, path: readonly string[]): Test {
-  const now = Date.now();
+  const now = clock.now();
   const anyValue = (test: Test): Test => atPath(path, orAnyElement(test), true);
   const exists = atPath(path, (value) => value !== undefined, true);
 

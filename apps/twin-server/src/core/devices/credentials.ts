@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
 import { quote } from '../../base/json/keys.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { Secrets } from '../keys/wrapping.ts';
@@ -27,7 +28,7 @@ export type Particulars = Pick<
 export function drawCredentials(secrets: Secrets): Credentials {
   const random = randomBytes(8 + 16 + 18);
   const handle = random.toString('hex', 0, 8);
-  const issuedAt = Date.now();
+  const issuedAt = clock.now();
   return {
     handle,
     issuedAt,

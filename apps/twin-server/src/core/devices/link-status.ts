@@ -1,3 +1,4 @@
+import { clock } from '../../base/time/clock.ts';
 import type { Collection } from '../../storage/contract/collection.ts';
 import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from './link-schemas.ts';
 
@@ -39,6 +40,7 @@ export function presence(
   now: number,
 ): Presence {
   if (lastSeen === undefined || lastSeen === null) return 'never-seen';
-  if (now - lastSeen > allowedSilence(status)) return 'offline';
-  return status?.sleeps && now - lastSeen > SLEEPER_AWAKE_MS ? 'asleep' : 'online';
+  const silence = clock.since(lastSeen, now);
+  if (silence > allowedSilence(status)) return 'offline';
+  return status?.sleeps && silence > SLEEPER_AWAKE_MS ? 'asleep' : 'online';
 }

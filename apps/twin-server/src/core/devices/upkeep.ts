@@ -1,5 +1,6 @@
 import { messageOf } from '../../base/errors.ts';
 import { inGroups } from '../../base/pacing.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Store } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import type { Deletion } from '../twins/deletion.ts';
@@ -37,7 +38,7 @@ export function scheduleUpkeep(parts: Stores & Pick<Foundation, 'lifecycle' | 'c
   lifecycle.every(PERIOD_MS, async () => {
     if (!cluster.leads) return;
     await reconcile(parts);
-    await startDueRotations(parts, Date.now());
+    await startDueRotations(parts, clock.now());
   });
 }
 

@@ -1,5 +1,6 @@
 import { ApiError } from '../../base/errors.ts';
 import { quote } from '../../base/json/keys.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Collection, Store } from '../../storage/contract/collection.ts';
 import type { Headers } from './command.ts';
 import { invalidHeader, parseInstant } from './headers.ts';
@@ -39,7 +40,7 @@ export async function pastRecord<Value extends Revised, Change>(
   if (wanted === undefined) {
     const time = parseInstant(headers[TIMESTAMP] ?? '');
     if (time === undefined) throw invalidHeader(TIMESTAMP, 'a time such as 2030-01-31T12:00:00Z');
-    return time > Date.now() ? undefined : atTime(time);
+    return time > clock.now() ? undefined : atTime(time);
   }
 
   if (!/^-?\d{1,19}$/.test(wanted)) throw invalidHeader(REVISION, 'an integer');

@@ -1,3 +1,4 @@
+import { clock } from '../../base/time/clock.ts';
 import type { Store } from '../../storage/contract/collection.ts';
 import { KINDS } from './kinds.ts';
 import { eventGroups, groupId, type Tally, withTally } from './record.ts';
@@ -28,7 +29,7 @@ export class SecurityEvents {
    * undefined for any other traffic, which shares one group per kind. `detail` is shown to users.
    */
   report(kind: EventKind, device: { readonly thingId: string } | undefined, detail: string, count = 1): void {
-    const now = Date.now();
+    const now = clock.now();
     this.#add({ kind, thingId: device?.thingId ?? null, count, firstAt: now, lastAt: now, detail });
   }
 

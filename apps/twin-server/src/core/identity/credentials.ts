@@ -1,5 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
+import { clock } from '../../base/time/clock.ts';
 import { records, type Store } from '../../storage/contract/collection.ts';
 import { record } from '../audit/audit.ts';
 import { LOGIN_LIFETIME_MS, MAX_LOGINS_PER_USER, MAX_TOKENS_PER_USER } from './limits.ts';
@@ -27,7 +28,12 @@ function mint(kind: Credential['kind'], user: UserRecord, wanted: NewToken): [Cr
   const id = randomBytes(6).toString('hex');
   const secret = `tws1_${id}_${randomBytes(24).toString('hex')}`;
   const proof = { kind, secretHash: hash('sha256', secret), anchor: anchorOf(kind, user) };
-  return [{ ...wanted, ...proof, id, user: user.name, createdAt: Date.now() }, secret];
+  return [{ ...wanted, ...proof, id, user: user.name, createdAt: clock.now() }, secret];
+}
+
+/** A login lasts for a length of time, and a token until a date. */
+function hasExpired({ kind, createdAt, expiresAt = Infinity }: Credential): boolean {
+  return kind === 'login' ? clock.until(expiresAt, createdAt) <= 0 : expiresAt <= clock.now();
 }
 
 export function describeToken({ id, user, label, createdAt, expiresAt }: Credential): Token {
@@ -51,7 +57,7 @@ export class Credentials {
   /** The user that a credential stands for at this moment, if any. */
   holder(id: string): UserRecord | undefined {
     const credential = this.#vault.get(credentials, id);
-    if (!credential || (credential.expiresAt ?? Infinity) <= Date.now()) return undefined;
+    if (!credential || hasExpired(credential)) return undefined;
     const user = this.#vault.get(users, credential.user);
     return user && anchorOf(credential.kind, user) === credential.anchor ? user : undefined;
   }
@@ -67,7 +73,7 @@ export class Credentials {
   async logIn(user: UserRecord, address: string): Promise<string> {
     const [login, secret] = mint('login', user, {
       label: address,
-      expiresAt: Date.now() + LOGIN_LIFETIME_MS,
+      expiresAt: clock.now() + LOGIN_LIFETIME_MS,
     });
     await this.#vault.transact((transaction) => {
       for (const { id } of this.list('login', user.name).slice(MAX_LOGINS_PER_USER - 1)) {
@@ -80,7 +86,7 @@ export class Credentials {
   }
 
   async issueToken(actor: string, user: UserRecord, wanted: NewToken): Promise<IssuedToken> {
-    if ((wanted.expiresAt ?? Infinity) <= Date.now()) {
+    if ((wanted.expiresAt ?? Infinity) <= clock.now()) {
       throw new ApiError(400, 'access:token.expired', 'The expiry is in the past.', 'Give Unix time in ms.');
     }
     if (this.list('token', user.name).length >= MAX_TOKENS_PER_USER) {

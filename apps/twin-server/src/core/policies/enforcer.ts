@@ -1,6 +1,7 @@
 import { namespaceOf } from '../../base/ids/ids.ts';
 import { own } from '../../base/json/json.ts';
 import { stringifyJson, stringifyStored } from '../../base/json/text.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Actor } from '../entities/actor.ts';
 import { Pool } from './pool.ts';
@@ -22,7 +23,7 @@ class Enforcer {
   readonly #entries: readonly PolicyEntry[];
   /** The things that entries single out. Undefined if every entry holds for every thing. */
   readonly #singledOut: ReadonlySet<string> | undefined;
-  readonly #compiledAt = Date.now();
+  readonly #compiledAt = clock.now();
   readonly #nextExpiry: number = Number.POSITIVE_INFINITY;
   readonly #known = new Map<string, { actor: Actor; rights: Rights }>();
 
@@ -38,7 +39,7 @@ class Enforcer {
   }
 
   get isCurrent(): boolean {
-    return this.#nextExpiry === Number.POSITIVE_INFINITY || Date.now() < this.#nextExpiry;
+    return this.#nextExpiry === Number.POSITIVE_INFINITY || clock.now() < this.#nextExpiry;
   }
 
   /** `entityId` names the thing or policy at stake, since an entry may be limited to some of them. */

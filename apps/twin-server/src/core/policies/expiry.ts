@@ -1,4 +1,5 @@
 import { own } from '../../base/json/json.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import { record as audit } from '../audit/audit.ts';
@@ -46,7 +47,7 @@ export class Expiries {
     });
     lifecycle.every(SWEEP_MS, () => {
       if (!cluster.leads) return undefined;
-      const now = Date.now();
+      const now = clock.now();
       const due = [...this.#next].filter(([, until]) => until <= now);
       return Promise.all(due.map(([id]) => data.transact((transaction) => removeExpired(transaction, id))));
     });

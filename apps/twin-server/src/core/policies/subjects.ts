@@ -1,6 +1,7 @@
 import { ApiError } from '../../base/errors.ts';
 import type { Json, JsonObject } from '../../base/json/json.ts';
 import { invalidJson, missingField, quote } from '../../base/json/keys.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Actor } from '../entities/actor.ts';
 import { objectOrNull, stringField } from '../entities/fields.ts';
 import { parseDuration, parseInstant } from '../entities/headers.ts';
@@ -38,7 +39,7 @@ export function parseSubject(value: Json): Subject {
 
 function parseExpiry(text: string): string {
   const time = parseInstant(text);
-  if (time !== undefined && time > Date.now()) return formatExpiry(time);
+  if (time !== undefined && time > clock.now()) return formatExpiry(time);
   const fault = time === undefined ? 'is not a time such as 2030-01-31T12:00:00Z' : 'is in the past';
   throw new ApiError(400, 'policies:subjectexpiry.invalid', `The expiry ${quote(text)} ${fault}.`);
 }

@@ -1,3 +1,4 @@
+import { clock } from '../../base/time/clock.ts';
 import type { Store } from '../../storage/contract/collection.ts';
 import type { Actor } from '../entities/actor.ts';
 import { type PolicyRecord, policies } from '../policies/record.ts';
@@ -105,5 +106,5 @@ export class Visibility {
 }
 
 function hasLapsed({ until }: Answers): boolean {
-  return until !== Number.POSITIVE_INFINITY && Date.now() >= until;
+  return until !== Number.POSITIVE_INFINITY && clock.now() >= until;
 }

@@ -84,7 +84,7 @@ export class Selection {
   }
 
   #charge(steps: number): void {
-    const second = Math.floor(Date.now() / 1000);
+    const second = Math.floor(performance.now() / 1000);
     const spent = this.#spent;
     spent.steps = steps + (second === spent.second ? spent.steps : 0);
     spent.second = second;

@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, own, setOwn } from '../../base/json/json.ts';
 import { formatPointer, getAt, nest, type Path } from '../../base/json/pointer.ts';
 import { parseTime } from '../../base/rql/time.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { ThingEvent } from '../twins/events.ts';
 
 /** Anything that Ditto's protocol says about a thing: an event, a command or a message. */
@@ -75,7 +76,7 @@ export function placeholderValue(placeholder: string, signal: Signal): Json | un
   const { thingId, criterion, action, path } = signal;
   const [prefix, name] = splitAtColon(placeholder);
   if (prefix === 'header') return own(signal.headers, name.toLowerCase());
-  if (prefix === 'time') return parseTime(name)?.(Date.now());
+  if (prefix === 'time') return parseTime(name)?.(clock.now());
   if (prefix === 'feature') return path[0] === 'features' ? path[1] : undefined;
   const [namespace, entityName] = splitAtColon(thingId);
   const isMessage = criterion === 'messages';

@@ -2,6 +2,7 @@ import { ApiError } from '../../base/errors.ts';
 import { own } from '../../base/json/json.ts';
 import { checkKey, quote } from '../../base/json/keys.ts';
 import { parsePointer } from '../../base/json/pointer.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Actor } from '../../core/entities/actor.ts';
 import type { DittoCommand } from '../../core/entities/command.ts';
 import type { Principal } from '../../core/identity/principal.ts';
@@ -87,7 +88,7 @@ export function listGrants(reader: Reader, actor: Actor, thingId: string): Vendo
     ([label, entry]) => {
       const user = label.split(':')[1] ?? '';
       const until = Date.parse(own(entry.subjects, `local:${user}`)?.expiry ?? '');
-      if (label !== labelOf(user, thingId) || !(until > Date.now()) || !readable.child(label).all) return [];
+      if (label !== labelOf(user, thingId) || !(until > clock.now()) || !readable.child(label).all) return [];
       const granted = Object.entries(entry.resources).filter(([key]) => key.startsWith(FEATURE));
       const features = granted.map(([key]) => parsePointer(key.slice(FEATURE.length)).join('/'));
       return [{ user, features, until, write: granted.some(([, { grant }]) => grant.includes('WRITE')) }];

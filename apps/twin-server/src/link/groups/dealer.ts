@@ -1,4 +1,5 @@
 import type { Membership } from '@twinseal/envelope';
+import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
@@ -43,7 +44,7 @@ export class Dealer {
   /** Safe to run on several servers at once: the transaction looks again. */
   async renew(groups: Iterable<GroupRecord> = this.#stores.vault.all(groupRecords).values()): Promise<void> {
     const { vault } = this.#stores;
-    const due = [...groups].filter((group) => this.#isDue(vault, group, Date.now()));
+    const due = [...groups].filter((group) => this.#isDue(vault, group, clock.now()));
     if (due.length === 0) return;
     await vault.transact((transaction) => {
       for (const { name } of due) {

@@ -4,6 +4,7 @@ import { messageOf } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import { stringifyJson } from '../../base/json/text.ts';
+import { clock } from '../../base/time/clock.ts';
 import { type LegacyRecord, legacyKeyPurpose } from '../../core/devices/legacy-record.ts';
 import type { SecurityEvents } from '../../core/events/events.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
@@ -78,7 +79,7 @@ export class LegacyGateway {
       events.report('malformed', device, 'The payload field is not hex of a ciphertext and its tag.');
     else if (!nonce)
       events.report('malformed', device, 'The nonce field is missing, or is not 32 hex digits.');
-    else if (!this.#queue.add(device.thingId, { device, sealed, nonce, at: Date.now() })) {
+    else if (!this.#queue.add(device.thingId, { device, sealed, nonce, at: clock.now() })) {
       events.report('lost', device, 'Messages in its name came faster than they can be opened.');
     }
   }

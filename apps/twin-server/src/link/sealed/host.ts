@@ -15,6 +15,7 @@ import type {
 import { downTopic } from '@twinseal/envelope';
 import type { JsonObject } from '../../base/json/json.ts';
 import type { Settings } from '../../base/settings/settings.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Device } from '../../core/devices/device.ts';
 import { type LinkStatus, linkStatuses } from '../../core/devices/link-status.ts';
 import type { Registry } from '../../core/devices/registry.ts';
@@ -51,7 +52,7 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   now(): number {
-    return Date.now();
+    return clock.now();
   }
 
   monotonic(): number {
@@ -83,7 +84,7 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
 
   opened(device: Device, { heartbeat, sleeps, rotates, joinsGroups }: Profile): void {
     this.#heard(device, {
-      sessionAt: Date.now(),
+      sessionAt: clock.now(),
       heartbeat,
       sleeps,
       canRotate: rotates,

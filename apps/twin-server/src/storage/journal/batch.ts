@@ -1,4 +1,5 @@
 import { stringifyJson } from '../../base/json/text.ts';
+import { clock } from '../../base/time/clock.ts';
 import { type Collection, isLog, type Transaction } from '../contract/collection.ts';
 import { wrongStore } from '../shared/listing.ts';
 import type { Proposal } from './journal.ts';
@@ -7,7 +8,7 @@ import type { Shelf, Shelves, Write } from './tables.ts';
 
 /** Transactions that commit together. Their writes lie over the shelves until they are on disk. */
 export class Batch implements Transaction {
-  readonly now = Date.now();
+  readonly now = clock.now();
   readonly writes: Write[] = [];
   /** Characters of JSON so far. */
   size = 0;

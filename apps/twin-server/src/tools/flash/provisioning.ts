@@ -98,7 +98,7 @@ export class Provisioner {
   }
 
   async #awaitState(): Promise<string> {
-    for (const deadline = Date.now() + this.#patience.bootMs; Date.now() < deadline; ) {
+    for (const deadline = performance.now() + this.#patience.bootMs; performance.now() < deadline; ) {
       const answer = await this.#ask(`${LEAD}status`, 2 * POLL_MS);
       if (answer?.startsWith('ok status ')) return answer.slice('ok status '.length);
       if (answer === 'error version') {
@@ -137,19 +137,19 @@ export class Provisioner {
     explain: (state: string) => string | undefined,
     onProgress: (step: string) => void,
   ): Promise<void> {
-    const deadline = Date.now() + this.#patience.readingMs;
+    const deadline = performance.now() + this.#patience.readingMs;
     let [state, since] = ['', 0];
     for (;;) {
       const current = await this.#awaitState();
       if (current === 'delivered') return;
       if (current !== state) {
-        [state, since] = [current, Date.now()];
+        [state, since] = [current, performance.now()];
         const step = PROGRESS.get(state);
         if (step !== undefined) onProgress(step);
       }
       const refusal = explain(state);
-      const isOver = Date.now() >= deadline;
-      if (refusal !== undefined && (isOver || Date.now() - since >= this.#patience.refusalMs)) {
+      const isOver = performance.now() >= deadline;
+      if (refusal !== undefined && (isOver || performance.now() - since >= this.#patience.refusalMs)) {
         throw new ProvisioningError(refusal);
       }
       if (isOver) throw new ProvisioningError(stalledAt(state));

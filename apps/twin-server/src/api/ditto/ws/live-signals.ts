@@ -56,7 +56,7 @@ export class LiveSignals {
 
   /** Only a client that was asked can answer. */
   asked({ id, timeoutMs }: Exchange, signal: Signal): void {
-    const now = Date.now();
+    const now = performance.now();
     for (const [key, { until }] of this.#questions) {
       if (until > now && this.#questions.size < MAX_QUESTIONS) break;
       this.#questions.delete(key);
