@@ -1,4 +1,4 @@
-import type { Selection, StatusFilter } from '@twinseal/server/api/fleet';
+import type { Selection, StatusFilter } from '@twinseal/server/api/selection';
 import { useUrlState } from './url-state.ts';
 
 export const STATUS_FILTERS: Record<StatusFilter, string> = {

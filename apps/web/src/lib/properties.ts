@@ -1,5 +1,5 @@
+import type { DeclaredProperty } from '@twinseal/server/api/declarations';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
-import type { DeclaredProperty } from '@twinseal/server/api/link';
 import { humanize } from './format.ts';
 
 /** What a device declares about a property, beside what its twin holds. */

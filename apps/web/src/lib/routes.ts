@@ -1,16 +1,7 @@
 // What each route of the API takes and answers. `pnpm typecheck` writes openapi.d.ts from the server.
 
 import type { AlertPage, AlertRule, NewWebhook, Webhook, WebhookAttempt } from '@twinseal/server/api/alerts';
-import type {
-  BulkResult,
-  DeviceDetail,
-  DevicePage,
-  Overview,
-  Positions,
-  Rollout,
-} from '@twinseal/server/api/fleet';
-import type { MasterKeyStatus } from '@twinseal/server/api/keys';
-import type { Provisioner } from '@twinseal/server/provisioning';
+import type { BulkResult, Rollout } from '@twinseal/server/api/jobs';
 import type { paths } from './openapi.d.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -44,14 +35,8 @@ type JsonOf<Response> = Response extends { content: { 'application/json': infer 
 interface Undescribed {
   'GET /api/fleet/alert-rules': { items: AlertRule[] };
   'GET /api/fleet/alerts': AlertPage;
-  'GET /api/fleet/devices': DevicePage;
-  'GET /api/fleet/devices/{thingId}': DeviceDetail;
-  'GET /api/fleet/master-key': MasterKeyStatus;
-  'GET /api/fleet/overview': Overview;
-  'GET /api/fleet/positions': Positions;
   'GET /api/fleet/rollouts': { items: Rollout[] };
   'GET /api/fleet/webhooks': { items: Webhook[] };
-  'POST /api/fleet/devices/{thingId}/bundle': Parameters<Provisioner['provision']>[0];
   'POST /api/fleet/bulk': BulkResult;
   'POST /api/fleet/webhooks': NewWebhook;
   'POST /api/fleet/webhooks/{id}/test': WebhookAttempt;

@@ -8,7 +8,8 @@ import {
   IconMoon,
   IconPlugConnectedX,
 } from '@tabler/icons-react';
-import type { DeviceRow, DeviceStatus } from '@twinseal/server/api/fleet';
+import type { DeviceRow } from '@twinseal/server/api/fleet';
+import type { DeviceStatus } from '@twinseal/server/api/selection';
 import type { ReactNode } from 'react';
 import { type Look, Tag } from './Tag.tsx';
 

@@ -1,9 +1,13 @@
 import type { App } from '../../base/http/app.ts';
 import type { Keyring } from '../../core/keys/keyring.ts';
+import { MasterKeyStatus } from '../../core/keys/schemas.ts';
 
 export function addMasterKeyRoutes(app: App, keyring: Keyring): void {
   const forAdmins = (summary: string) =>
-    ({ config: { role: 'admin' }, schema: { summary, tags: ['Keys'] } }) as const;
+    ({
+      config: { role: 'admin' },
+      schema: { summary, tags: ['Keys'], response: { 200: MasterKeyStatus } },
+    }) as const;
 
   app.get('/api/fleet/master-key', forAdmins('Describe the master key'), () => keyring.status);
 

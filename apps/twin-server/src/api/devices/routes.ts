@@ -9,7 +9,9 @@ import {
   BundleRequest,
   DeviceChanges,
   ImportQuery,
+  KeyBundle,
   KeyStatus,
+  LockedKeyBundle,
   Registration,
   Registrations,
   ThingParams,
@@ -43,7 +45,15 @@ export function addRegistrationRoutes(
 
   app.post(
     '/api/fleet/devices',
-    { config, schema: { summary: 'Register a device, and get its key bundle', tags, body: Registration } },
+    {
+      config,
+      schema: {
+        summary: 'Register a device, and get its key bundle',
+        tags,
+        body: Registration,
+        response: { 201: KeyBundle },
+      },
+    },
     async ({ principal, body }, reply) => {
       const [bundle] = await enrolment.register(principal, [body]);
       return secret(reply, 201).send(bundle);
@@ -104,21 +114,34 @@ export function addKeyRoutes(app: App, deviceKeys: DeviceKeys): void {
 
   app.get(
     `${path}/bundle`,
-    { config, schema: about('Download the current bundle') },
+    { config, schema: { ...about('Download the current bundle'), response: { 200: KeyBundle } } },
     async ({ principal, params }, reply) =>
       sendBundle(reply, params.thingId, await deviceKeys.download(principal, params.thingId)),
   );
 
   app.post(
     `${path}/bundle`,
-    { config, schema: { ...about('Download the current bundle, under a passphrase'), body: BundleRequest } },
+    {
+      config,
+      schema: {
+        ...about('Download the current bundle, under a passphrase'),
+        body: BundleRequest,
+        response: { 200: Type.Union([KeyBundle, LockedKeyBundle]) },
+      },
+    },
     async ({ principal, params: { thingId }, body }, reply) =>
       sendBundle(reply, thingId, await deviceKeys.download(principal, thingId, body.passphrase)),
   );
 
   app.post(
     `${path}/reissue`,
-    { config, schema: about('Replace the handle, key and broker login, and get the new bundle') },
+    {
+      config,
+      schema: {
+        ...about('Replace the handle, key and broker login, and get the new bundle'),
+        response: { 200: KeyBundle },
+      },
+    },
     async ({ principal, params }, reply) =>
       sendBundle(reply, params.thingId, await deviceKeys.reissue(principal, params.thingId)),
   );

@@ -10,7 +10,15 @@ import { listThings } from './list.ts';
 import { overviewFor } from './overview.ts';
 import { positionsFor } from './positions.ts';
 import type { RateMeter } from './rate.ts';
-import { type DevicePage, DeviceQuery, LiveQuery, PositionQuery } from './schemas.ts';
+import {
+  DeviceDetail,
+  DevicePage,
+  DeviceQuery,
+  LiveQuery,
+  Overview,
+  PositionQuery,
+  Positions,
+} from './schemas.ts';
 
 const tags = ['Fleet'];
 const HEARTBEAT = ':\n\n';
@@ -26,7 +34,14 @@ export function addFleetRoutes(app: App, parts: Parts): void {
 
   app.get(
     '/api/fleet/devices',
-    { schema: { summary: 'List, search and sort the fleet', tags, querystring: DeviceQuery } },
+    {
+      schema: {
+        summary: 'List, search and sort the fleet',
+        tags,
+        querystring: DeviceQuery,
+        response: { 200: DevicePage },
+      },
+    },
     async ({ principal, query }): Promise<DevicePage> => {
       const { matches, total } = await listThings(fleet, principal, query);
       return { items: matches.map((visible) => rows.row(principal, visible)), total };
@@ -35,7 +50,14 @@ export function addFleetRoutes(app: App, parts: Parts): void {
 
   app.get(
     '/api/fleet/devices/:thingId',
-    { schema: { summary: "A device's twin, key and link", tags, params: ThingParams } },
+    {
+      schema: {
+        summary: "A device's twin, key and link",
+        tags,
+        params: ThingParams,
+        response: { 200: DeviceDetail },
+      },
+    },
     ({ principal, params: { thingId } }) => {
       const visible = fleet.find(principal, thingId);
       const detail = visible && rows.detail(principal, visible);
@@ -46,13 +68,20 @@ export function addFleetRoutes(app: App, parts: Parts): void {
 
   app.get(
     '/api/fleet/overview',
-    { schema: { summary: 'Counts, and what needs attention', tags } },
+    { schema: { summary: 'Counts, and what needs attention', tags, response: { 200: Overview } } },
     ({ principal }) => overviewFor(parts, principal),
   );
 
   app.get(
     '/api/fleet/positions',
-    { schema: { summary: 'The things that report a position', tags, querystring: PositionQuery } },
+    {
+      schema: {
+        summary: 'The things that report a position',
+        tags,
+        querystring: PositionQuery,
+        response: { 200: Positions },
+      },
+    },
     ({ principal, query }) => positionsFor(fleet, principal, query),
   );
 

@@ -1,10 +1,11 @@
 import { type Static, Type } from 'typebox';
-import { type KeyStatus, type Suite, ThingId } from '../../core/devices/schemas.ts';
+import { OrNull } from '../../base/json/or-null.ts';
+import { KeyStatus, Suite, ThingId } from '../../core/devices/schemas.ts';
 import type { SecurityEvent } from '../../core/events/schemas.ts';
-import { type DeviceStatus, type StatusFilter, selectors } from '../../core/fleet/schemas.ts';
+import { DeviceStatus, StatusFilter, selectors } from '../../core/fleet/schemas.ts';
 import type { Alert } from '../../features/alerts/schemas.ts';
 import type { CommandView } from '../../link/commands/schemas.ts';
-import type { LinkView } from '../link/schemas.ts';
+import { LinkView } from '../link/schemas.ts';
 
 /** `GET /api/fleet/devices` answers with a `DevicePage`. */
 export const DeviceQuery = Type.Object({
@@ -21,79 +22,98 @@ export const DeviceQuery = Type.Object({
 });
 export type DeviceQuery = Static<typeof DeviceQuery>;
 
-export interface LatestValue {
-  feature: string;
-  property: string;
-  label: string | null;
-  unit: string | null;
-  /** Null is a sensor fault. */
-  value: number | string | boolean | null;
-}
+export const LatestValue = Type.Object({
+  feature: Type.String(),
+  property: Type.String(),
+  label: OrNull(Type.String()),
+  unit: OrNull(Type.String()),
+  value: Type.Union([Type.Number(), Type.String(), Type.Boolean(), Type.Null()], {
+    description: 'Null is a sensor fault.',
+  }),
+});
+export type LatestValue = Static<typeof LatestValue>;
+
+const Name = Type.Union([Type.String(), Type.Null()], { description: 'The attribute `name`.' });
 
 /** It holds only what the caller may read. */
-export interface DeviceRow {
-  thingId: string;
-  /** The attribute `name`. */
-  name: string | null;
-  status: DeviceStatus;
-  lastSeen: number | null;
-  simulated: boolean;
-  suite: Suite | null;
-  keyVersion: number | null;
-  rotating: boolean;
-  /** Properties with a sensor fault, as `feature/property`. */
-  faults: string[];
-  openEvents: number;
-  firingAlerts: number;
-  /** The first eight properties. */
-  values: LatestValue[];
-}
+export const DeviceRow = Type.Object({
+  thingId: Type.String(),
+  name: Name,
+  status: DeviceStatus,
+  lastSeen: OrNull(Type.Number()),
+  simulated: Type.Boolean(),
+  suite: OrNull(Suite),
+  keyVersion: OrNull(Type.Integer()),
+  rotating: Type.Boolean(),
+  faults: Type.Array(Type.String(), {
+    description: 'Properties with a sensor fault, as `feature/property`.',
+  }),
+  openEvents: Type.Integer(),
+  firingAlerts: Type.Integer(),
+  values: Type.Array(LatestValue, { description: 'The first eight properties.' }),
+});
+export type DeviceRow = Static<typeof DeviceRow>;
 
-export interface DevicePage {
-  items: DeviceRow[];
-  total: number;
-}
+export const DevicePage = Type.Object({ items: Type.Array(DeviceRow), total: Type.Integer() });
+export type DevicePage = Static<typeof DevicePage>;
+
+const Members = Type.Optional(Type.Record(Type.String(), Type.Unknown()));
 
 /** `GET /api/fleet/devices/{thingId}` */
-export interface DeviceDetail extends DeviceRow {
-  revision: number;
-  /** As `GET /api/2/things/{thingId}` gives it. */
-  thing: {
-    thingId?: string;
-    policyId?: string;
-    attributes?: Record<string, unknown>;
-    features?: Record<
-      string,
-      { properties?: Record<string, unknown>; desiredProperties?: Record<string, unknown> }
-    >;
-  };
-  key: KeyStatus | null;
-  link: LinkView;
-  may: { edit: boolean; command: boolean; manageKeys: boolean; downloadBundle: boolean; editPolicy: boolean };
-}
+export const DeviceDetail = Type.Object({
+  ...DeviceRow.properties,
+  revision: Type.Integer(),
+  thing: Type.Object(
+    {
+      thingId: Type.Optional(Type.String()),
+      policyId: Type.Optional(Type.String()),
+      attributes: Members,
+      features: Type.Optional(
+        Type.Record(Type.String(), Type.Object({ properties: Members, desiredProperties: Members })),
+      ),
+    },
+    { description: 'As `GET /api/2/things/{thingId}` gives it.' },
+  ),
+  key: OrNull(KeyStatus),
+  link: LinkView,
+  may: Type.Object({
+    edit: Type.Boolean(),
+    command: Type.Boolean(),
+    manageKeys: Type.Boolean(),
+    downloadBundle: Type.Boolean(),
+    editPolicy: Type.Boolean(),
+  }),
+});
+export type DeviceDetail = Static<typeof DeviceDetail>;
 
-export interface AttentionItem {
-  thingId: string;
-  name: string | null;
-  /** Its most urgent reason; they are listed here in that order. */
-  reason: 'alert' | 'security' | 'fault' | 'offline';
-  message: string;
-  since: number | null;
-}
+export const AttentionItem = Type.Object({
+  thingId: Type.String(),
+  name: Name,
+  reason: Type.Enum(['alert', 'security', 'fault', 'offline'], {
+    description: 'Its most urgent reason; they are listed here in that order.',
+  }),
+  message: Type.String(),
+  since: OrNull(Type.Number()),
+});
+export type AttentionItem = Static<typeof AttentionItem>;
 
 /** `GET /api/fleet/overview`, over the things that the caller may see. */
-export interface Overview {
-  total: number;
-  counts: Record<StatusFilter, number>;
-  openEvents: number;
-  firingAlerts: number;
-  /** The 20 most urgent; `counts.attention` has the number of all. */
-  attention: AttentionItem[];
-  /** Null, with an empty `rate`, for a user who does not see the whole fleet. */
-  readingsPerSecond: number | null;
-  /** `[time, readings per second]` over the last five minutes, oldest first. */
-  rate: [number, number][];
-}
+export const Overview = Type.Object({
+  total: Type.Integer(),
+  counts: Type.Record(StatusFilter, Type.Integer()),
+  openEvents: Type.Integer(),
+  firingAlerts: Type.Integer(),
+  attention: Type.Array(AttentionItem, {
+    description: 'The 20 most urgent; `counts.attention` has the number of all.',
+  }),
+  readingsPerSecond: Type.Union([Type.Number(), Type.Null()], {
+    description: 'Null, with an empty `rate`, for a user who does not see the whole fleet.',
+  }),
+  rate: Type.Array(Type.Tuple([Type.Number(), Type.Number()]), {
+    description: '[time, readings per second] over the last five minutes, oldest first.',
+  }),
+});
+export type Overview = Static<typeof Overview>;
 
 /** `GET /api/fleet/positions` answers with `Positions`. */
 export const PositionQuery = Type.Object({
@@ -103,19 +123,22 @@ export const PositionQuery = Type.Object({
 });
 export type PositionQuery = Static<typeof PositionQuery>;
 
-export interface Position {
-  thingId: string;
-  name: string | null;
-  status: DeviceStatus;
-  latitude: number;
-  longitude: number;
-}
+export const Position = Type.Object({
+  thingId: Type.String(),
+  name: Name,
+  status: DeviceStatus,
+  latitude: Type.Number(),
+  longitude: Type.Number(),
+});
+export type Position = Static<typeof Position>;
 
-/** When `total` is above the limit (500 by default), `items` is an even sample. */
-export interface Positions {
-  items: Position[];
-  total: number;
-}
+export const Positions = Type.Object({
+  items: Type.Array(Position, {
+    description: 'An even sample when `total` is above the limit, which is 500 by default.',
+  }),
+  total: Type.Integer(),
+});
+export type Positions = Static<typeof Positions>;
 
 /**
  * `GET /api/fleet/live` (repeat `row` for each id) or `POST` with this as the body opens server-sent
@@ -142,13 +165,3 @@ export interface LiveEvents {
   /** More events or alerts changed than are worth sending, or some were removed: fetch the list again. */
   refetch: { list: 'events' | 'alerts' };
 }
-
-export type { Selection } from '../../core/fleet/schemas.ts';
-export type {
-  BulkAction,
-  BulkRequest,
-  BulkResult,
-  NewRollout,
-  Rollout,
-} from '../../features/jobs/schemas.ts';
-export type { DeviceStatus, StatusFilter };

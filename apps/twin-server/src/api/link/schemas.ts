@@ -36,5 +36,3 @@ export const BrokerView = Type.Object({
   sessions: Type.Optional(Type.Number({ description: 'Sealed sessions on this server.' })),
 });
 export type BrokerView = Static<typeof BrokerView>;
-
-export type { DeclaredCommand, DeclaredProperty, TappedFrame };

@@ -1,7 +1,7 @@
 import { type Static, Type } from 'typebox';
+import { OrNull } from '../../base/json/or-null.ts';
 
 const strict = { additionalProperties: false } as const;
-const OrNull = <Schema extends Type.TSchema>(schema: Schema) => Type.Union([schema, Type.Null()]);
 
 export const ThingId = Type.String({ minLength: 1, maxLength: 256 });
 export const ThingParams = Type.Object({ thingId: Type.String() });
@@ -48,7 +48,14 @@ export const DeviceChanges = Type.Object(
     brokerUrl: Type.Optional(OrNull(BrokerUrl)),
     rotateEveryDays: Type.Optional(OrNull(RotationPeriod)),
     keyHolders: Type.Optional(
-      Type.Array(Type.String({ pattern: '^[^:]+:.', maxLength: 200 }), { maxItems: 32 }),
+      Type.Array(
+        Type.String({
+          pattern: '^[^:]+:.',
+          maxLength: 200,
+          description: 'A policy subject, such as local:alice.',
+        }),
+        { maxItems: 32 },
+      ),
     ),
   },
   strict,
@@ -57,6 +64,29 @@ export type DeviceChanges = Static<typeof DeviceChanges>;
 
 /** `POST /api/fleet/devices/{thingId}/bundle` answers with the bundle, locked if there is a passphrase. */
 export const BundleRequest = Type.Object({ passphrase: Type.Optional(Passphrase) }, strict);
+
+/** All that a device needs to connect, as docs/keys.md describes it. */
+export const KeyBundle = Type.Object({
+  format: Type.Literal('twinseal-bundle'),
+  version: Type.Literal(1),
+  thingId: Type.String(),
+  handle: Type.String(),
+  suite: Suite,
+  keyVersion: Type.Integer(),
+  key: Type.String(),
+  broker: Type.Object({
+    url: Type.String(),
+    topicPrefix: Type.String(),
+    username: Type.Optional(Type.String()),
+    password: Type.Optional(Type.String()),
+    ca: Type.Optional(Type.String()),
+  }),
+});
+
+export const LockedKeyBundle = Type.Object(
+  { format: Type.Literal('twinseal-locked-bundle') },
+  { description: 'A bundle under a passphrase.' },
+);
 
 /** The answer to `POST …/rotate` and `…/revoke`. `POST …/reissue` answers with a new bundle. */
 export const KeyStatus = Type.Object({

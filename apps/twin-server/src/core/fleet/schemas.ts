@@ -6,7 +6,8 @@ const strict = { additionalProperties: false } as const;
 const STATUSES = ['online', 'asleep', 'offline', 'never-seen', 'revoked', 'no-device'] as const;
 
 /** `no-device` is a thing that is only written through the API. */
-export type DeviceStatus = (typeof STATUSES)[number];
+export const DeviceStatus = Type.Enum([...STATUSES]);
+export type DeviceStatus = Static<typeof DeviceStatus>;
 
 /** Besides a status: `fault` for a sensor fault, and `attention` for all that the overview lists. */
 export const StatusFilter = Type.Enum([...STATUSES, 'fault', 'attention', 'simulated']);

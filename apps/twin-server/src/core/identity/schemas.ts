@@ -4,7 +4,10 @@ import { PASSWORD_LENGTH } from '../../base/settings/password-length.ts';
 export const Role = Type.Enum(['viewer', 'operator', 'admin']);
 export type Role = Static<typeof Role>;
 
-const UserName = Type.String({ pattern: '^[A-Za-z0-9_][A-Za-z0-9_.@+-]{0,63}$' });
+const UserName = Type.String({
+  pattern: '^[A-Za-z0-9_][A-Za-z0-9_.@+-]{0,63}$',
+  description: 'Up to 64 letters (A to Z), digits and _ . @ + -, starting with a letter, a digit or _.',
+});
 const Password = Type.String({ minLength: PASSWORD_LENGTH.least, maxLength: PASSWORD_LENGTH.most });
 const WholeFleet = Type.Boolean({
   description:

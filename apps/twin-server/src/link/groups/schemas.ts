@@ -8,7 +8,10 @@ const ThingId = Type.String({ maxLength: 256 });
 /** `POST /api/fleet/groups` answers 201 with the `Group`. */
 export const NewGroup = Type.Object(
   {
-    name: Type.String({ pattern: '^[A-Za-z0-9][\\w.-]{0,31}$', description: 'What devices call the group.' }),
+    name: Type.String({
+      pattern: '^[A-Za-z0-9][\\w.-]{0,31}$',
+      description: 'Up to 32 letters (A to Z), digits and _ . -, starting with a letter or a digit.',
+    }),
     members: Type.Optional(Type.Array(ThingId, { maxItems: MAX_MEMBERS, uniqueItems: true })),
     seedHours: Type.Optional(
       Type.Integer({

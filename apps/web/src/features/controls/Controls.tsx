@@ -1,8 +1,8 @@
 import { Button, Switch } from '@mantine/core';
 import { IconArrowRight } from '@tabler/icons-react';
 import type { CommandView } from '@twinseal/server/api/commands';
+import type { DeclaredCommand } from '@twinseal/server/api/declarations';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
-import type { DeclaredCommand } from '@twinseal/server/api/link';
 import type { ReactNode } from 'react';
 import { type Fields, onFields } from '../../lib/form.ts';
 import { humanize } from '../../lib/format.ts';

@@ -1,5 +1,5 @@
 import { NativeSelect, TextInput } from '@mantine/core';
-import type { DeclaredProperty } from '@twinseal/server/api/link';
+import type { DeclaredProperty } from '@twinseal/server/api/declarations';
 import type { ReactNode } from 'react';
 import type { Fields } from '../../lib/form.ts';
 

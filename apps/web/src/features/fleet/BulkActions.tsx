@@ -1,5 +1,6 @@
 import { Group, List, Text, TextInput } from '@mantine/core';
-import type { BulkAction, BulkRequest, BulkResult, Selection } from '@twinseal/server/api/fleet';
+import type { BulkAction, BulkRequest, BulkResult } from '@twinseal/server/api/jobs';
+import type { Selection } from '@twinseal/server/api/selection';
 import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';

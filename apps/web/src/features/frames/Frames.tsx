@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconEye } from '@tabler/icons-react';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
-import type { TappedFrame } from '@twinseal/server/api/link';
+import type { TappedFrame } from '@twinseal/server/api/frames';
 import { type ReactNode, useState } from 'react';
 import { stringifyJson } from '../../lib/exact-json.ts';
 import { count, humanize } from '../../lib/format.ts';

@@ -1,6 +1,6 @@
 import { Button, Group, Progress, Stack, TextInput } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
-import type { NewRollout, Rollout } from '@twinseal/server/api/fleet';
+import type { NewRollout, Rollout } from '@twinseal/server/api/jobs';
 import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';

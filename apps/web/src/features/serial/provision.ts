@@ -46,6 +46,7 @@ export async function provision(
   const listening = listen(port, stop.signal, (text) => provisioner.receive(text));
   try {
     const bundle = await send('POST', '/api/fleet/devices/{thingId}/bundle', { path: { thingId }, body: {} });
+    if (bundle.format !== 'twinseal-bundle') throw new Error('A board cannot take a locked bundle.');
     await provisioner.provision(bundle, wifi, onProgress);
   } finally {
     stop.abort();
