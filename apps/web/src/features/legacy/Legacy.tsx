@@ -1,4 +1,5 @@
-import type { LegacyDevice, LegacyVariant } from '@twinseal/server/api/legacy';
+import type { LegacyVariant } from '@twinseal/server/api/devices';
+import type { LegacyDevice } from '@twinseal/server/api/legacy';
 import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
 import { Ago } from '../../ui/Ago.tsx';
