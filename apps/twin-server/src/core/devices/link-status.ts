@@ -14,6 +14,8 @@ export interface LinkStatus {
   readonly digest?: string;
   readonly properties?: readonly DeclaredProperty[];
   readonly commands?: readonly DeclaredCommand[];
+  /** The digest of the desired values that the refusals are about. */
+  readonly desiredAnswered?: string;
   readonly desiredRefusals?: readonly DesiredRefusal[];
 }
 

@@ -1,4 +1,5 @@
 import { type Reader, records, type Transaction } from '../../storage/contract/collection.ts';
+import { isDrillThing } from './drill.ts';
 import { KINDS } from './kinds.ts';
 import { EventKind } from './schemas.ts';
 
@@ -29,7 +30,9 @@ export function groupId(kind: EventKind, thingId: string | null): string {
 }
 
 export function isOpen(group: EventGroup): boolean {
-  return KINDS[group.kind].loud && group.count > (group.acknowledged?.count ?? 0);
+  return (
+    KINDS[group.kind].loud && !isDrillThing(group.thingId) && group.count > (group.acknowledged?.count ?? 0)
+  );
 }
 
 export function groupsOf(reader: Reader, thingId: string | null): EventGroup[] {

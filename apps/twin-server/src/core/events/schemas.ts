@@ -27,6 +27,8 @@ export const SecurityEvent = Type.Object({
   /** What was wrong with the latest one. */
   detail: Type.String(),
   loud: Type.Boolean(),
+  /** A drill caused it on purpose. It is never open. */
+  drill: Type.Boolean(),
   /** Loud, and it has happened since it was last acknowledged. */
   open: Type.Boolean(),
   acknowledged: Type.Union([

@@ -1,6 +1,7 @@
 import { Counter } from 'prom-client';
 import type { Foundation } from '../../storage/foundation.ts';
 import { things } from '../twins/record.ts';
+import { isDrillThing } from './drill.ts';
 import { SecurityEvents } from './events.ts';
 import { forgetEvents, groupsOf } from './record.ts';
 
@@ -20,7 +21,9 @@ export function startSecurityEvents({
     labelNames: ['kind'],
     registers: [metrics],
   });
-  const events = new SecurityEvents(data, ({ kind, count }) => counter.inc({ kind }, count));
+  const events = new SecurityEvents(data, ({ kind, thingId, count }) => {
+    if (!isDrillThing(thingId)) counter.inc({ kind }, count);
+  });
   lifecycle.add({ stop: () => events.flush() });
   lifecycle.every(FLUSH_MS, () => events.flush());
   lifecycle.every(EXPIRY_MS, () => cluster.leads && events.expire(Date.now()));

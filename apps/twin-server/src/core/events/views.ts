@@ -2,6 +2,7 @@ import type { Reader } from '../../storage/contract/collection.ts';
 import { hasRole, type Principal } from '../identity/principal.ts';
 import { Guard } from '../twins/guard.ts';
 import { findThing } from '../twins/record.ts';
+import { isDrillThing } from './drill.ts';
 import { KINDS } from './kinds.ts';
 import { type EventGroup, groupId, isOpen } from './record.ts';
 import type { SecurityEvent } from './schemas.ts';
@@ -17,15 +18,15 @@ export function seesFleet(principal: Principal): boolean {
 }
 
 /**
- * What a user may do about a thing's events and alerts. Those of no thing concern the whole fleet,
- * and those of a deleted thing, whose policy no longer speaks, only its admins.
+ * What a user may do about a thing's events and alerts. Those of no thing or of a drill concern the
+ * whole fleet, and those of a deleted thing, whose policy no longer speaks, only its admins.
  */
 export function concern(
   reader: Reader,
   principal: Principal,
   thingId: string | null,
 ): 'none' | 'see' | 'handle' {
-  if (thingId === null) {
+  if (thingId === null || isDrillThing(thingId)) {
     if (!seesFleet(principal)) return 'none';
     return hasRole(principal, 'operator') ? 'handle' : 'see';
   }
@@ -47,6 +48,7 @@ export function viewEvent(
     id: groupId(group.kind, group.thingId),
     ...group,
     ...KINDS[group.kind],
+    drill: isDrillThing(group.thingId),
     open: isOpen(group),
     acknowledged: group.acknowledged ?? null,
     mayAcknowledge: allowed === 'handle',

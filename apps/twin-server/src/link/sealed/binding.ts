@@ -10,6 +10,7 @@ import {
   upTopic,
 } from '@twinseal/envelope';
 import { sameJson } from '../../base/json/merge.ts';
+import { desiredOf } from '../../core/devices/desired.ts';
 import type { Device } from '../../core/devices/device.ts';
 import { things } from '../../core/twins/record.ts';
 import { PARTITION_COUNT } from '../../storage/contract/cluster.ts';
@@ -17,7 +18,6 @@ import type { Foundation } from '../../storage/foundation.ts';
 import type { Binding, BrokerLogin } from '../bindings/binding.ts';
 import type { Addressee } from '../commands/commands.ts';
 import type { Outgoing } from '../commands/dispatcher.ts';
-import { desiredOf } from './declarations.ts';
 import { type HostParts, LinkHost } from './host.ts';
 
 const TICK_MS = 250;

@@ -1,8 +1,7 @@
 import type { Declaration } from '@twinseal/envelope';
-import { isObject, type JsonObject, setOwn } from '../../base/json/json.ts';
+import { isObject, type JsonObject } from '../../base/json/json.ts';
 import type { DesiredRefusal } from '../../core/devices/link-schemas.ts';
 import type { LinkStatus } from '../../core/devices/link-status.ts';
-import type { Thing } from '../../core/twins/record.ts';
 
 const MAX_REFUSALS = 64;
 const MAX_REASON_LENGTH = 200;
@@ -17,15 +16,6 @@ export function sortDeclarations(items: readonly Declaration[]): Pick<LinkStatus
       .filter((item) => 'command' in item)
       .map((item) => ({ ...item, parameters: item.parameters ?? {} })),
   };
-}
-
-export function desiredOf(thing: Thing | null | undefined): JsonObject {
-  const desired: JsonObject = {};
-  for (const [id, feature] of Object.entries(isObject(thing?.features) ? thing.features : {})) {
-    if (isObject(feature) && isObject(feature.desiredProperties))
-      setOwn(desired, id, feature.desiredProperties);
-  }
-  return desired;
 }
 
 /** A device's refusals as a list. A property inside a map is named by its path. */

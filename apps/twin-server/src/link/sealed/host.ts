@@ -16,6 +16,7 @@ import { downTopic } from '@twinseal/envelope';
 import type { JsonObject } from '../../base/json/json.ts';
 import type { Settings } from '../../base/settings/settings.ts';
 import { clock } from '../../base/time/clock.ts';
+import { desiredDigest, desiredOf } from '../../core/devices/desired.ts';
 import type { Device } from '../../core/devices/device.ts';
 import { type LinkStatus, linkStatuses } from '../../core/devices/link-status.ts';
 import type { Registry } from '../../core/devices/registry.ts';
@@ -27,7 +28,7 @@ import type { Transport } from '../broker/transport.ts';
 import type { Dispatcher, Outgoing } from '../commands/dispatcher.ts';
 import type { Dealer } from '../groups/dealer.ts';
 import type { Intake } from '../intake/intake.ts';
-import { desiredOf, listRefusals, sortDeclarations } from './declarations.ts';
+import { listRefusals, sortDeclarations } from './declarations.ts';
 import type { Tap } from './tap.ts';
 
 export interface HostParts {
@@ -46,6 +47,8 @@ export interface HostParts {
 /** Ties the envelope's server end, which knows only the protocol, to twins, keys and commands. */
 export class LinkHost implements ServerHost<Device, Outgoing> {
   readonly #parts: HostParts;
+  /** By handle: the digest of the desired values that a device has yet to answer. */
+  readonly #desiredSent = new Map<string, string>();
 
   constructor(parts: HostParts) {
     this.#parts = parts;
@@ -113,11 +116,15 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   desired(device: Device): JsonObject {
-    return desiredOf(findThing(this.#parts.data, device.thingId)?.thing);
+    const desired = desiredOf(findThing(this.#parts.data, device.thingId)?.thing);
+    this.#desiredSent.set(device.handle, desiredDigest(desired));
+    return desired;
   }
 
   desiredAnswered(device: Device, refusals: JsonObject): void {
-    this.#note(device, { desiredRefusals: listRefusals(refusals) });
+    const desiredAnswered = this.#desiredSent.get(device.handle);
+    this.#desiredSent.delete(device.handle);
+    this.#note(device, { desiredAnswered, desiredRefusals: listRefusals(refusals) });
   }
 
   nextCommand(device: Device): Outgoing | undefined {
