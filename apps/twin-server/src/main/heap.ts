@@ -1,7 +1,4 @@
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
-
-const SMALL_HEAP_BYTES = 192 * 2 ** 20;
-const CHECK_EVERY_MS = 250;
+import { setFlagsFromString } from 'node:v8';
 
 /** V8's defaults suit neither a large heap that lives long nor batches that wait for a disk. */
 export function tuneHeap(): void {
@@ -9,12 +6,6 @@ export function tuneHeap(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
   // Waking four threads for each young collection costs more CPU than they save.
   setFlagsFromString('--no-parallel-scavenge');
-
-  // Left alone, the heap grows to four times what is live before it is collected. Only a small one may.
-  let growth = 0;
-  setInterval(() => {
-    const wanted = getHeapStatistics().used_heap_size < SMALL_HEAP_BYTES ? 150 : 20;
-    if (wanted !== growth) setFlagsFromString(`--heap-growing-percent=${wanted}`);
-    growth = wanted;
-  }, CHECK_EVERY_MS).unref();
+  // By default the heap grows to four times what is live before it is collected.
+  setFlagsFromString('--heap-growing-percent=50');
 }

@@ -1,9 +1,7 @@
-import { setTimeout } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { linkStatuses } from '../../src/core/devices/link-status.ts';
 import { makePrincipal } from '../../src/core/identity/principal.ts';
 import { provisionTwin } from '../../src/core/twins/provision.ts';
-import { things } from '../../src/core/twins/record.ts';
 import { KEPT_PER_DEVICE, MAX_OPEN_PER_DEVICE } from '../../src/link/commands/commands.ts';
 import { commandRecords } from '../../src/link/commands/record.ts';
 import { grant, online, register } from '../link/support.ts';
@@ -120,20 +118,17 @@ test("a new thing does not inherit a deleted one's commands", async () => {
   expect(await log('commands:reused')).toEqual([]);
 });
 
-test('a server that hears of a deletion late leaves the next thing of that id alone', async () => {
-  const { data, commands } = server.parts;
+test('a deletion leaves the next thing of that id alone, even in the same commit', async () => {
+  const { data, commands, deletion } = server.parts;
   const thingId = 'commands:successor';
   await register(server, thingId);
   await server.admin.post(pathOf(thingId), { subject: 'old' });
-  await setTimeout(2);
-  // One commit, as a server that was paused finds them all at once.
   await data.transact((transaction) => {
-    transaction.write(things, thingId, { op: 'delete', path: [], at: transaction.now - 1, cause: admin });
+    deletion.removeTwin(transaction, thingId, admin.subject);
     provisionTwin(transaction, admin, thingId);
     commands.queue(transaction, admin, thingId, { subject: 'new' });
     transaction.write(linkStatuses, thingId, { sessionAt: transaction.now });
   });
-  await data.idle();
   expect(await log(thingId)).toMatchObject([{ subject: 'new' }]);
   expect(data.get(linkStatuses, thingId)).toBeDefined();
 });
