@@ -1,9 +1,11 @@
 // Makes the stored-data set of a release. See README.md.
+import { randomBytes } from 'node:crypto';
 import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import Sqlite from 'better-sqlite3';
 import { setup as build } from '../support/build.ts';
+import { dump, query, startPostgres } from '../support/postgres.ts';
 import { temporaryFolder, until } from '../support/processes.ts';
 import { startServerProcess, twinseal } from '../support/server.ts';
 import { FIXTURES, type Manifest } from './set.ts';
@@ -36,35 +38,56 @@ const { positionals, values } = parseArgs({
 });
 const [name = ''] = positionals;
 const target = join(FIXTURES, name);
-if (!/^v\d+$/.test(name) || (existsSync(target) && !values.replace)) {
-  console.error('Name a new set, such as v2. Use --replace only for a set that has not been released.');
+if (!/^v\d+(-postgres)?$/.test(name) || (existsSync(target) && !values.replace)) {
+  console.error(
+    'Name a new set, such as v2 or v2-postgres. Use --replace only for a set that has not been released.',
+  );
   process.exit(2);
 }
 
 build();
 const folder = temporaryFolder();
-const server = await startServerProcess();
+const postgres = name.endsWith('-postgres') ? await startPostgres() : undefined;
+const [url, masterKey] = [await postgres?.createDatabase(), randomBytes(32).toString('hex')];
+const clockBehind = (minutes: number) => ({
+  NODE_OPTIONS: `--import ${new URL('clock.mjs', import.meta.url)}`,
+  CLOCK_STARTS_AT: String(Date.now() - minutes * 60_000),
+});
+const server = await startServerProcess({
+  ...clockBehind(12),
+  ...(url && { TWINSEAL_DATABASE_URL: url, TWINSEAL_MASTER_KEY: masterKey }),
+});
 const site = new Site(server, folder);
 
-function holds(query: string): boolean {
+async function holds(sql: string): Promise<boolean> {
+  if (url) return (await query(`${url}?options=-csearch_path=twinseal_data`, sql)).length > 0;
   const database = new Sqlite(join(server.dataDir, 'data.sqlite'), { readonly: true });
-  const row = database.prepare(query).get();
+  const row = database.prepare(sql).get();
   database.close();
   return row !== undefined;
+}
+
+/** Starts again some minutes later, by when the changes so far are due to move to their trails. */
+async function restartLater(minutesBehind: number): Promise<void> {
+  await server.stop();
+  const stoppedAt = Date.now() - (minutesBehind + 6) * 60_000;
+  await server.start(clockBehind(minutesBehind));
+  const recent = `SELECT 1 FROM trails WHERE key = 'site:plain' AND last_at > ${stoppedAt - 60_000}`;
+  await until('the trail', () => holds(recent));
 }
 
 await site.addTwins();
 await site.addDevices();
 const legacy = await site.addLegacyDevice();
 await site.visit([20.5, -3, Number.NaN, 21]);
-await server.restart();
+await restartLater(6);
 console.error('Waiting a minute for the sweep that settles history…');
 await until('settled history', () => holds("SELECT 1 FROM history WHERE thing = 'site:plain'"), 120_000);
 await site.replay(legacy);
 
-// A clean stop moves these from the journal to the trail, where they stay unsettled.
+// These move from the journal to the trail, where they stay unsettled.
 await site.visit([22.25, 23]);
-await server.restart();
+await restartLater(0);
 
 // These are left in the journal.
 await site.visit([24, 30.125]);
@@ -83,20 +106,27 @@ await server.stop('SIGKILL');
 const manifest: Manifest = { madeAt: Date.now(), ...logins, legacy };
 writeFileSync(join(folder, 'answers.json'), `{\n${answers.join(',\n')}\n}\n`);
 writeFileSync(join(folder, 'set.json'), `${JSON.stringify(manifest, null, 2)}\n`);
-// Copied before anything opens it again. SQLite rebuilds the files that are left out.
-cpSync(server.dataDir, join(folder, 'data'), {
-  recursive: true,
-  filter: (path) => !/(-shm|lock.*)$/.test(path),
-});
+if (url) {
+  writeFileSync(join(folder, 'database.sql'), dump(url));
+  writeFileSync(join(folder, 'master.key'), masterKey);
+} else {
+  // Copied before anything opens it again. SQLite rebuilds the files that are left out.
+  cpSync(server.dataDir, join(folder, 'data'), {
+    recursive: true,
+    filter: (path) => !/(-shm|lock.*)$/.test(path),
+  });
+}
 
 const unsettled = `SELECT 1 FROM trails JOIN history_marks ON thing = key
   WHERE collection = 'things' AND key = 'site:plain' AND trails.seq > history_marks.seq`;
-if (!holds(unsettled)) throw new Error('The set has no unsettled history.');
-if (!holds('SELECT 1 FROM journal, checkpoint WHERE journal.seq > checkpoint.seq')) {
+if (!(await holds(unsettled))) throw new Error('The set has no unsettled history.');
+if (!(await holds('SELECT 1 FROM journal, checkpoint WHERE journal.seq > checkpoint.seq'))) {
   throw new Error('The set has no journal tail.');
 }
 const backup = twinseal(['backup', join(folder, 'backup')], server.environment);
 if ((await backup.exited) !== 0) throw new Error(backup.stderr);
+
+await postgres?.stop();
 
 rmSync(target, { recursive: true, force: true });
 cpSync(folder, target, { recursive: true });

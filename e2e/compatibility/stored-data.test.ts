@@ -1,11 +1,13 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConnectOptions } from '@twinseal/device';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parseJson } from '../../apps/twin-server/src/base/json/text.ts';
 import { apiClient, basic } from '../../apps/twin-server/test/support/client.ts';
+import { type Postgres, query, startPostgres } from '../support/postgres.ts';
 import { temporaryFolder } from '../support/processes.ts';
 import { startServerProcess, twinseal } from '../support/server.ts';
+import { needs } from '../support/tools.ts';
 import { connectTo, FIXTURES, type Manifest, publishLegacy } from './set.ts';
 
 const TWENTY_YEARS_MS = 20 * 365 * 86_400_000;
@@ -24,19 +26,31 @@ function storedPart(answer: unknown): unknown {
   return Object.fromEntries(stored.map(([name, value]) => [name, storedPart(value)]));
 }
 
+const isPostgres = (set: string): boolean => set.endsWith('-postgres');
+const sets = readdirSync(FIXTURES).filter((set) => !isPostgres(set) || needs('initdb'));
+let postgres: Postgres | undefined;
+
 /** Serves a copy of a set, on a clock that starts `later` ms after the set was made, whatever today's date. */
 async function open(set: string, source: 'data' | 'backup', later = 0) {
   const folder = temporaryFolder();
   cpSync(join(FIXTURES, set), folder, { recursive: true });
   const text = (file: string) => readFileSync(join(folder, file), 'utf8');
   const manifest: Manifest = JSON.parse(text('set.json'));
+  const masterKey = text(isPostgres(set) ? 'master.key' : 'data/master.key');
   const environment = {
     NODE_OPTIONS: `--import ${new URL('clock.mjs', import.meta.url)}`,
     CLOCK_STARTS_AT: String(manifest.madeAt + later),
     TWINSEAL_ADMIN_PASSWORD: undefined,
     TWINSEAL_DATA_DIR: join(folder, source === 'data' ? 'data' : 'restored'),
-    TWINSEAL_MASTER_KEY: source === 'data' ? undefined : text('data/master.key'),
+    TWINSEAL_MASTER_KEY: source === 'data' ? undefined : masterKey,
+    TWINSEAL_DATABASE_URL: undefined,
   };
+  if (isPostgres(set)) {
+    postgres ??= await startPostgres();
+    const url = await postgres.createDatabase();
+    if (source === 'data') await query(url, text('database.sql'));
+    Object.assign(environment, { TWINSEAL_DATABASE_URL: url, TWINSEAL_MASTER_KEY: masterKey });
+  }
   if (source === 'backup') {
     const restore = twinseal(['restore', join(folder, 'backup')], environment);
     expect(await restore.exited, restore.stderr).toBe(0);
@@ -72,8 +86,10 @@ async function open(set: string, source: 'data' | 'backup', later = 0) {
   };
 }
 
-describe.each(readdirSync(FIXTURES))('stored data %s', (set) => {
-  describe.each(['data', 'backup'] as const)('its %s folder', (source) => {
+afterAll(() => postgres?.stop());
+
+describe.each(sets)('stored data %s', (set) => {
+  describe.each(['data', 'backup'] as const)('its %s', (source) => {
     let site: Awaited<ReturnType<typeof open>>;
     beforeAll(async () => {
       site = await open(set, source);

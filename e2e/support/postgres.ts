@@ -12,6 +12,19 @@ function unprivileged(): { uid: number; gid: number } | undefined {
   return { uid: id('-u'), gid: id('-g') };
 }
 
+/** Runs SQL on a connection of its own, and gives the rows of a single statement. */
+export async function query<Row>(url: string, sql: string): Promise<Row[]> {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(sql).finally(() => client.end())).rows;
+}
+
+/** A database as plain SQL, which `query` can run. */
+export function dump(url: string): string {
+  const text = execFileSync(findTool('pg_dump') ?? 'pg_dump', ['--inserts', '--no-owner', url]).toString();
+  return text.replace(/^\\(un)?restrict .*\n/gm, '');
+}
+
 /** A PostgreSQL server of its own, on loopback and a temporary folder. */
 export async function startPostgres() {
   const [folder, port, user] = [temporaryFolder(), await freePort(), unprivileged()];
@@ -25,11 +38,7 @@ export async function startPostgres() {
   );
 
   const urlOf = (database: string): string => `postgres://twinseal@127.0.0.1:${port}/${database}`;
-  async function execute(sql: string): Promise<void> {
-    const client = new pg.Client(urlOf('postgres'));
-    await client.connect();
-    await client.query(sql).finally(() => client.end());
-  }
+  const execute = (sql: string): Promise<unknown> => query(urlOf('postgres'), sql);
   async function launch(): Promise<Running> {
     const running = run(
       join(bin, 'postgres'),
@@ -53,6 +62,9 @@ export async function startPostgres() {
       const name = `twinseal${++databases}`;
       await execute(`CREATE DATABASE ${name}`);
       return urlOf(name);
+    },
+    get process(): Running {
+      return running;
     },
     /** SIGQUIT is PostgreSQL's immediate stop: the next start recovers as from a crash. */
     stop: () => running.stop('SIGQUIT'),

@@ -7,10 +7,13 @@ export { ADMIN_PASSWORD };
 
 export type Environment = Record<string, string | undefined>;
 
+/** E2E_CHECKOUT names another built checkout, to measure an earlier release or store data with it. */
+const PROGRAM = join(process.env.E2E_CHECKOUT ?? ROOT, 'dist/twinseal.js');
+
 /** Runs the built command. The caller's own TWINSEAL_ settings are kept out. */
 export function twinseal(args: string[], environment: Environment = {}): Running {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('TWINSEAL_'));
-  return run(process.execPath, [join(ROOT, 'dist/twinseal.js'), ...args], {
+  return run(process.execPath, [PROGRAM, ...args], {
     env: { ...Object.fromEntries(inherited), ...environment },
   });
 }
