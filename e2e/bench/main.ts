@@ -2,6 +2,9 @@ import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { setup as build } from '../support/build.ts';
 import { cipher } from './cipher.ts';
+import { clusterCpu } from './cluster/cpu.ts';
+import { clusterSize } from './cluster/size.ts';
+import { clusterTakeover } from './cluster/takeover.ts';
 import { dashboard } from './dashboard.ts';
 import { type Benchmark, linesOf, valuesOf } from './figures.ts';
 import { firmware } from './firmware.ts';
@@ -13,6 +16,19 @@ import { latency } from './latency.ts';
 import { overload } from './overload.ts';
 import { start } from './start.ts';
 
+/** These can also be run by themselves. */
+const clusterParts: Record<string, Benchmark> = {
+  'cluster-cpu': clusterCpu,
+  'cluster-takeover': clusterTakeover,
+  'cluster-size': clusterSize,
+};
+
+const cluster: Benchmark = async (scale) => {
+  const figures = {};
+  for (const part of Object.values(clusterParts)) Object.assign(figures, await part(scale));
+  return figures;
+};
+
 const benchmarks: Record<string, Benchmark> = {
   cipher,
   start,
@@ -22,22 +38,23 @@ const benchmarks: Record<string, Benchmark> = {
   history,
   overload,
   fleet,
+  cluster,
   dashboard,
   firmware,
 };
 
+const choices = { ...benchmarks, ...clusterParts };
+
 const program = new Command('pnpm bench')
   .description('Measures real processes over loopback. It needs Linux, and an otherwise quiet machine.')
-  .addArgument(
-    new Argument('[benchmarks...]', 'which to run; all by default').choices(Object.keys(benchmarks)),
-  )
+  .addArgument(new Argument('[benchmarks...]', 'which to run; all by default').choices(Object.keys(choices)))
   .option('--scale <factor>', 'multiply the usual size', Number, 1)
   .option('--json', 'print the figures as JSON; for several benchmarks, under their names')
   .parse();
 const { scale, json } = program.opts<{ scale: number; json?: boolean }>();
 if (!(scale > 0)) program.error('--scale must be a positive number.');
-const chosen = Object.entries(benchmarks).filter(
-  ([name]) => program.args.length === 0 || program.args.includes(name),
+const chosen = Object.entries(choices).filter(([name]) =>
+  program.args.length === 0 ? name in benchmarks : program.args.includes(name),
 );
 
 build();

@@ -4,11 +4,21 @@ import { percentile } from './figures.ts';
 
 const TICKS_PER_SECOND = 100;
 
-/** User and system time of all the process's threads, from Linux's /proc. */
+/** From Linux's /proc: user and system time of all a process's threads, and of its children that have ended. */
+function secondsOf(pid: number | string | undefined): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const ticks = stat.slice(stat.lastIndexOf(')')).split(' ').slice(12, 16);
+  return ticks.reduce((sum, count) => sum + Number(count), 0) / TICKS_PER_SECOND;
+}
+
 export function cpuSeconds({ child }: Running): number {
-  const stat = readFileSync(`/proc/${child.pid}/stat`, 'utf8');
-  const [user, system] = stat.slice(stat.lastIndexOf(')')).split(' ').slice(12, 14);
-  return (Number(user) + Number(system)) / TICKS_PER_SECOND;
+  return secondsOf(child.pid);
+}
+
+/** With the children that still run, as PostgreSQL has one for each connection. */
+export function familyCpuSeconds({ child: { pid } }: Running): number {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+  return [pid, ...children].reduce((sum: number, each) => sum + secondsOf(each), 0);
 }
 
 export function residentMegabytes({ child }: Running, when: 'now' | 'peak' = 'now'): number {
