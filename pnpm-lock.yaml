@@ -124,6 +124,9 @@ importers:
       '@types/ws':
         specifier: ^8.18.2
         version: 8.18.2
+      mqtt-packet:
+        specifier: ^10.0.0
+        version: 10.0.0
 
   apps/web:
     dependencies:

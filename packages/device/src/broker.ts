@@ -15,6 +15,12 @@ const TIMED_OUT = /^(connack|keepalive) timeout$/i;
 /** MQTT 3.1.1's return codes for a login that is wrong or not allowed. */
 const LOGIN_REFUSED: unknown[] = [4, 5];
 
+/** A certificate and its private key, as PEM. */
+export interface ClientCertificate {
+  readonly cert: string;
+  readonly key: string;
+}
+
 export interface BrokerListener {
   connected(): void;
   disconnected(): void;
@@ -28,20 +34,25 @@ export class BrokerConnection {
   readonly #client: MqttClient;
   readonly #prefix: string;
   readonly #up: string;
+  readonly #down: string;
   readonly #listener: BrokerListener;
+  /** By refused topic. */
+  readonly #retries = new Map<string, NodeJS.Timeout>();
   #groupTopics: string[] = [];
   #failures = 0;
 
-  constructor({ broker, handle }: Bundle, listener: BrokerListener) {
+  constructor({ broker, handle }: Bundle, listener: BrokerListener, certificate?: ClientCertificate) {
     const { url, topicPrefix, username, password, ca } = broker;
     const down = downTopic(topicPrefix, handle);
     const where = new URL(url).host;
     this.#prefix = topicPrefix;
     this.#up = upTopic(topicPrefix, handle);
+    this.#down = down;
     this.#listener = listener;
     this.#client = connect(url, {
       ...(username === undefined ? {} : { username, password }),
       ca,
+      ...certificate,
       clientId: `${handle}-${randomBytes(3).toString('hex')}`,
       protocolVersion: 4,
       queueQoSZero: false,
@@ -54,13 +65,10 @@ export class BrokerConnection {
     });
     this.#client.on('connect', () => {
       this.#failures = 0;
-      this.#subscribe([down], () => listener.connected());
-      this.#subscribe(this.#groupTopics);
+      for (const topic of [down, ...this.#groupTopics]) this.#subscribe(topic);
     });
     this.#client.prependListener('close', () => {
-      // Jitter keeps a fleet from returning all at once.
-      const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
-      this.#client.options.reconnectPeriod = wait * (0.5 + Math.random() / 2);
+      this.#client.options.reconnectPeriod = backoff(this.#failures++);
       listener.disconnected();
     });
     this.#client.on('message', (topic, frame) => {
@@ -96,7 +104,7 @@ export class BrokerConnection {
     this.#groupTopics = groupIds.map((groupId) => groupTopic(this.#prefix, groupId));
     const left = before.filter((topic) => !this.#groupTopics.includes(topic));
     if (left.length > 0 && this.#client.connected) this.#client.unsubscribe(left);
-    this.#subscribe(this.#groupTopics.filter((topic) => !before.includes(topic)));
+    for (const topic of this.#groupTopics) if (!before.includes(topic)) this.#subscribe(topic);
   }
 
   async close(): Promise<void> {
@@ -119,13 +127,25 @@ export class BrokerConnection {
     return true;
   }
 
-  #subscribe(topics: string[], granted?: () => void): void {
-    if (topics.length === 0 || !this.#client.connected) return;
-    this.#client.subscribe(topics, (error) => {
-      if (!error) granted?.();
-      else if (this.connected) {
-        this.#listener.problem(`The broker refused a subscription to ${topics.join(', ')}.`);
-      }
+  /** Asks for one topic at a time, and again while the broker refuses it. */
+  #subscribe(topic: string, refusals = 0): void {
+    const isWanted = topic === this.#down || this.#groupTopics.includes(topic);
+    if (!isWanted || !this.connected) return;
+    clearTimeout(this.#retries.get(topic));
+    this.#retries.delete(topic);
+    this.#client.subscribe(topic, (error) => {
+      if (!this.connected) return;
+      if (!error) return topic === this.#down ? this.#listener.connected() : undefined;
+      if (refusals === 0) this.#listener.problem(`The broker refused a subscription to ${topic}.`);
+      this.#retries.set(
+        topic,
+        setTimeout(() => this.#subscribe(topic, refusals + 1), backoff(refusals)).unref(),
+      );
     });
   }
+}
+
+/** Jitter keeps a fleet from returning all at once. */
+function backoff(failures: number): number {
+  return Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
 }

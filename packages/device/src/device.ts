@@ -13,7 +13,7 @@ import {
   refuseAll,
   type VersionedKey,
 } from '@twinseal/envelope';
-import { BrokerConnection } from './broker.ts';
+import { BrokerConnection, type ClientCertificate } from './broker.ts';
 import { type Passphrase, readBundle } from './bundle-file.ts';
 import { ClockWatch, nodeEnvironment } from './environment.ts';
 import { type KeyStore, keysInFile } from './key-store.ts';
@@ -29,6 +29,8 @@ export interface ConnectOptions extends Omit<DeviceOptions, 'sleeps'> {
   /** Where rotated keys go. The default for a bundle file is `BUNDLE.state`; with no store, no rotation. */
   readonly keyStore?: KeyStore;
   readonly passphrase?: Passphrase;
+  /** For a broker that asks its clients for one. */
+  readonly clientCertificate?: ClientCertificate;
 }
 
 interface DeviceEvents {
@@ -75,16 +77,20 @@ export class Device extends EventEmitter<DeviceEvents> {
       this.#host(options),
       options,
     );
-    this.#broker = new BrokerConnection(bundle, {
-      connected: () => this.#drive(() => this.#end.connected()),
-      disconnected: () => this.#drive(() => this.#end.disconnected()),
-      frame: (frame) => this.#drive(() => this.#end.receive(frame)),
-      groupFrame: (groupId, frame) => {
-        const state = this.#end.groups.open(groupId, frame);
-        if (state) this.emit('group', state);
+    this.#broker = new BrokerConnection(
+      bundle,
+      {
+        connected: () => this.#drive(() => this.#end.connected()),
+        disconnected: () => this.#drive(() => this.#end.disconnected()),
+        frame: (frame) => this.#drive(() => this.#end.receive(frame)),
+        groupFrame: (groupId, frame) => {
+          const state = this.#end.groups.open(groupId, frame);
+          if (state) this.emit('group', state);
+        },
+        problem: (message) => this.emit('problem', message),
       },
-      problem: (message) => this.emit('problem', message),
-    });
+      options.clientCertificate,
+    );
   }
 
   get online(): boolean {

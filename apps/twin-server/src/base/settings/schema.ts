@@ -80,6 +80,11 @@ export const schema = {
     about: "Outside broker to use instead of the embedded one, with the server's own login if it needs one.",
   },
   brokerCaFile: { kind: path, about: 'PEM file of the CA of the outside broker. Bundles pin it.' },
+  brokerCertFile: {
+    kind: path,
+    about: "PEM file of the server's client certificate for the outside broker.",
+  },
+  brokerKeyFile: { kind: path, about: 'PEM file of the private key of that certificate.' },
   deviceBrokerUrl: {
     kind: brokerUrl,
     secret: true,

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { createSecureContext } from 'node:tls';
 import { messageOf, SetupError } from '../../base/errors.ts';
 import type { Certificates } from '../../base/tls/certificates.ts';
 import type { BrokerLocator } from '../../core/devices/broker-address.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import { requireSingleServer } from './single-server.ts';
-import type { BrokerRules, Receiver, Transport } from './transport.ts';
+import type { BrokerAccess, BrokerRules, Receiver, Transport } from './transport.ts';
 
 export interface TransportParts
   extends Pick<Foundation, 'settings' | 'log' | 'lifecycle' | 'cluster' | 'readiness'> {
@@ -44,18 +45,42 @@ async function openOutside(
   { filters, receiver }: TransportOptions,
   url: string,
 ): Promise<Transport> {
-  const { settings, lifecycle, cluster, log } = parts;
+  const { settings, lifecycle, cluster, readiness, log } = parts;
   const { OutsideBroker } = await import('./outside.ts');
-  const ca = settings.brokerCaFile && readAuthority(settings.brokerCaFile);
-  const broker = lifecycle.add(new OutsideBroker({ url, ca, filters }, receiver, log));
+  const ca = settings.brokerCaFile && readPem('TWINSEAL_BROKER_CA_FILE', settings.brokerCaFile);
+  const options = { url, ca, ...clientCertificate(settings, url), filters };
+  const broker = lifecycle.add(new OutsideBroker(options, receiver, log));
   cluster.onHandover(() => void broker.resubscribe());
+  readiness.set('broker-subscriptions', () => !broker.isRefused);
   return broker;
 }
 
-function readAuthority(path: string): string {
+function clientCertificate(
+  { brokerCertFile, brokerKeyFile }: TransportParts['settings'],
+  url: string,
+): Pick<BrokerAccess, 'cert' | 'key'> {
+  if (brokerCertFile === undefined && brokerKeyFile === undefined) return {};
+  if (brokerCertFile === undefined || brokerKeyFile === undefined || !/^(mqtts|wss):/i.test(url)) {
+    throw new SetupError(
+      'A client certificate needs TWINSEAL_BROKER_CERT_FILE, TWINSEAL_BROKER_KEY_FILE, and mqtts or wss in TWINSEAL_BROKER_URL.',
+    );
+  }
+  const cert = readPem('TWINSEAL_BROKER_CERT_FILE', brokerCertFile);
+  const key = readPem('TWINSEAL_BROKER_KEY_FILE', brokerKeyFile);
+  try {
+    createSecureContext({ cert, key });
+  } catch (error) {
+    throw new SetupError(
+      `TWINSEAL_BROKER_CERT_FILE and TWINSEAL_BROKER_KEY_FILE must be a PEM certificate and its unencrypted key: ${messageOf(error)}`,
+    );
+  }
+  return { cert, key };
+}
+
+function readPem(setting: string, path: string): string {
   try {
     return readFileSync(path, 'utf8');
   } catch (error) {
-    throw new SetupError(`TWINSEAL_BROKER_CA_FILE cannot be read: ${messageOf(error)}`);
+    throw new SetupError(`${setting} cannot be read: ${messageOf(error)}`);
   }
 }

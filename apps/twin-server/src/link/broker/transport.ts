@@ -4,7 +4,11 @@ export interface BrokerAccess {
   readonly url: string;
   readonly username?: string;
   readonly password?: string;
+  /** PEM certificates to trust instead of the system's. */
   readonly ca?: string | undefined;
+  /** A client certificate and its private key, as PEM. */
+  readonly cert?: string | undefined;
+  readonly key?: string | undefined;
   readonly rejectUnauthorized?: boolean;
 }
 
