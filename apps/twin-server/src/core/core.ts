@@ -1,5 +1,6 @@
 import type { Certificates } from '../base/tls/certificates.ts';
 import type { Foundation } from '../storage/foundation.ts';
+import { ChangeFeed } from './changes/feed.ts';
 import { BrokerLocator } from './devices/broker-address.ts';
 import { Bundles } from './devices/bundles.ts';
 import { DeviceKeys } from './devices/device-keys.ts';
@@ -16,7 +17,6 @@ import { Expiries } from './policies/expiry.ts';
 import { Policies } from './policies/policies.ts';
 import { Retention } from './retention/retention.ts';
 import { Search } from './search/search.ts';
-import { ThingFeed } from './signals/feed.ts';
 import { Connections } from './streams/connections.ts';
 import { Deletion } from './twins/deletion.ts';
 import { Guard } from './twins/guard.ts';
@@ -31,7 +31,7 @@ export interface Core {
   readonly guard: Guard;
   readonly expiries: Expiries;
   readonly deletion: Deletion;
-  readonly feed: ThingFeed;
+  readonly changes: ChangeFeed;
   readonly search: Search;
   readonly fleet: Fleet;
   readonly connections: Connections;
@@ -50,10 +50,11 @@ export async function openCore(
 ): Promise<Core> {
   const { settings, data, vault, lifecycle } = foundation;
   const retention = await Retention.open(foundation);
+  const changes = new ChangeFeed(foundation, lifecycle.onError);
   const guard = new Guard(data);
   const deletion = new Deletion(data);
   const search = new Search(data, guard);
-  const expiries = new Expiries(foundation);
+  const expiries = new Expiries(foundation, changes);
   const connections = new Connections(foundation);
   const secrets = await Keyring.open(vault, masterKeySource(settings));
   const brokerAddress = new BrokerLocator(settings);
@@ -72,13 +73,13 @@ export async function openCore(
     guard,
     expiries,
     deletion,
-    feed: new ThingFeed(data),
+    changes,
     search,
     fleet: new Fleet({ data, vault, guard, search }),
     connections,
-    events: startSecurityEvents(foundation),
+    events: startSecurityEvents(foundation, changes),
     secrets,
-    registry: new Registry(vault, secrets),
+    registry: new Registry(vault, changes, secrets),
     brokerAddress,
     bundles,
     enrolment: new Enrolment({ data, vault, secrets, bundles, deletion }),

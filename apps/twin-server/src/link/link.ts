@@ -33,19 +33,19 @@ export interface Link {
 /** A payload goes from the transport to its binding, which opens it, and on to the intake, which commits it. */
 export async function openLink(
   foundation: Foundation,
-  core: Pick<Core, 'guard' | 'deletion' | 'events' | 'secrets' | 'registry' | 'brokerAddress'>,
+  core: Pick<Core, 'changes' | 'guard' | 'deletion' | 'events' | 'secrets' | 'registry' | 'brokerAddress'>,
   certificates: Certificates | undefined,
 ): Promise<Link> {
   const { settings, log, metrics, lifecycle, readiness, cluster, data, vault } = foundation;
-  const { guard, deletion, events, secrets, registry, brokerAddress } = core;
+  const { changes, guard, deletion, events, secrets, registry, brokerAddress } = core;
   const failed = failureLog(log);
   const intake = new Intake(foundation, events, failed);
-  const dispatcher = new Dispatcher(foundation, failed);
-  const dealer = new Dealer(foundation, secrets);
+  const dispatcher = new Dispatcher(foundation, changes, failed);
+  const dealer = new Dealer(foundation, changes, secrets);
   const tap = new Tap(cluster, settings.topicPrefix);
-  const legacyDevices = new LegacyDevices({ settings, data, vault, guard, secrets, brokerAddress });
+  const legacyDevices = new LegacyDevices({ settings, changes, data, vault, guard, secrets, brokerAddress });
   const bindings = new Bindings({ events, intake, failed });
-  const commands = new Commands(data, (thingId) => bindings.addressee(thingId));
+  const commands = new Commands(data, changes, (thingId) => bindings.addressee(thingId));
 
   scheduleRenewal(dealer, { lifecycle, cluster, registry, failed });
   const transport = await openTransport(
@@ -53,7 +53,7 @@ export async function openLink(
     { receiver: bindings, rules: brokerRules(bindings, events), filters: () => bindings.filters() },
   );
 
-  const forBindings = { lifecycle, cluster, events, intake, dispatcher, transport, failed };
+  const forBindings = { lifecycle, changes, cluster, events, intake, dispatcher, transport, failed };
   const sealed = bindings.add(new SealedBinding({ ...forBindings, settings, data, registry, dealer, tap }));
   bindings.add(new LegacyBinding({ ...forBindings, vault, secrets, deletion, devices: legacyDevices }));
 

@@ -12,7 +12,6 @@ import { addDrillCommands } from '../tools/drill/cli.ts';
 import { addFlashCommands } from '../tools/flash/cli.ts';
 import { addLabCommands } from '../tools/lab/cli.ts';
 import { addSimulateCommands } from '../tools/simulate/cli.ts';
-import { addResetPasswordCommand } from './reset-password-cli.ts';
 
 /** Everything above the link. The first two come first because their hooks apply to every route. */
 export const FEATURES: readonly Feature[] = [
@@ -37,5 +36,5 @@ export const FEATURES: readonly Feature[] = [
   { server: () => import('../tools/drill/routes.ts'), cli: ['Devices', addDrillCommands] },
   { server: () => import('../tools/lab/install.ts'), cli: ['Measuring', addLabCommands] },
   { cli: ['Devices', addFlashCommands] },
-  { cli: ['Server', addBackupCommands, addResetPasswordCommand] },
+  { cli: ['Server', addBackupCommands] },
 ];

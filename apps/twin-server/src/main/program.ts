@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { settingsFrom, withSettings } from '../base/cli/setting-options.ts';
 import { VERSION } from '../base/settings/version.ts';
 import { FEATURES } from './features.ts';
+import { addResetPasswordCommand } from './reset-password-cli.ts';
 
 /** Every command is declared at each start, so each one imports its work only when it runs. */
 export function createProgram(): Command {
@@ -19,6 +20,7 @@ export function createProgram(): Command {
       const { serve } = await import('./serve.ts');
       await serve(settings);
     });
+  addResetPasswordCommand(program);
 
   for (const { cli } of FEATURES) {
     if (!cli) continue;

@@ -4,7 +4,7 @@ import type { Lifecycle } from '../base/lifecycle.ts';
 import type { Readiness } from '../base/readiness.ts';
 import type { Settings } from '../base/settings/settings.ts';
 import type { Cluster } from './contract/cluster.ts';
-import type { JournalStore } from './journal/store.ts';
+import type { Store } from './contract/store.ts';
 
 /** What the layers above are built on. A part picks the members that it uses. */
 export interface Foundation {
@@ -15,7 +15,7 @@ export interface Foundation {
   readonly readiness: Readiness;
   readonly cluster: Cluster;
   /** Twins and everything about them. A restore rolls this back. */
-  readonly data: JournalStore;
+  readonly data: Store;
   /** Keys, credentials and revocations. Restoring twin data leaves it alone. */
-  readonly vault: JournalStore;
+  readonly vault: Store;
 }

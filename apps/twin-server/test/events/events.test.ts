@@ -10,7 +10,7 @@ test('a flood makes one group per device and kind, in one write each, and shows 
   const { events, data } = fleet.server.parts;
   const device = await fleet.register('a:flooded');
   let writes = 0;
-  const stop = data.watch(eventGroups, () => writes++);
+  const stop = data.log.subscribe(eventGroups, () => writes++);
   for (let index = 0; index < 100_000; index++) {
     events.report('auth-failure', device, `frame ${index}`);
     events.report('unknown-device', undefined, 'x'.repeat(1000));

@@ -75,10 +75,10 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
     const errors = [];
     const store = await openStore(await newPlace(), (error) => errors.push(error));
     const seen = [];
-    store.watch(sums, () => {
+    store.log.subscribe(sums, () => {
       throw new Error('broken');
     });
-    store.watch(sums, ({ before, after }) => seen.push([before, after]));
+    store.log.subscribe(sums, ({ before, after }) => seen.push([before, after]));
     await store.transact((transaction) => transaction.write(sums, 'n', 2));
     expect(seen).toEqual([[undefined, 2]]);
     expect(errors).toHaveLength(1);

@@ -14,7 +14,7 @@ async function addDevice(id) {
   await transact((transaction) => provisionTwin(transaction, makePrincipal('alice', 'operator'), id));
   const points = [];
   const events = [];
-  world.server.parts.data.watch(things, (committed) => {
+  world.server.parts.data.log.subscribe(things, (committed) => {
     if (committed.key !== id) return;
     forEachPoint(committed.change, (...point) => points.push(point));
     events.push(thingEvent(committed));

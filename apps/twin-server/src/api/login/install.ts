@@ -11,7 +11,7 @@ const SWEEP_MS = 3_600_000;
 
 /** Who may use the API: users, their logins and their tokens. */
 export async function install(
-  needs: Needs<'app' | 'settings' | 'log' | 'lifecycle' | 'cluster' | 'data' | 'vault' | 'users'>,
+  needs: Needs<'app' | 'settings' | 'log' | 'lifecycle' | 'cluster' | 'data' | 'vault' | 'changes' | 'users'>,
 ): Promise<void> {
   const { app, settings, log, lifecycle, cluster, vault, users } = needs;
   const credentials = new Credentials(vault);

@@ -1,5 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import type { App } from '../../base/http/app.ts';
+import type { ChangeFeed } from '../../core/changes/feed.ts';
+import { changesOf } from '../../core/changes/kind.ts';
 import { credentials } from '../../core/identity/credentials.ts';
 import { type Role, requireRole } from '../../core/identity/principal.ts';
 import { principalOf, users } from '../../core/identity/users.ts';
@@ -52,7 +54,7 @@ export function requireLogin(
 /** Provides `request.onAccessEnd`. */
 export function announceEndedAccess(
   app: App,
-  { vault, lifecycle, log }: Pick<Foundation, 'vault' | 'lifecycle' | 'log'>,
+  { changes, lifecycle, log }: Pick<Foundation, 'lifecycle' | 'log'> & { changes: ChangeFeed },
   parts: AccessParts,
 ): void {
   const watchers = new Set<{ visitor: Visitor; listener: () => void }>();
@@ -69,8 +71,8 @@ export function announceEndedAccess(
     }
   }
 
-  vault.watch(users, announce);
-  vault.watch(credentials, announce);
+  changes.follow(changesOf(users), 'all', announce);
+  changes.follow(changesOf(credentials), 'all', announce);
   lifecycle.every(EXPIRY_CHECK_MS, announce);
   app.decorateRequest('onAccessEnd', function (this: FastifyRequest, listener: () => void) {
     const watcher = { visitor: this.visitor, listener };

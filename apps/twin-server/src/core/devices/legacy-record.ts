@@ -23,7 +23,7 @@ export interface LegacyRecord {
 }
 
 /** In the vault, by thing id. */
-export const legacyRecords = records<LegacyRecord>('legacy-devices');
+export const legacyRecords = records<LegacyRecord>('legacy-devices', { inVault: true });
 
 export function legacyKeyPurpose(handle: string): string {
   return `legacy-key/${handle}`;

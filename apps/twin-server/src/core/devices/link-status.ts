@@ -1,5 +1,5 @@
 import { clock } from '../../base/time/clock.ts';
-import type { Collection } from '../../storage/contract/collection.ts';
+import type { LargeCollection } from '../../storage/contract/collection.ts';
 import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from './link-schemas.ts';
 
 /** What a device has said about itself over its link. */
@@ -20,8 +20,9 @@ export interface LinkStatus {
 }
 
 /** In `data`, by thing id. A change holds the fields that it replaces; null removes the record. */
-export const linkStatuses: Collection<LinkStatus, LinkStatus | null> = {
+export const linkStatuses: LargeCollection<LinkStatus, LinkStatus | null> = {
   name: 'link-status',
+  large: true,
   apply: (current, change) => (change === null ? undefined : { ...current, ...change }),
 };
 

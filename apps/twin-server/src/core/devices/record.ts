@@ -1,4 +1,4 @@
-import { records } from '../../storage/contract/collection.ts';
+import { largeRecords } from '../../storage/contract/collection.ts';
 import type { Wrapped } from '../keys/wrapping.ts';
 import type { Suite } from './schemas.ts';
 
@@ -38,7 +38,7 @@ export interface DeviceRecord {
 }
 
 /** In the vault, by thing id. */
-export const deviceRecords = records<DeviceRecord>('devices');
+export const deviceRecords = largeRecords<DeviceRecord>('devices', { inVault: true });
 
 export function isActive(
   record: DeviceRecord | undefined,

@@ -1,6 +1,8 @@
 import type { VersionedKey } from '@twinseal/envelope';
 import type { Store } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
+import type { ChangeFeed } from '../changes/feed.ts';
+import { changesOf } from '../changes/kind.ts';
 import type { Secrets } from '../keys/wrapping.ts';
 import { deviceSubject } from '../policies/enforcer.ts';
 import { Device } from './device.ts';
@@ -9,14 +11,16 @@ import { type DeviceRecord, deviceRecords, isActive, keyPurpose } from './record
 /** The devices as the link needs them: by handle, with their keys. */
 export class Registry {
   readonly #vault: Store;
+  readonly #changes: ChangeFeed;
   readonly #secrets: Secrets;
   readonly #byHandle = new Map<string, Device>();
 
-  constructor(vault: Store, secrets: Secrets) {
+  constructor(vault: Store, changes: ChangeFeed, secrets: Secrets) {
+    this.#changes = changes;
     this.#vault = vault;
     this.#secrets = secrets;
     for (const record of vault.all(deviceRecords).values()) this.#index(record);
-    vault.watch(deviceRecords, ({ before, after }) => {
+    changes.follow(changesOf(deviceRecords), 'all', ({ before, after }) => {
       for (const handle of before ? handlesOf(before) : []) this.#byHandle.delete(handle);
       if (after) this.#index(after);
     });
@@ -37,7 +41,7 @@ export class Registry {
    * when the handle is forgotten. A re-issue gives the old handle as revoked, then the new one.
    */
   onChange(listener: (handle: string, device: Device | undefined) => void): () => void {
-    return this.#vault.watch(deviceRecords, ({ before, after }) => {
+    return this.#changes.follow(changesOf(deviceRecords), 'all', ({ before, after }) => {
       if (before && before.handle !== after?.handle) listener(before.handle, this.byHandle(before.handle));
       if (after) listener(after.handle, this.byHandle(after.handle));
     });

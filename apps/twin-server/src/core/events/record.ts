@@ -1,4 +1,9 @@
-import { type Reader, records, type Transaction } from '../../storage/contract/collection.ts';
+import {
+  type Index,
+  largeRecords,
+  type Reader,
+  type Transaction,
+} from '../../storage/contract/collection.ts';
 import { isDrillThing } from './drill.ts';
 import { KINDS } from './kinds.ts';
 import { EventKind } from './schemas.ts';
@@ -16,8 +21,14 @@ export interface EventGroup extends Tally {
   readonly acknowledged?: { readonly by: string; readonly at: number; readonly count: number };
 }
 
+/** The groups that wait to be acknowledged, under the term `open`. */
+export const openEvents: Index<EventGroup> = {
+  name: 'open',
+  terms: (group) => (isOpen(group) ? ['open'] : []),
+};
+
 /** One record per device and kind, so a flood adds to a count and to nothing else. */
-export const eventGroups = records<EventGroup>('security-events');
+export const eventGroups = largeRecords<EventGroup>('security-events', { indexes: [openEvents] });
 
 export function withTally(group: EventGroup | undefined, tally: Tally): EventGroup {
   if (!group) return tally;

@@ -1,6 +1,7 @@
 import { Counter } from 'prom-client';
 import type { Foundation } from '../../storage/foundation.ts';
-import { things } from '../twins/record.ts';
+import type { ChangeFeed } from '../changes/feed.ts';
+import { thingEdits } from '../twins/changes.ts';
 import { isDrillThing } from './drill.ts';
 import { SecurityEvents } from './events.ts';
 import { forgetEvents, groupsOf } from './record.ts';
@@ -9,12 +10,10 @@ const FLUSH_MS = 500;
 const EXPIRY_MS = 3_600_000;
 
 /** Security events that are counted, stored and expired for as long as the server runs. */
-export function startSecurityEvents({
-  data,
-  metrics,
-  lifecycle,
-  cluster,
-}: Pick<Foundation, 'data' | 'metrics' | 'lifecycle' | 'cluster'>): SecurityEvents {
+export function startSecurityEvents(
+  { data, metrics, lifecycle, cluster }: Pick<Foundation, 'data' | 'metrics' | 'lifecycle' | 'cluster'>,
+  changes: ChangeFeed,
+): SecurityEvents {
   const counter = new Counter({
     name: 'twinseal_security_events_total',
     help: 'Refused frames and logins, and lost readings.',
@@ -28,7 +27,7 @@ export function startSecurityEvents({
   lifecycle.every(FLUSH_MS, () => events.flush());
   lifecycle.every(EXPIRY_MS, () => cluster.leads && events.expire(Date.now()));
   // A deleted thing's events stay for admins, but not for whoever takes its id next.
-  data.watch(things, ({ key, at, change }) => {
+  changes.follow(thingEdits, 'owned', ({ key, at, change }) => {
     if (change.op !== 'create' || groupsOf(data, key).length === 0) return;
     data.transact((transaction) => forgetEvents(transaction, key, at)).catch(lifecycle.onError);
   });

@@ -15,7 +15,7 @@ export interface Credential extends Token {
   readonly anchor: string;
 }
 
-export const credentials = records<Credential>('credentials');
+export const credentials = records<Credential>('credentials', { inVault: true });
 
 const SECRET_FORMAT = /^tws1_([\da-f]{12})_[\da-f]{48}$/;
 

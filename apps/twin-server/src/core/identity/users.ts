@@ -16,7 +16,7 @@ export interface UserRecord {
   readonly createdAt: number;
 }
 
-export const users = records<UserRecord>('users');
+export const users = records<UserRecord>('users', { inVault: true });
 
 const principals = new WeakMap<UserRecord, Principal>();
 

@@ -16,7 +16,7 @@ interface KeyringRecord {
 
 type Vault = Pick<Store, 'get' | 'transact' | 'catchUp'>;
 
-const keyrings = records<KeyringRecord>('keyring');
+const keyrings = records<KeyringRecord>('keyring', { inVault: true });
 const KEY = 'keyring';
 
 /**

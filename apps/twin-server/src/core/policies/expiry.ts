@@ -3,6 +3,8 @@ import { clock } from '../../base/time/clock.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import { record as audit } from '../audit/audit.ts';
+import type { ChangeFeed } from '../changes/feed.ts';
+import { changesOf } from '../changes/kind.ts';
 import { findPolicy } from './enforcer.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
 
@@ -32,13 +34,16 @@ export class Expiries {
   readonly #next = new Map<string, number>();
   readonly #listeners = new Set<(subject: string) => void>();
 
-  constructor({ data, cluster, lifecycle }: Pick<Foundation, 'data' | 'cluster' | 'lifecycle'>) {
+  constructor(
+    { data, cluster, lifecycle }: Pick<Foundation, 'data' | 'cluster' | 'lifecycle'>,
+    changes: ChangeFeed,
+  ) {
     lifecycle.add({
       start: () => {
         for (const [id, { policy }] of data.all(policies)) this.#track(id, policy);
       },
     });
-    data.watch(policies, ({ key, before, after }) => {
+    changes.follow(changesOf(policies), 'all', ({ key, before, after }) => {
       this.#track(key, after?.policy);
       for (const { label, subject } of leasesOf(before?.policy)) {
         if (own(own(after?.policy?.entries, label)?.subjects, subject) !== undefined) continue;

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
-import type { Collection } from '../../storage/contract/collection.ts';
+import type { LargeCollection } from '../../storage/contract/collection.ts';
 import { Pool } from './pool.ts';
 
 export type Permission = 'READ' | 'WRITE' | 'EXECUTE';
@@ -54,8 +54,9 @@ function withSharedEntries(policy: Policy | null): Policy | null {
   return { ...policy, entries: Object.fromEntries(shared) };
 }
 
-export const policies: Collection<PolicyRecord, PolicyChange> = {
+export const policies: LargeCollection<PolicyRecord, PolicyChange> = {
   name: 'policies',
+  large: true,
   keepsTrail: true,
   revive: (record) => ({ ...record, policy: withSharedEntries(record.policy) }),
   apply: (current, { at, policy }) => ({

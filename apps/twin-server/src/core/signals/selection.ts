@@ -9,9 +9,11 @@ import { invalidFilter, parseFilter } from '../../base/rql/parse.ts';
 import type { Actor } from '../entities/actor.ts';
 import type { Scope } from '../policies/scope.ts';
 import { withHiddenFields } from '../twins/document.ts';
+import type { ThingEvent } from '../twins/events.ts';
 import { viewThing } from '../twins/guard.ts';
 import type { LiveThing } from '../twins/record.ts';
-import { placeholderValue, type Signal } from './signal.ts';
+import { placeholderValue, type Signal, signalOf } from './signal.ts';
+import { visibleSignal } from './visible.ts';
 
 /** About a tenth of a core, for all the filters of one user. */
 const MAX_STEPS_PER_SECOND = 10_000_000;
@@ -63,6 +65,13 @@ export class Selection {
     return viewThing(scope, selectFields(thing, this.#extraFields));
   }
 
+  /** `extra`, with the event's `_provenance` if that was asked for. */
+  extraOfEvent(event: ThingEvent, scope: Scope): JsonObject | undefined {
+    const extra = this.extra(event.record, scope);
+    if (!this.#extraFields?.has('_provenance')) return extra;
+    return { ...extra, ...selectFields(provenanceField(event, scope), this.#extraFields) };
+  }
+
   /** Tests what the reader sees of a change. `signal` is undefined if the reader may not know its path. */
   matches(visible: JsonObject, signal: () => Signal | undefined): boolean {
     if (this.#predicate === undefined) return true;
@@ -94,6 +103,13 @@ export class Selection {
       );
     }
   }
+}
+
+/** Ours, not Ditto's, so only a reader who names it gets it, and only with a change that they may see. */
+export function provenanceField(event: ThingEvent, scope: Scope): JsonObject {
+  const { provenance } = event;
+  if (provenance === undefined || visibleSignal(scope, signalOf(event)) === undefined) return {};
+  return { _provenance: { ...provenance, takenAt: new Date(provenance.takenAt).toISOString() } };
 }
 
 export function withExtra(change: JsonObject, extra: JsonObject | undefined): JsonObject {

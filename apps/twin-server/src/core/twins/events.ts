@@ -4,6 +4,7 @@ import { getAt, type Path } from '../../base/json/pointer.ts';
 import type { Committed } from '../../storage/contract/collection.ts';
 import type { Cause } from '../entities/command.ts';
 import { deviceSubject } from '../policies/enforcer.ts';
+import { type Provenance, provenanceOf } from './provenance.ts';
 import { asFeaturesPatch } from './readings.ts';
 import { isLive, type LiveThing, type ThingChange, type ThingRecord } from './record.ts';
 
@@ -18,6 +19,8 @@ export interface ThingEvent {
   /** Unix time in ms. */
   readonly at: number;
   readonly cause: Cause;
+  /** When its value was taken, and by whom. Undefined for `deleted`. */
+  readonly provenance: Provenance | undefined;
   /** The record whose policy guards the event: the one after it, or the last one of a deleted thing. */
   readonly record: LiveThing;
 }
@@ -46,6 +49,7 @@ export function thingEvent({
     revision: after.revision,
     at: change.at,
     cause,
+    provenance: provenanceOf(change),
     record,
   });
   switch (change.op) {

@@ -13,6 +13,8 @@ const PLAIN_TEXT = /^[\w .:+-]*$/;
 export interface Reading extends LedgerEntry {
   /** Unix time in ms. */
   readonly takenAt: number;
+  /** Set if `takenAt` is an estimate: by how much it may be off, either way. */
+  readonly uncertaintyMs?: number;
   /** Whether `patch` holds a NaN or an infinity. */
   readonly hasFaults: boolean;
 }
@@ -41,6 +43,7 @@ export function applyReading(transaction: Transaction, thingId: string, reading:
   const { cursor, lost, current, late } = admission;
   const at = transaction.now;
   let change: ReadingChange = { op: 'reading', at, takenAt: reading.takenAt, cursor, patch: current };
+  if (reading.uncertaintyMs !== undefined) change = { ...change, uncertaintyMs: reading.uncertaintyMs };
   if (reading.hasFaults) change = { ...change, ...splitFaults(current) };
   if (late !== undefined) change = { ...change, late: withNulls(late) };
 

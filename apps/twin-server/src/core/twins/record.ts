@@ -1,8 +1,8 @@
 import { type Cursor, type Ledger, withCursor } from '@twinseal/envelope';
 import { isObject, type Json, type JsonObject, own, setOwn } from '../../base/json/json.ts';
 import { mergePatch, overlay } from '../../base/json/merge.ts';
-import { nest, type Path, removeAt, setAt } from '../../base/json/pointer.ts';
-import type { Collection, Reader } from '../../storage/contract/collection.ts';
+import { getAt, nest, type Path, removeAt, setAt } from '../../base/json/pointer.ts';
+import type { Committed, LargeCollection, Reader } from '../../storage/contract/collection.ts';
 import type { Cause } from '../entities/command.ts';
 
 /** A twin as Ditto shows it. It may also have `definition`, `attributes` and `features`. */
@@ -40,6 +40,8 @@ export interface ReadingChange {
   readonly op: 'reading';
   readonly at: number;
   readonly takenAt: number;
+  /** Set if `takenAt` is an estimate: by how much it may be off, either way. */
+  readonly uncertaintyMs?: number;
   readonly cursor: Cursor;
   readonly patch: JsonObject;
   /** Nulls to store, where those of `patch` remove. */
@@ -58,7 +60,25 @@ export interface SeenChange {
 /** A stored format: a later release adds an `op` rather than change what one means. */
 export type ThingChange = WriteChange | ReadingChange | SeenChange;
 
-export const things: Collection<ThingRecord, ThingChange> = { name: 'things', keepsTrail: true, apply };
+/** What the log keeps with a change, so that its event can be told later. */
+export type ThingNote = [revision: number, policyId?: string, isNew?: boolean];
+
+export const things: LargeCollection<ThingRecord, ThingChange> = {
+  name: 'things',
+  large: true,
+  keepsTrail: true,
+  apply,
+  isFrequent: ({ op }) => op === 'reading' || op === 'seen',
+  note,
+};
+
+function note({ change, before, after }: Committed<ThingRecord, ThingChange>): Json | undefined {
+  const thing = after?.thing ?? before?.thing;
+  if (change.op === 'seen' || !after || !thing) return undefined;
+  if (change.op === 'reading') return [after.revision];
+  const isNew = change.op === 'put' && getAt(before?.thing, change.path) === undefined;
+  return [after.revision, thing.policyId, isNew];
+}
 
 export function isLive(record: ThingRecord | undefined): record is LiveThing {
   return record !== undefined && record.thing !== null;

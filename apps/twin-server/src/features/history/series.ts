@@ -1,6 +1,6 @@
 import { things } from '../../core/twins/record.ts';
 import { placeholders } from '../../storage/contract/database.ts';
-import type { JournalStore } from '../../storage/journal/store.ts';
+import type { Store } from '../../storage/contract/store.ts';
 import { decodeChunk, type Run } from './chunk.ts';
 import { Harvest } from './harvest.ts';
 
@@ -23,7 +23,7 @@ interface Part {
 }
 
 /** The runs that may hold a series' points in a range: settled chunks, and what is still in the trail. */
-export async function* readRuns(data: JournalStore, query: SeriesQuery): AsyncGenerator<Run> {
+export async function* readRuns(data: Store, query: SeriesQuery): AsyncGenerator<Run> {
   const { thingId, series, from, to, newestFirst } = query;
   // One statement, so that the mark and the chunks' lengths are of the same moment.
   const rows = await data.database.query<Part & { mark: number }>(
@@ -45,7 +45,7 @@ export async function* readRuns(data: JournalStore, query: SeriesQuery): AsyncGe
 }
 
 async function* readChunks(
-  data: JournalStore,
+  data: Store,
   { thingId, series }: SeriesQuery,
   parts: Part[],
 ): AsyncGenerator<Run> {

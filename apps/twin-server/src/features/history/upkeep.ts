@@ -1,5 +1,5 @@
 import { things } from '../../core/twins/record.ts';
-import type { JournalStore } from '../../storage/journal/store.ts';
+import type { Store } from '../../storage/contract/store.ts';
 import { type Horizons, pruneOtherTrails, pruneThings } from './retention.ts';
 import { settle } from './settle.ts';
 
@@ -22,15 +22,15 @@ function take(source: Iterator<string>, count: number): string[] {
 
 /** Settles and prunes history in small steps: busy things after each checkpoint, all of them in a slow sweep. */
 export class HistoryUpkeep {
-  readonly #data: JournalStore;
-  readonly #vault: JournalStore;
+  readonly #data: Store;
+  readonly #vault: Store;
   readonly #unsettled = new Map<string, number>();
   readonly #busy = new Set<string>();
   #checkpointed: number;
   #sweep: Iterator<string> | undefined;
   #nextSweepAt = Date.now() + FIRST_SWEEP_MS;
 
-  constructor(data: JournalStore, vault: JournalStore) {
+  constructor(data: Store, vault: Store) {
     this.#data = data;
     this.#vault = vault;
     this.#checkpointed = data.checkpointed;

@@ -4,6 +4,8 @@ import type { Json } from '../../base/json/json.ts';
 import { checkJson, checkKey } from '../../base/json/keys.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import { record as audit } from '../../core/audit/audit.ts';
+import type { ChangeFeed } from '../../core/changes/feed.ts';
+import { changesOf } from '../../core/changes/kind.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { things } from '../../core/twins/record.ts';
@@ -29,11 +31,11 @@ export class Commands {
   readonly #addressee: (thingId: string) => Addressee | undefined;
   readonly #waiters = new Map<string, Set<() => void>>();
 
-  constructor(data: Store, addressee: (thingId: string) => Addressee | undefined) {
+  constructor(data: Store, changes: ChangeFeed, addressee: (thingId: string) => Addressee | undefined) {
     this.#data = data;
     this.#guard = new Guard(data);
     this.#addressee = addressee;
-    data.watch(commandRecords, ({ key, after }) => {
+    changes.follow(changesOf(commandRecords), 'all', ({ key, after }) => {
       if (!isOpen(after)) for (const wake of this.#waiters.get(key) ?? []) wake();
     });
   }

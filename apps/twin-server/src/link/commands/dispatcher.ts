@@ -1,4 +1,6 @@
 import { type CommandOutcome, type OutgoingCommand, partitionOf } from '@twinseal/envelope';
+import type { ChangeFeed } from '../../core/changes/feed.ts';
+import { changesOf } from '../../core/changes/kind.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import { commandRecords, type DeviceCommand, type Ending, endCommand, isOpen } from './record.ts';
 
@@ -30,23 +32,29 @@ export class Dispatcher {
   readonly #inherited = new Set<string>();
   /** Taken by this process, and not yet ended on disk. The value is the ending, once it is known. */
   readonly #taken = new Map<string, Ending | undefined>();
+  readonly #changes: ChangeFeed;
   readonly #onFailure: (error: unknown) => void;
 
-  constructor(parts: Pick<Foundation, 'data' | 'cluster'>, onFailure: (error: unknown) => void) {
+  constructor(
+    parts: Pick<Foundation, 'data' | 'cluster'>,
+    changes: ChangeFeed,
+    onFailure: (error: unknown) => void,
+  ) {
+    this.#changes = changes;
     this.#parts = parts;
     this.#onFailure = onFailure;
     for (const command of parts.data.all(commandRecords).values()) {
       if (command.state === 'queued') this.#inherited.add(command.id);
       this.#index(command, isOpen(command));
     }
-    parts.data.watch(commandRecords, ({ before, after }) => {
+    changes.follow(changesOf(commandRecords), 'all', ({ before, after }) => {
       const command = after ?? before;
       if (command) this.#index(command, isOpen(after));
     });
   }
 
   onQueued(listener: (handle: string) => void): void {
-    this.#parts.data.watch(commandRecords, ({ before, after }) => {
+    this.#changes.follow(changesOf(commandRecords), 'all', ({ before, after }) => {
       if (after && !before) listener(after.handle);
     });
   }

@@ -1,5 +1,5 @@
 import type { Json } from '../../base/json/json.ts';
-import { type Collection, records, type Transaction } from '../../storage/contract/collection.ts';
+import { type LargeCollection, largeRecords, type Transaction } from '../../storage/contract/collection.ts';
 import type { CommandView } from './schemas.ts';
 
 export interface DeviceCommand extends Readonly<CommandView> {
@@ -16,8 +16,9 @@ export type Ending = Pick<DeviceCommand, 'status' | 'reply' | 'reason'> & {
 type CommandChange = { readonly made: DeviceCommand } | Partial<DeviceCommand> | null;
 
 /** In `data`, by command id. */
-export const commandRecords: Collection<DeviceCommand, CommandChange> = {
+export const commandRecords: LargeCollection<DeviceCommand, CommandChange> = {
   name: 'commands',
+  large: true,
   apply(current, change) {
     if (change === null) return undefined;
     return 'made' in change ? change.made : current && { ...current, ...change };
@@ -25,7 +26,7 @@ export const commandRecords: Collection<DeviceCommand, CommandChange> = {
 };
 
 /** In `data`, by thing id: the ids of its commands, oldest first. */
-export const commandLogs = records<readonly string[]>('command-logs');
+export const commandLogs = largeRecords<readonly string[]>('command-logs');
 
 export function isOpen(command: DeviceCommand | undefined): boolean {
   return command?.state === 'queued' || command?.state === 'sent';

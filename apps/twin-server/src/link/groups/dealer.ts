@@ -1,6 +1,8 @@
 import type { Membership } from '@twinseal/envelope';
 import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
+import type { ChangeFeed } from '../../core/changes/feed.ts';
+import { changesOf } from '../../core/changes/kind.ts';
 import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
 import { findThing } from '../../core/twins/record.ts';
@@ -11,14 +13,16 @@ import { dealt, expiryOf, type GroupMember, type GroupRecord, groupRecords, seed
 /** Knows which seeds each device is due, and deals again when a seed ages or a member's key changes. */
 export class Dealer {
   readonly #stores: Pick<Foundation, 'data' | 'vault'>;
+  readonly #changes: ChangeFeed;
   readonly #secrets: Secrets;
   readonly #byHandle = new Map<string, readonly GroupRecord[]>();
 
-  constructor(stores: Pick<Foundation, 'data' | 'vault'>, secrets: Secrets) {
+  constructor(stores: Pick<Foundation, 'data' | 'vault'>, changes: ChangeFeed, secrets: Secrets) {
+    this.#changes = changes;
     this.#stores = stores;
     this.#secrets = secrets;
     for (const group of stores.vault.all(groupRecords).values()) this.#index(undefined, group);
-    stores.vault.watch(groupRecords, ({ before, after }) => this.#index(before, after));
+    changes.follow(changesOf(groupRecords), 'all', ({ before, after }) => this.#index(before, after));
   }
 
   groupsOf(handle: string): readonly GroupRecord[] {
@@ -35,7 +39,7 @@ export class Dealer {
 
   /** Calls `listener`, on every server, for each device that gained or lost a seed. */
   onDealt(listener: (handle: string) => void): void {
-    this.#stores.vault.watch(groupRecords, ({ before, after }) => {
+    this.#changes.follow(changesOf(groupRecords), 'all', ({ before, after }) => {
       const members = [...(before?.members ?? []), ...(after?.members ?? [])];
       for (const handle of new Set(members.map((member) => member.handle))) listener(handle);
     });

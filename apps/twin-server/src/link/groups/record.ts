@@ -28,7 +28,7 @@ export interface GroupRecord {
 }
 
 /** In the vault, by name, so that restoring twin data brings back no member that has left. */
-export const groupRecords = records<GroupRecord>('groups');
+export const groupRecords = records<GroupRecord>('groups', { inVault: true });
 
 export type Undealt = Omit<GroupRecord, 'suite' | 'seed' | 'dealtAt'>;
 

@@ -1,3 +1,5 @@
+import type { ChangeFeed } from '../../core/changes/feed.ts';
+import { changesOf } from '../../core/changes/kind.ts';
 import { legacyRecords } from '../../core/devices/legacy-record.ts';
 import type { Deletion } from '../../core/twins/deletion.ts';
 import type { Foundation } from '../../storage/foundation.ts';
@@ -6,7 +8,8 @@ import type { Addressee } from '../commands/commands.ts';
 import { hasPassword, type LegacyDevices } from './devices.ts';
 import { type GatewayParts, LegacyGateway } from './gateway.ts';
 
-type Parts = GatewayParts & Pick<Foundation, 'lifecycle'> & { readonly deletion: Deletion };
+type Parts = GatewayParts &
+  Pick<Foundation, 'lifecycle'> & { readonly changes: ChangeFeed; readonly deletion: Deletion };
 
 /** The older, weaker format, for devices that cannot be flashed again. */
 export class LegacyBinding implements Binding {
@@ -14,14 +17,14 @@ export class LegacyBinding implements Binding {
   readonly #gateway: LegacyGateway;
 
   constructor(parts: Parts) {
-    const { vault, lifecycle, deletion, devices, dispatcher, transport, failed } = parts;
+    const { changes, lifecycle, deletion, devices, dispatcher, transport, failed } = parts;
     const gateway = lifecycle.add(new LegacyGateway(parts));
     this.#devices = devices;
     this.#gateway = gateway;
 
     dispatcher.onQueued((handle) => gateway.sendCommands(handle).catch(failed));
     deletion.before((thingId, subject) => devices.forget(subject, thingId));
-    vault.watch(legacyRecords, ({ key, before }) => {
+    changes.follow(changesOf(legacyRecords), 'all', ({ key, before }) => {
       void transport.resubscribe();
       if (!before) return;
       transport.kick(before.handle);

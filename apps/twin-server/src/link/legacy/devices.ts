@@ -2,6 +2,8 @@ import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
 import { checkKey, quote } from '../../base/json/keys.ts';
 import { record as audit } from '../../core/audit/audit.ts';
+import type { ChangeFeed } from '../../core/changes/feed.ts';
+import { changesOf } from '../../core/changes/kind.ts';
 import type { BrokerLocator } from '../../core/devices/broker-address.ts';
 import {
   eraseLegacyKey,
@@ -37,6 +39,7 @@ const COMMON_WARNING =
   'The broker sees its thing id. Readings are not acknowledged, and the key cannot be rotated.';
 
 type Parts = Pick<Foundation, 'data' | 'vault' | 'settings'> & {
+  readonly changes: ChangeFeed;
   readonly guard: Guard;
   readonly secrets: Secrets;
   readonly brokerAddress: BrokerLocator;
@@ -52,7 +55,7 @@ export class LegacyDevices {
   constructor(parts: Parts) {
     this.#parts = parts;
     for (const record of parts.vault.all(legacyRecords).values()) this.#index(record, 1);
-    parts.vault.watch(legacyRecords, ({ before, after }) => {
+    parts.changes.follow(changesOf(legacyRecords), 'all', ({ before, after }) => {
       if (before) this.#index(before, -1);
       if (after) this.#index(after, 1);
     });

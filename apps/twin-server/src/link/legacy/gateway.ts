@@ -8,6 +8,7 @@ import { clock } from '../../base/time/clock.ts';
 import { type LegacyRecord, legacyKeyPurpose } from '../../core/devices/legacy-record.ts';
 import type { SecurityEvents } from '../../core/events/events.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
+import { LEGACY_BOOT } from '../../core/twins/provenance.ts';
 import { applyReading, type ReadingOutcome } from '../../core/twins/readings.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Foundation } from '../../storage/foundation.ts';
@@ -21,8 +22,6 @@ import { FairQueue } from './fair-queue.ts';
 import { MAX_MESSAGE_BYTES, readMessage, readPatch, writeMessage } from './message.ts';
 import { isSpent, markOf, spend } from './nonces.ts';
 
-/** Legacy readings carry no identity, so the server numbers them under this boot id. */
-const BOOT = 'legacy';
 const DUPLICATE_MS = 10_000;
 const UNCONFIRMED: Ending = { state: 'unknown', reason: 'It was sent. A legacy device does not reply.' };
 
@@ -133,8 +132,8 @@ export class LegacyGateway {
   #store(device: LegacyRecord, patch: JsonObject, takenAt: number): Promise<ReadingOutcome> {
     return this.#parts.intake.commit(device, (transaction) => {
       const ledger = findThing(transaction, device.thingId)?.ledger;
-      const sequence = ledger?.find(({ boot }) => boot === BOOT)?.next ?? 0;
-      const reading = { boot: BOOT, sequence, floor: sequence, patch, takenAt, hasFaults: false };
+      const sequence = ledger?.find(({ boot }) => boot === LEGACY_BOOT)?.next ?? 0;
+      const reading = { boot: LEGACY_BOOT, sequence, floor: sequence, patch, takenAt, hasFaults: false };
       return applyReading(transaction, device.thingId, reading);
     });
   }

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import type { Collection, Reader, Transaction } from '../../storage/contract/collection.ts';
+import type { LargeCollection, Reader, Transaction } from '../../storage/contract/collection.ts';
 
 const BUCKETS = 256;
 const MARKS_PER_BUCKET = 1024;
@@ -10,8 +10,10 @@ const MARK_LENGTH = 11;
  * The nonces that each device has used: about its last 250,000, in 3 MB at most. It is in the vault,
  * so that restoring twin data makes no old message new again. A bucket is its marks, oldest first.
  */
-export const legacyNonces: Collection<string, string | null> = {
+export const legacyNonces: LargeCollection<string, string | null> = {
   name: 'legacy-nonces',
+  inVault: true,
+  large: true,
   apply: (marks = '', mark) =>
     mark === null ? undefined : (marks + mark).slice(-MARK_LENGTH * MARKS_PER_BUCKET),
 };

@@ -10,9 +10,10 @@ import {
   upTopic,
 } from '@twinseal/envelope';
 import { sameJson } from '../../base/json/merge.ts';
+import type { ChangeFeed } from '../../core/changes/feed.ts';
 import { desiredOf } from '../../core/devices/desired.ts';
 import type { Device } from '../../core/devices/device.ts';
-import { things } from '../../core/twins/record.ts';
+import { thingEdits } from '../../core/twins/changes.ts';
 import { PARTITION_COUNT } from '../../storage/contract/cluster.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import type { Binding, BrokerLogin } from '../bindings/binding.ts';
@@ -22,7 +23,8 @@ import { type HostParts, LinkHost } from './host.ts';
 
 const TICK_MS = 250;
 
-type Parts = HostParts & Pick<Foundation, 'settings' | 'cluster' | 'lifecycle'>;
+type Parts = HostParts &
+  Pick<Foundation, 'settings' | 'cluster' | 'lifecycle'> & { readonly changes: ChangeFeed };
 
 /** Twinseal's own format. It feeds the envelope's server end with frames, and with the changes that devices must hear of. */
 export class SealedBinding implements Binding {
@@ -31,7 +33,7 @@ export class SealedBinding implements Binding {
   readonly #prefix: string;
 
   constructor(parts: Parts) {
-    const { data, cluster, lifecycle, registry, dispatcher, dealer, transport } = parts;
+    const { changes, cluster, lifecycle, registry, dispatcher, dealer, transport } = parts;
     const end = new ServerEnd(new LinkHost(parts));
     this.#end = end;
     this.#parts = parts;
@@ -44,8 +46,7 @@ export class SealedBinding implements Binding {
     });
     dispatcher.onQueued((handle) => end.refresh(handle));
     dealer.onDealt((handle) => end.groupsChanged(handle));
-    data.watch(things, ({ key, change, before, after }) => {
-      if (change.op === 'reading' || change.op === 'seen') return;
+    changes.follow(thingEdits, 'all', ({ key, before, after }) => {
       const device = registry.byThingId(key);
       if (device && !sameJson(desiredOf(before?.thing), desiredOf(after?.thing)))
         end.desiredChanged(device.handle);

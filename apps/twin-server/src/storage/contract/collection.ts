@@ -33,7 +33,7 @@ export interface Collection<Value, Change> {
    */
   isFrequent?(change: Change): boolean;
   /** What a consumer that reads a change later needs to know of the values around it. Keep it short. */
-  note?(committed: Committed<Value, Change>): Json;
+  note?(committed: Committed<Value, Change>): Json | undefined;
 }
 
 /** Every server holds all of it, so it can be read at any time. */

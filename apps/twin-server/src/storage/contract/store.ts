@@ -1,6 +1,15 @@
 import type { Collection, Committed, Reader, TrailQuery, Transaction } from './collection.ts';
+import type { Database } from './database.ts';
 import type { ChangeLog } from './log.ts';
 import type { Found, ScanQuery } from './scan.ts';
+
+/** A stretch of one record's trail: its value before, then the time and content of each change. */
+export type Segment<Value, Change> = readonly [base: Value | null, times: number[], changes: Change[]];
+
+export interface SegmentQuery extends TrailQuery {
+  /** Only segments that end after this position. */
+  readonly afterSeq?: number;
+}
 
 /** The records of an installation, on SQLite or on PostgreSQL. */
 export interface Store extends Reader {
@@ -34,6 +43,16 @@ export interface Store extends Reader {
     key: string,
     query?: TrailQuery,
   ): AsyncIterable<Committed<Value, Change>>;
+  /** The trail as it is stored, for readers that can do without replaying it. */
+  segments<Value, Change>(
+    collection: Collection<Value, Change>,
+    key: string,
+    query: SegmentQuery,
+  ): AsyncIterable<Segment<Value, Change>>;
+  /** Changes whenever recent changes have been filed in the `trails` table. */
+  readonly checkpointed: number;
+  /** For the tables `trails`, `history` and `history_marks`, which both kinds of store have. */
+  readonly database: Database;
   /** For core/changes, which builds the change feed on it. */
   readonly log: ChangeLog;
   /** Takes in what other servers have committed so far. Undefined when there are no others. */

@@ -1,7 +1,8 @@
 import type { Path } from '../../../base/json/pointer.ts';
+import type { ChangeFeed } from '../../../core/changes/feed.ts';
 import type { Actor } from '../../../core/entities/actor.ts';
-import type { ThingFeed } from '../../../core/signals/feed.ts';
 import type { EventStream } from '../../../core/streams/sse.ts';
+import { thingEvents } from '../../../core/twins/changes.ts';
 import type { ThingEvent } from '../../../core/twins/events.ts';
 import type { Guard } from '../../../core/twins/guard.ts';
 import { EventView } from './view.ts';
@@ -20,12 +21,12 @@ interface Audience {
 
 /** The SSE readers of changes. Those who asked the same question share the work of answering it. */
 export class Audiences {
-  readonly #feed: ThingFeed;
+  readonly #changes: ChangeFeed;
   readonly #guard: Guard;
   readonly #byQuery = new Map<string, Audience>();
 
-  constructor(feed: ThingFeed, guard: Guard) {
-    this.#feed = feed;
+  constructor(changes: ChangeFeed, guard: Guard) {
+    this.#changes = changes;
     this.#guard = guard;
   }
 
@@ -49,7 +50,11 @@ export class Audiences {
 
   #gather(thingIds: readonly string[], view: EventView): Audience {
     const readers = new Map<EventStream, Actor>();
-    return { readers, stop: this.#feed.follow(thingIds, (event) => this.#deliver(event, view, readers)) };
+    const deliver = (event: ThingEvent): void => this.#deliver(event, view, readers);
+    return {
+      readers,
+      stop: this.#changes.follow(thingEvents, thingIds.length > 0 ? thingIds : 'all', deliver),
+    };
   }
 
   #deliver(event: ThingEvent, view: EventView, readers: Map<EventStream, Actor>): void {

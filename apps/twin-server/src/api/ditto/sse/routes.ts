@@ -1,8 +1,8 @@
 import type { FastifyReply } from 'fastify';
 import type { App } from '../../../base/http/app.ts';
 import { checkThingId } from '../../../base/ids/ids.ts';
+import type { ChangeFeed } from '../../../core/changes/feed.ts';
 import { mailboxOf } from '../../../core/signals/address.ts';
-import type { ThingFeed } from '../../../core/signals/feed.ts';
 import type { Connections } from '../../../core/streams/connections.ts';
 import { EventStream, wantsEventStream } from '../../../core/streams/sse.ts';
 import type { Guard } from '../../../core/twins/guard.ts';
@@ -14,13 +14,13 @@ import { asksForThePast, pastFrames } from './past.ts';
 interface Parts {
   readonly data: Store;
   readonly guard: Guard;
-  readonly feed: ThingFeed;
+  readonly changes: ChangeFeed;
   readonly connections: Connections;
 }
 
 /** Any GET of things, of one thing or of a part of one is a stream of its changes if `Accept` says so. */
 export function addChangeStreams(app: App, parts: Parts): void {
-  const audiences = new Audiences(parts.feed, parts.guard);
+  const audiences = new Audiences(parts.changes, parts.guard);
 
   function streamChanges(reply: FastifyReply): void {
     const { request } = reply;

@@ -5,7 +5,7 @@ import { formatPointer, getAt, type Path } from '../../../base/json/pointer.ts';
 import { stringifyJson } from '../../../base/json/text.ts';
 import type { Actor } from '../../../core/entities/actor.ts';
 import type { Scope } from '../../../core/policies/scope.ts';
-import { Selection, withExtra } from '../../../core/signals/selection.ts';
+import { provenanceField, Selection, withExtra } from '../../../core/signals/selection.ts';
 import { changeOf, type Signal, signalOf, topicOf } from '../../../core/signals/signal.ts';
 import { visibleChange, visibleSignal } from '../../../core/signals/visible.ts';
 import { jsonFrame } from '../../../core/streams/sse.ts';
@@ -36,7 +36,8 @@ export class EventView {
   frame(event: ThingEvent, scope: Scope): string {
     const change = changeOf(event);
     for (const name of this.#hiddenFields) addHiddenField(change, name, event);
-    const visible = withExtra(visibleChange(scope, change), this.#selection.extra(event.record, scope));
+    const visible = withExtra(visibleChange(scope, change), this.#selection.extraOfEvent(event, scope));
+    if (this.#fields?.has('_provenance')) Object.assign(visible, provenanceField(event, scope));
     if (!this.#selection.matches(visible, () => visibleSignal(scope, signalOf(event)))) return '';
     const data = this.#project(visible, event, scope);
     return data === undefined ? '' : jsonFrame(stringifyJson(data));
@@ -45,7 +46,7 @@ export class EventView {
   #project(visible: JsonObject, event: ThingEvent, scope: Scope): Json | undefined {
     if (this.#pointer.length > 0) return getAt(visible, this.#pointer);
     if (this.#fields === undefined) {
-      for (const name of this.#hiddenFields) delete visible[name];
+      for (const name of this.#hiddenFields) if (name !== '_provenance') delete visible[name];
       return visible;
     }
     const signal = this.#fields.has('_context') ? visibleSignal(scope, signalOf(event)) : undefined;

@@ -1,7 +1,7 @@
 import type { FastifyBaseLogger } from 'fastify';
+import type { ChangeFeed } from '../../../core/changes/feed.ts';
 import type { Principal } from '../../../core/identity/principal.ts';
 import type { Search } from '../../../core/search/search.ts';
-import type { ThingFeed } from '../../../core/signals/feed.ts';
 import type { Connections } from '../../../core/streams/connections.ts';
 import type { Needs } from '../../../features/feature.ts';
 import type { LiveChannel } from '../../../link/live/live.ts';
@@ -13,7 +13,7 @@ export interface Services extends Needs<'guard' | 'things' | 'policies'> {
   readonly data: Store;
   readonly log: FastifyBaseLogger;
   readonly connections: Connections;
-  readonly feed: ThingFeed;
+  readonly changes: ChangeFeed;
   readonly live: LiveChannel;
   readonly search: Search;
 }

@@ -7,6 +7,7 @@ import { Selection, withExtra } from '../../../core/signals/selection.ts';
 import { asThing, changeOf, type Signal, signalOf, topicOf } from '../../../core/signals/signal.ts';
 import { visibleChange, visibleSignal } from '../../../core/signals/visible.ts';
 import { asRefusal } from '../../../core/streams/refusal.ts';
+import { thingEvents } from '../../../core/twins/changes.ts';
 import type { ThingEvent } from '../../../core/twins/events.ts';
 import type { LiveThing } from '../../../core/twins/record.ts';
 import type { Broadcast } from '../../../link/live/live.ts';
@@ -58,10 +59,12 @@ export class Subscriptions {
   }
 
   #start(kind: string, selection: Selection): () => void {
-    const { feed, live } = this.#services;
+    const { changes, live } = this.#services;
     const criterion = LIVE_KINDS.get(kind);
     if (criterion === undefined) {
-      return feed.follow([], (event) => this.#orStop(kind, () => this.#twinEvent(event, selection)));
+      return changes.follow(thingEvents, 'all', (event) =>
+        this.#orStop(kind, () => this.#twinEvent(event, selection)),
+      );
     }
     return live.listen((broadcast, record) => {
       if (broadcast.signal.criterion !== criterion) return;
@@ -89,7 +92,7 @@ export class Subscriptions {
     const scope = this.#services.guard.rights(principal, event.record).readThing;
     const signal = isWithheld(event, scope) ? undefined : visibleSignal(scope, signalOf(event));
     if (signal === undefined) return;
-    const extra = selection.extra(event.record, scope);
+    const extra = selection.extraOfEvent(event, scope);
     const timestamp = new Date(event.at).toISOString();
     if (selection.isFiltered) {
       const change = { ...changeOf(event), _revision: event.revision, _modified: timestamp };
