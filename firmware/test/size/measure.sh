@@ -13,6 +13,7 @@ for source in $(find $library/src -name '*.[cS]') test/size/ram.c; do
   */ascon/self_test.c) part=link ;;
   */ascon/*) part=cipher ;;
   */console.c | */settings.c) part=provisioning ;;
+  */update/*) part=updates ;;
   */ram.c) part=ram ;;
   *) part=link ;;
   esac
@@ -20,5 +21,5 @@ for source in $(find $library/src -name '*.[cS]') test/size/ram.c; do
 done
 $cc -nostartfiles -T test/size/parts.ld -Wl,--no-gc-sections,-e,ts_init,--no-warn-rwx-segments "$out"/*.o -o "$out/all.elf"
 riscv64-unknown-elf-size -A "$out/all.elf" |
-  awk '/^\.(cipher|link|provisioning|ram) / { printf "%s\"%s\": %d", n++ ? ", " : "{", substr($1, 2), $2 } END { print "}" }'
+  awk '/^\.(cipher|link|provisioning|updates|ram) / { printf "%s\"%s\": %d", n++ ? ", " : "{", substr($1, 2), $2 } END { print "}" }'
 rm "$out"/*.o

@@ -8,14 +8,13 @@
 #define PACKED_KEY_SIZE (4 + TS_KEY_SIZE)
 #define IDENTITY_RECORD_SIZE (1 + TS_PACKED_IDENTITY_SIZE + PACKED_KEY_SIZE + TS_KEY_SIZE + TS_CRC_SIZE)
 
-static bool write_record(const ts_storage *storage, const char *name, ts_writer *record) {
+bool ts_write_record(const ts_storage *storage, const char *name, ts_writer *record) {
   record->bytes[0] = RECORD_VERSION;
   ts_put_u32(record, ts_crc32(0, record->bytes, record->size));
   return storage->write(storage->context, name, record->bytes, record->size);
 }
 
-/* The size without the checksum, or 0. */
-static size_t read_record(const ts_storage *storage, const char *name, uint8_t *bytes, size_t capacity) {
+size_t ts_read_record(const ts_storage *storage, const char *name, uint8_t *bytes, size_t capacity) {
   size_t size = storage->read(storage->context, name, bytes, capacity);
   if (size <= TS_CRC_SIZE || bytes[0] != RECORD_VERSION) return 0;
   size -= TS_CRC_SIZE;
@@ -51,7 +50,7 @@ bool ts_save_identity(const ts_storage *storage, const ts_identity *identity, co
   put_key(&record, &identity->newer);
   put_key(&record, &identity->older);
   ts_put_raw(&record, bundle_id, TS_KEY_SIZE);
-  bool is_saved = write_record(storage, "identity", &record);
+  bool is_saved = ts_write_record(storage, "identity", &record);
   ts_wipe(bytes, sizeof bytes);
   return is_saved;
 }
@@ -59,7 +58,7 @@ bool ts_save_identity(const ts_storage *storage, const ts_identity *identity, co
 static bool load_identity(ts_settings *settings, const ts_storage *storage) {
   uint8_t bytes[IDENTITY_RECORD_SIZE];
   const uint8_t *older = bytes + 1 + TS_PACKED_IDENTITY_SIZE;
-  bool is_found = read_record(storage, "identity", bytes, sizeof bytes) == sizeof bytes - TS_CRC_SIZE;
+  bool is_found = ts_read_record(storage, "identity", bytes, sizeof bytes) == sizeof bytes - TS_CRC_SIZE;
   if (is_found) {
     unpack_identity(&settings->identity, bytes + 1);
     unpack_key(&settings->identity.older, older);
@@ -89,12 +88,13 @@ static bool parse_network(ts_settings *settings, const uint8_t *record, size_t s
   settings->username = find(record, size, "username");
   settings->password = find(record, size, "password");
   settings->ca = find(record, size, "ca");
+  settings->release_key = find(record, size, "release-key");
   return settings->url && settings->prefix;
 }
 
 bool ts_load_settings(ts_settings *settings, uint8_t record[TS_NETWORK_RECORD_SIZE],
                       const ts_storage *storage) {
-  size_t size = read_record(storage, "network", record, TS_NETWORK_RECORD_SIZE);
+  size_t size = ts_read_record(storage, "network", record, TS_NETWORK_RECORD_SIZE);
   /* The handles differ after a power cut between the two writes below. */
   return parse_network(settings, record, size) && load_identity(settings, storage) &&
          memcmp(record + 1, settings->identity.handle, TS_HANDLE_SIZE) == 0;
@@ -114,7 +114,7 @@ const char *ts_install_settings(const ts_storage *storage, const uint8_t *packed
 
   if (settings.identity.newer.version == 0 || !parse_network(&settings, network->bytes, network->size))
     error = "incomplete";
-  else if (!write_record(storage, "network", network) ||
+  else if (!ts_write_record(storage, "network", network) ||
            !(is_same_bundle || ts_save_identity(storage, &settings.identity, bundle_id)))
     error = "storage";
   ts_wipe(&settings, sizeof settings);

@@ -1,4 +1,4 @@
-/* What settings.c offers to console.c. */
+/* What settings.c offers to the rest of the library. */
 #ifndef TWINSEAL_SETTINGS_H
 #define TWINSEAL_SETTINGS_H
 
@@ -7,6 +7,11 @@
 
 #define TS_NETWORK_HEADER_SIZE (1 + TS_HANDLE_SIZE)
 #define TS_CRC_SIZE 4
+
+/* `record` has its body from byte 1, and room for the checksum. */
+bool ts_write_record(const ts_storage *storage, const char *name, ts_writer *record);
+/* The size without the checksum, or 0. The body starts at byte 1. */
+size_t ts_read_record(const ts_storage *storage, const char *name, uint8_t *bytes, size_t capacity);
 
 /* Takes a network record with its pairs written and its header still blank. Returns NULL or an error word. */
 const char *ts_install_settings(const ts_storage *storage, const uint8_t *packed_identity,

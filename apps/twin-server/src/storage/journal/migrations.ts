@@ -25,6 +25,10 @@ const migrations: Migration[] = [
       ...(dialect === 'postgres' ? FOR_SEVERAL_SERVERS : []),
     ];
   },
+  (dialect) => [
+    `CREATE TABLE blobs (name TEXT NOT NULL, part INTEGER NOT NULL,
+       body ${dialect === 'sqlite' ? 'BLOB' : 'BYTEA'} NOT NULL, PRIMARY KEY (name, part))`,
+  ],
 ];
 
 // `append` is one statement that takes the lock and commits, so a paused server can never hold it.

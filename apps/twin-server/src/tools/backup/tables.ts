@@ -24,6 +24,7 @@ const TABLES: readonly Table[] = [
     rowsAtOnce: 1000,
   },
   { name: 'history_marks', key: ['thing'], rest: ['seq'], rowsAtOnce: 1000 },
+  { name: 'blobs', key: ['name', 'part'], rest: ['body'], rowsAtOnce: 50 },
 ];
 
 export type Progress = (text: string) => void;

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   ts_identity identity;
   uint8_t bundle_id[TS_KEY_SIZE];
-  const char *ssid, *passphrase, *url, *prefix, *username, *password, *ca;
+  const char *ssid, *passphrase, *url, *prefix, *username, *password, *ca, *release_key;
 } ts_settings;
 
 /* Names the bundle that an identity came from, so that loading it again does not undo a rotation. */

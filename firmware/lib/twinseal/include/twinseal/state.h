@@ -58,7 +58,7 @@ typedef struct {
 
 typedef struct {
   uint32_t key_version; /* of the key that opened it; 0 when there is no session */
-  bool is_confirmed, is_acknowledged;
+  bool is_confirmed, is_acknowledged, has_reported_firmware;
   uint8_t server_abilities; /* as the last ack stated them */
   uint8_t items_to_declare, tag_count;
   uint32_t up_counter, down_counter; /* the next to use, and the lowest still acceptable */
