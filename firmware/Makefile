@@ -87,7 +87,7 @@ size:
 	@sh test/size/measure.sh $(BUILD)/size
 
 lint:
-	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(filter-out $(NO_VALGRIND),$(wildcard test/*/*.c))
+	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(filter-out $(NO_VALGRIND),$(filter-out test/esp32/%,$(wildcard test/*/*.c)))
 	$(CC) $(BASE) $(WARNINGS) -Werror -fsyntax-only posix/port.c posix/tls.c
 	@if command -v clang-format >/dev/null; then clang-format --dry-run -Werror $(FORMATTED); \
 	elif [ -n "$$CI" ]; then echo 'clang-format is missing.' >&2; exit 1; \

@@ -35,6 +35,9 @@ const stuckAt = (state) => (verb) => (verb === 'status' ? `ok status ${state}` :
 test.each([
   ['password is probably wrong', stuckAt('wifi-refused')],
   ['cannot find the Wi-Fi network "Home"', stuckAt('wifi-not-found')],
+  ['is open, and a password was given', stuckAt('wifi-open')],
+  ['needs a password', stuckAt('wifi-locked')],
+  ['WEP or an enterprise login', stuckAt('wifi-unsupported')],
   ['no further than: Joining the Wi-Fi network', stuckAt('wifi-connecting')],
   ['serial log says why', stuckAt('failed')],
   ['does not answer', () => null],
@@ -53,6 +56,19 @@ test('outlasts a slow boot, a lost line, a damaged one and a first failure to jo
   };
   expect(await provision((verb) => script[verb]?.shift())).toBeUndefined();
   expect(Object.values(script).flat()).toEqual([]);
+});
+
+test.each([
+  [50_000, undefined],
+  [70_000, expect.stringContaining('has stored its settings')],
+])('waits for a board whose restart takes %i ms', async (restartMs, outcome) => {
+  let backAt = 0;
+  const board = (verb) => {
+    if (performance.now() < backAt) return null;
+    if (verb === 'commit') backAt = performance.now() + restartMs;
+    return undefined;
+  };
+  expect(await provision(board)).toEqual(outcome);
 });
 
 test('refuses settings that a board cannot take', () => {

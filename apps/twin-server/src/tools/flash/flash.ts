@@ -6,7 +6,7 @@ import { readSecret } from '../../base/cli/prompt.ts';
 import { SetupError } from '../../base/errors.ts';
 import { shippedPath } from '../../base/paths.ts';
 import { bundlePassphrase } from '../simulate/passphrase.ts';
-import { findPlatformIo, upload } from './platformio.ts';
+import { buildableCopyOf, findPlatformIo, upload } from './platformio.ts';
 import { Provisioner, ProvisioningError, requestsFor, type Wifi } from './provisioning.ts';
 import { checkAccess, findPort, openPort } from './serial-port.ts';
 
@@ -34,7 +34,12 @@ export async function flash(bundlePath: string, options: FlashOptions): Promise<
 
     if (platformIo !== undefined) {
       say(`Building for ${options.board} and uploading to ${port}. The first build downloads a compiler.`);
-      await upload(platformIo, options.project ?? shippedPath('firmware'), options.board, port);
+      await upload(
+        platformIo,
+        options.project ?? buildableCopyOf(shippedPath('firmware')),
+        options.board,
+        port,
+      );
     }
     await provision(port, bundle, wifi, options.timeout * 1000);
     console.log(printable(`${bundle.thingId} is online, and the server has its first reading.`));

@@ -1,8 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { accessSync, constants, existsSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, relative, sep } from 'node:path';
 import { SetupError } from '../../base/errors.ts';
 
 /** PlatformIO's editor extensions install it under the home folder, off the PATH. */
@@ -22,6 +31,8 @@ export function findPlatformIo(): string {
   );
 }
 
+const cacheFolder = (name: string): string => join(homedir(), '.cache', 'twinseal', name);
+
 function isWritable(folder: string): boolean {
   try {
     accessSync(folder, constants.W_OK);
@@ -29,6 +40,25 @@ function isWritable(folder: string): boolean {
   } catch {
     return false;
   }
+}
+
+/**
+ * ESP-IDF writes its configuration into the project. So the firmware of an installed package is built in a
+ * copy, which keeps its build folder from one run to the next.
+ */
+export function buildableCopyOf(firmware: string): string {
+  if (isWritable(firmware) && !firmware.split(sep).includes('node_modules')) return firmware;
+  const copy = cacheFolder('project');
+  mkdirSync(copy, { recursive: true });
+  for (const name of readdirSync(copy)) if (name !== '.pio') rmSync(join(copy, name), { recursive: true });
+  // File by file, since `cpSync` would make the copies read-only too.
+  for (const file of readdirSync(firmware, { recursive: true, withFileTypes: true })) {
+    if (!file.isFile()) continue;
+    const folder = join(copy, relative(firmware, file.parentPath));
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, file.name), readFileSync(join(file.parentPath, file.name)));
+  }
+  return copy;
 }
 
 export async function upload(
@@ -44,8 +74,7 @@ export async function upload(
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !name.startsWith('TWINSEAL_')),
   );
-  if (!isWritable(project))
-    env.PLATFORMIO_WORKSPACE_DIR ??= join(homedir(), '.cache', 'twinseal', 'firmware');
+  if (!isWritable(project)) env.PLATFORMIO_WORKSPACE_DIR ??= cacheFolder('firmware');
 
   const args = [
     'run',

@@ -10,16 +10,21 @@ export interface Patience {
   readonly answerMs: number;
   /** For a board to boot and answer at all. */
   readonly bootMs: number;
-  /** For its first reading. */
+  /** For its restart and its first reading. */
   readonly readingMs: number;
   /** How long a refusal must last to be believed, since a first attempt to join often fails. */
   readonly refusalMs: number;
 }
 
-const PATIENCE: Patience = { answerMs: 3000, bootMs: 15_000, readingMs: 60_000, refusalMs: 15_000 };
+const PATIENCE: Patience = { answerMs: 3000, bootMs: 30_000, readingMs: 60_000, refusalMs: 15_000 };
 const POLL_MS = 250;
 const TRIES = 3;
 const MAX_LINE_LENGTH = 1024;
+
+const SILENT =
+  'The board does not answer. Check that it runs the Twinseal firmware and that this is its port, then press its reset button and try again.';
+const SILENT_SINCE_STORING =
+  'The board has stored its settings, and has stopped answering. Press its reset button: it then connects by itself.';
 
 const PROGRESS = new Map([
   ['wifi-connecting', 'Joining the Wi-Fi network'],
@@ -34,6 +39,12 @@ function refusalOf(state: string, { broker }: BoardBundle, { ssid }: Wifi): stri
       return `The board cannot find the Wi-Fi network "${ssid}". Check the name, and that it is on 2.4 GHz.`;
     case 'wifi-refused':
       return `The Wi-Fi network "${ssid}" turned the board away. The password is probably wrong.`;
+    case 'wifi-open':
+      return `The Wi-Fi network "${ssid}" is open, and a password was given. Leave the password empty.`;
+    case 'wifi-locked':
+      return `The Wi-Fi network "${ssid}" needs a password, and none was given.`;
+    case 'wifi-unsupported':
+      return `The Wi-Fi network "${ssid}" uses WEP or an enterprise login. A board joins open and WPA personal networks.`;
     case 'broker-unreachable':
       return `The board cannot reach the broker at ${new URL(broker.url).host}. Check that the server is running, that its network reaches this address, that no firewall blocks the port and, with TLS, that the bundle holds the right certificate.`;
     case 'broker-refused':
@@ -72,7 +83,7 @@ export class Provisioner {
   async provision(bundle: BoardBundle, wifi: Wifi, onProgress: (step: string) => void): Promise<void> {
     const requests = requestsFor(bundle, wifi);
     onProgress('Looking for the board');
-    await this.#awaitState();
+    if ((await this.#awaitState(this.#patience.bootMs)) === undefined) throw new ProvisioningError(SILENT);
     onProgress('Sending the key and the Wi-Fi settings');
     await this.#store(requests);
     await this.#awaitReading((state) => refusalOf(state, bundle, wifi), onProgress);
@@ -97,8 +108,9 @@ export class Provisioner {
     }
   }
 
-  async #awaitState(): Promise<string> {
-    for (const deadline = performance.now() + this.#patience.bootMs; performance.now() < deadline; ) {
+  /** The board's state, or undefined if it stays silent for `waitMs`. */
+  async #awaitState(waitMs: number): Promise<string | undefined> {
+    for (const deadline = performance.now() + waitMs; performance.now() < deadline; ) {
       const answer = await this.#ask(`${LEAD}status`, 2 * POLL_MS);
       if (answer?.startsWith('ok status ')) return answer.slice('ok status '.length);
       if (answer === 'error version') {
@@ -107,9 +119,7 @@ export class Provisioner {
         );
       }
     }
-    throw new ProvisioningError(
-      'The board does not answer. Check that it runs the Twinseal firmware and that this is its port, then press its reset button and try again.',
-    );
+    return undefined;
   }
 
   async #store(requests: readonly string[]): Promise<void> {
@@ -140,7 +150,8 @@ export class Provisioner {
     const deadline = performance.now() + this.#patience.readingMs;
     let [state, since] = ['', 0];
     for (;;) {
-      const current = await this.#awaitState();
+      const current = await this.#awaitState(Math.max(deadline - performance.now(), this.#patience.bootMs));
+      if (current === undefined) throw new ProvisioningError(SILENT_SINCE_STORING);
       if (current === 'delivered') return;
       if (current !== state) {
         [state, since] = [current, performance.now()];
