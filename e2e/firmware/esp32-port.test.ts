@@ -1,6 +1,6 @@
 // The ESP32 port's own decisions, compiled for this computer against the stand-ins of firmware/test/esp32.
 import { execFileSync } from 'node:child_process';
-import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { temporaryFolder } from '../support/processes.ts';
@@ -8,7 +8,10 @@ import { needs } from '../support/tools.ts';
 import { FIRMWARE, needsCompiler, needsMbedTls } from './support.ts';
 
 const read = (path: string) => readFileSync(join(FIRMWARE, path), 'utf8');
-const sourcesOf = (pattern: string) => globSync(pattern, { cwd: FIRMWARE });
+const SOURCES = ['app', 'lib/twinseal/src'].flatMap((folder) =>
+  readdirSync(join(FIRMWARE, folder), { recursive: true }).map((name) => `${folder}/${name}`),
+);
+const sourcesOf = (pattern: RegExp) => SOURCES.filter((path) => pattern.test(path));
 const output = (program: string, args: string[] = []) =>
   execFileSync(program, args, { cwd: FIRMWARE, encoding: 'utf8' }).trim();
 
@@ -29,7 +32,9 @@ describe.runIf(needsCompiler() && needs('c++') && process.platform === 'linux')(
     beforeAll(() => {
       folder = temporaryFolder();
       flags = ['-DESP_PLATFORM', '-Ilib/twinseal/include', '-Itest/esp32', `-I${folder}`];
-      const text = sourcesOf('{app,lib/twinseal/src/esp32}/*.{c,cpp,h}').map(read).join('');
+      const text = sourcesOf(/esp32[/_]/)
+        .map(read)
+        .join('');
       for (const [, header] of text.matchAll(
         /<((?:esp_|nvs|sdkconfig|Arduino|driver\/|freertos\/|soc\/).*)>/g,
       )) {
@@ -73,13 +78,13 @@ describe.runIf(needsCompiler() && needs('c++') && process.platform === 'linux')(
       ['CONFIG_IDF_TARGET_ESP32S3 ARDUINO ARDUINO_USB_CDC_ON_BOOT=1', 'arduino'],
       ['CONFIG_IDF_TARGET_ESP32C3 ARDUINO ARDUINO_USB_CDC_ON_BOOT=1', 'arduino'],
     ])('has a USB console with %s', (defines, driver) => {
-      const sources = ['test/esp32/usb.cpp', ...sourcesOf('lib/twinseal/src/esp32/usb*')];
+      const sources = ['test/esp32/usb.cpp', ...sourcesOf(/esp32\/usb/)];
       const defined = defines.split(' ').map((define) => `-D${define}`);
       expect(run(sources, defined)).toBe(`${driver}-start ${driver}-read ${driver}-write`);
     });
 
     test.runIf(await needsMbedTls())("includes mbedTLS under ESP-IDF's configuration", () => {
-      const users = sourcesOf('lib/twinseal/src/**/*.c').filter((path) => read(path).includes('<mbedtls/'));
+      const users = sourcesOf(/\.c$/).filter((path) => read(path).includes('<mbedtls/'));
       expect(users).not.toEqual([]);
       for (const source of users) {
         const headers = output('cc', [...flags, '-M', '-MG', source]);
