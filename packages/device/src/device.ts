@@ -11,12 +11,14 @@ import {
   type JsonObject,
   parseBundle,
   refuseAll,
+  Updater,
   type VersionedKey,
 } from '@twinseal/envelope';
 import { BrokerConnection, type ClientCertificate } from './broker.ts';
 import { type Passphrase, readBundle } from './bundle-file.ts';
 import { ClockWatch, nodeEnvironment } from './environment.ts';
 import { type KeyStore, keysInFile } from './key-store.ts';
+import { type ReceivedUpdate, UpdateFiles, type UpdateOptions } from './updates.ts';
 import { Waiters } from './waiters.ts';
 
 export type CommandResult = { status?: number; payload?: Json } | undefined;
@@ -29,6 +31,8 @@ export interface ConnectOptions extends Omit<DeviceOptions, 'sleeps'> {
   /** Where rotated keys go. The default for a bundle file is `BUNDLE.state`; with no store, no rotation. */
   readonly keyStore?: KeyStore;
   readonly passphrase?: Passphrase;
+  /** Takes signed updates. Without it, the device is offered none. */
+  readonly updates?: UpdateOptions;
   /** For a broker that asks its clients for one. */
   readonly clientCertificate?: ClientCertificate;
 }
@@ -41,6 +45,8 @@ interface DeviceEvents {
   problem: [message: string];
   /** Another member published to one of the device's groups. */
   group: [state: GroupState];
+  /** A verified image has appeared in the folder for updates. */
+  update: [update: ReceivedUpdate];
 }
 
 /** Starts a device from a bundle or its file. It connects in the background, and reconnects for ever. */
@@ -50,6 +56,7 @@ export async function connectDevice(source: string | Bundle, options: ConnectOpt
   return new Device(bundle, {
     ...options,
     keyStore: options.keyStore ?? keysInFile(`${source}.state`, bundle),
+    updates: options.updates && { stateFile: `${source}.update`, ...options.updates },
   });
 }
 
@@ -60,6 +67,8 @@ export class Device extends EventEmitter<DeviceEvents> {
   readonly #clock = new ClockWatch();
   readonly #reporters = new Waiters(() => !this.#end.full);
   readonly #flushers = new Waiters(() => this.#end.online && this.#end.held === 0 && this.#reporters.isEmpty);
+  readonly #updater: Updater | undefined;
+  readonly #updateWaiters = new Waiters(() => this.#updater?.isSettled !== false);
   /** By group, the latest state that waits for the server's word on the seeds. */
   readonly #heldStates = new Map<string, JsonObject>();
   #timer: NodeJS.Timeout | undefined;
@@ -72,6 +81,14 @@ export class Device extends EventEmitter<DeviceEvents> {
     this.thingId = bundle.thingId;
     const identity = identityOf(bundle);
     const [newest, ...older] = options.keyStore?.load() ?? [];
+    this.#updater =
+      options.updates &&
+      new Updater(
+        new UpdateFiles(options.updates, {
+          received: (update) => queueMicrotask(() => this.emit('update', update)),
+          problem: (message) => this.emit('problem', message),
+        }),
+      );
     this.#end = new DeviceEnd(
       newest ? { ...identity, keys: [newest, ...older] } : identity,
       this.#host(options),
@@ -135,6 +152,14 @@ export class Device extends EventEmitter<DeviceEvents> {
     return flushed;
   }
 
+  /** Resolves once the server has no update for the device, or has been told how the one it had ended. */
+  finishUpdate(): Promise<void> {
+    if (this.#isClosed) return Promise.reject(new Error('The device is closed.'));
+    const finished = this.#updateWaiters.add();
+    this.#drive(() => undefined);
+    return finished;
+  }
+
   /**
    * Publishes state straight to a group's members. False without a live seed for it, or a connection.
    * Just after a reconnect the latest state waits a moment, in case the server has a new seed.
@@ -159,6 +184,7 @@ export class Device extends EventEmitter<DeviceEvents> {
     const error = new Error(`The device was closed with ${this.held} readings unacknowledged.`);
     this.#reporters.abandon(error);
     this.#flushers.abandon(error);
+    this.#updateWaiters.abandon(error);
     await this.#broker.close();
   }
 
@@ -170,6 +196,7 @@ export class Device extends EventEmitter<DeviceEvents> {
     act();
     this.#reporters.wake();
     this.#flushers.wake();
+    this.#updateWaiters.wake();
     // Someone waits for the last readings, so there is no point in waiting to ask about them.
     if (!this.#flushers.isEmpty && this.#end.held > 0 && this.#end.held < held) this.#end.flush();
     if (this.#end.groups.heldUntil === undefined)
@@ -207,6 +234,7 @@ export class Device extends EventEmitter<DeviceEvents> {
       publish: (frame) => this.#broker.publish(frame),
       groupsChanged: () =>
         this.#broker.followGroups(this.#end.groups.memberships.map(({ groupId }) => groupId)),
+      extensions: this.#updater && [this.#updater],
       storeKeys: keyStore && storeKeys,
       command:
         onCommand &&

@@ -1,6 +1,6 @@
-import { closeSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { type Bundle, BundleError, bundleKeyId, type VersionedKey } from '@twinseal/envelope';
+import { replaceFile } from './files.ts';
 
 /** Where a device keeps the keys that rotations give it, newest first. */
 export interface KeyStore {
@@ -58,21 +58,4 @@ function readState(path: string): { bundleKeyId: unknown; keys: VersionedKey[] }
 function readKey({ keyVersion, key }: { keyVersion: number; key: string }): VersionedKey {
   if (keyVersion !== keyVersion >>> 0 || !/^[0-9a-f]{32}$/.test(key)) throw new TypeError();
   return { version: keyVersion, bytes: Buffer.from(key, 'hex') };
-}
-
-/** A power cut leaves the old text or the new, never a mixture. */
-function replaceFile(path: string, text: string): void {
-  const draft = `${path}.new`;
-  flushed(openSync(draft, 'w', 0o600), (file) => writeFileSync(file, text));
-  renameSync(draft, path);
-  if (process.platform !== 'win32') flushed(openSync(dirname(path), 'r'));
-}
-
-function flushed(file: number, write?: (file: number) => void): void {
-  try {
-    write?.(file);
-    fsyncSync(file);
-  } finally {
-    closeSync(file);
-  }
 }

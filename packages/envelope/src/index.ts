@@ -17,6 +17,7 @@ export type * from './server/extensions.ts';
 export type * from './server/host.ts';
 export { ServerEnd } from './server/server-end.ts';
 export * from './topics.ts';
+export * from './update/index.ts';
 export type { Json, JsonObject } from './values.ts';
 export { refuseAll } from './values.ts';
 export { type Downlink, MAX_GROUPS, MAX_PLAINTEXT_BYTES } from './wire/downlinks.ts';

@@ -8,6 +8,8 @@ import type { Session } from './session.ts';
 /** A device in one session. It may be kept: once the session has ended, it sends nothing. */
 export interface Peer<Device> {
   readonly device: Device;
+  /** The same object throughout the session, to key a WeakMap with. */
+  readonly session: object;
   /** The boot id, in hex. */
   readonly boot: string;
   readonly profile: Profile;
@@ -71,6 +73,7 @@ export class Extensions<Device extends KnownDevice, Outgoing extends OutgoingCom
     const [host, questions] = [this.#host, this.#questions];
     return {
       device,
+      session,
       boot: session.boot,
       profile: session.profile,
       unixTime: (deviceTime) =>

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { withClientOptions } from '../../base/cli/client.ts';
 import { KINDS } from './kinds.ts';
+import type { RunOptions } from './run-device.ts';
 import type { FleetOptions } from './run-fleet.ts';
 
 const WEEK_SECONDS = 604_800;
@@ -31,16 +32,18 @@ export function addSimulateCommands(program: Command): void {
       'give up after this long offline (default: never)',
       between(1, WEEK_SECONDS),
     )
+    .option('--release-key <file>', 'take updates that this public key has signed, as the board "node"')
+    .option('--updates-to <folder>', 'where a verified image appears, named after its version')
     .addHelpText(
       'after',
       `
 Example:
   echo '{"climate":{"temperature":21.5}}' | twinseal device run bundle.json
 
-It exits once input has ended and the server has every reading on disk.
+It exits once input has ended and the server has every reading on disk, and no update is under way.
 The passphrase of a protected bundle is asked for, or read from TWINSEAL_BUNDLE_PASSPHRASE.`,
     )
-    .action(async (bundle: string, options: { timeout?: number }) => {
+    .action(async (bundle: string, options: RunOptions) => {
       const { runDevice } = await import('./run-device.ts');
       await runDevice(bundle, options);
     });

@@ -1,5 +1,6 @@
-import { BundleError, connectDevice, type Device } from '@twinseal/device';
+import { BundleError, connectDevice, type Device, type UpdateOptions } from '@twinseal/device';
 import { printable } from '../../base/cli/output.ts';
+import { readReleaseKeyFile } from '../../base/cli/release-key.ts';
 import { messageOf, SetupError } from '../../base/errors.ts';
 import { isObject, type Json } from '../../base/json/json.ts';
 import { parseJson, stringifyJson } from '../../base/json/text.ts';
@@ -9,13 +10,19 @@ import { bundlePassphrase } from './passphrase.ts';
 const MAX_LINE_CHARACTERS = 65_536;
 const PATIENCE_MS = 10_000;
 
+export interface RunOptions {
+  readonly timeout?: number;
+  readonly releaseKey?: string;
+  readonly updatesTo?: string;
+}
+
 function tell(message: string): void {
   console.error(printable(message));
 }
 
 /** Sends each line of standard input as a reading, and prints each command on standard output. */
-export async function runDevice(bundlePath: string, options: { timeout?: number }): Promise<void> {
-  const device = await open(bundlePath);
+export async function runDevice(bundlePath: string, options: RunOptions): Promise<void> {
+  const device = await open(bundlePath, await updateOptions(options));
   narrate(device);
   const watchdog = giveUpWhenOffline(device, options.timeout);
   try {
@@ -28,10 +35,18 @@ export async function runDevice(bundlePath: string, options: { timeout?: number 
   }
 }
 
-async function open(bundlePath: string): Promise<Device> {
+async function updateOptions({ releaseKey, updatesTo }: RunOptions): Promise<UpdateOptions | undefined> {
+  if (releaseKey === undefined && updatesTo === undefined) return undefined;
+  if (releaseKey === undefined || updatesTo === undefined)
+    throw new SetupError('Updates need both --release-key and --updates-to.');
+  return { releaseKey: (await readReleaseKeyFile(releaseKey)).pem, folder: updatesTo };
+}
+
+async function open(bundlePath: string, updates: UpdateOptions | undefined): Promise<Device> {
   try {
     return await connectDevice(bundlePath, {
       passphrase: bundlePassphrase,
+      updates,
       onCommand: ({ subject, feature, payload }) => {
         console.log(stringifyJson({ subject, feature, payload }));
         return { status: 200 };
@@ -65,6 +80,7 @@ async function sendLines(device: Device): Promise<number> {
     }
   }
   await device.flush();
+  await device.finishUpdate();
   return skipped;
 }
 
@@ -87,6 +103,7 @@ function narrate(device: Device): void {
   device.on('online', () => say(`${device.thingId} is online.`));
   device.on('offline', () => say(`${device.thingId} is reconnecting, and keeps its readings.`));
   device.on('problem', say);
+  device.on('update', ({ version, path }) => say(`Version ${version} is verified, and in ${path}.`));
   const wonder = (): void => {
     if (last === '') say('No answer from the server yet. Is it running, and is this the current bundle?');
   };
