@@ -12,6 +12,7 @@ const REFUSAL = {
     error: { type: 'string' },
     message: { type: 'string' },
     description: { type: 'string' },
+    field: { type: 'string', description: 'The field that the schema refuses, such as `condition/limit`.' },
   },
 };
 

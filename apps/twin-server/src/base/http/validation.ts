@@ -1,22 +1,24 @@
 import type { FastifySchemaCompiler } from 'fastify';
 import type { TObject, TSchema } from 'typebox';
 import { Compile, type Validator } from 'typebox/compile';
-import { ApiError } from '../errors.ts';
+import { FieldError, fieldOf, ruleOf } from './field-error.ts';
 
 const PART_NAMES: Record<string, string> = { querystring: 'query', params: 'path' };
 
-function refusal(validator: Validator, value: unknown, httpPart: string): ApiError {
+function refusal(validator: Validator, value: unknown, httpPart: string): FieldError {
   const faults = [...validator.Errors(value)];
   // An unknown field is reported twice, and this is the report that names it.
   const fault = faults.find(({ keyword }) => keyword === 'additionalProperties') ?? faults[0];
   const part = PART_NAMES[httpPart] ?? httpPart;
   const place = fault?.instancePath ? `"${fault.instancePath.slice(1)}" in the ${part}` : `The ${part}`;
   let problem = fault?.message ?? 'is not valid';
+  if (fault?.keyword === 'pattern') problem = 'does not have the right form';
   if (fault?.keyword === 'enum') problem = `must be one of ${fault.params.allowedValues.join(', ')}`;
   if (fault?.keyword === 'additionalProperties') {
     problem = `has an unknown field, "${fault.params.additionalProperties[0]}"`;
   }
-  return new ApiError(400, 'request.invalid', `${place} ${problem}.`.slice(0, 500));
+  const message = `${place} ${problem}.`.slice(0, 500);
+  return new FieldError(message, fault && fieldOf(fault), fault && ruleOf(fault, validator.Type()));
 }
 
 /** What a piece of a URL may stand for, besides itself. */
