@@ -1,5 +1,6 @@
 import { noteServerDate } from './clock.ts';
 import { parseAnswer, stringifyJson } from './exact-json.ts';
+import { inPlainWords } from './refusals.ts';
 import type { Address, Answer, Argument, Input, Method, Route } from './routes.ts';
 
 /** A refusal by the server, or no answer at all (`status` 0). */
@@ -44,9 +45,9 @@ export function urlOf<M extends Method, R extends Route<M>>(
 }
 
 async function refusalOf(response: Response): Promise<RequestError> {
-  const body: { message?: string; description?: string } = await response.json().catch(() => ({}));
-  const message = body.message ?? `The server answered with status ${response.status}.`;
-  return new RequestError(response.status, message, body.description, body);
+  const body = await response.json().catch(() => undefined);
+  const { message, description } = inPlainWords(response.status, body);
+  return new RequestError(response.status, message, description, body);
 }
 
 /** `fetch` that throws a `RequestError` for anything but success. */
@@ -59,6 +60,42 @@ export async function request(url: string, init: RequestInit = {}): Promise<Resp
   noteServerDate(response.headers.get('date'));
   if (!response.ok) throw await refusalOf(response);
   return response;
+}
+
+/** How long a request without an answer is taken to be the one that the user tries again. */
+const RETRY_WINDOW_MS = 5 * 60_000;
+
+/** The latest request that acts, until the server has answered it. */
+let unanswered: { address: string; body: unknown; key: string; at: number } | undefined;
+
+/** `crypto.randomUUID` is missing on plain HTTP. */
+function randomKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
+/** A `request` that changes something. Tried again after its answer was lost, it still runs only once. */
+export async function requestOnce(url: string, init: RequestInit): Promise<Response> {
+  const [address, at] = [`${init.method} ${url}`, performance.now()];
+  const last = unanswered;
+  const isRetry = last?.address === address && last.body === init.body && at - last.at < RETRY_WINDOW_MS;
+  const own = isRetry ? last : { address, body: init.body, key: randomKey(), at };
+  unanswered = own;
+  try {
+    const response = await request(url, {
+      ...init,
+      headers: { ...init.headers, 'idempotency-key': own.key },
+    });
+    if (unanswered === own) unanswered = undefined;
+    return response;
+  } catch (error) {
+    // A proxy's error page has no JSON body, and says nothing of what the server did.
+    if (error instanceof RequestError && !error.body && (error.status === 0 || error.status >= 500)) {
+      const advice = 'It may have been done. Try again: it is never done twice.';
+      throw new RequestError(error.status, 'The server did not answer.', advice);
+    }
+    if (unanswered === own) unanswered = undefined;
+    throw error;
+  }
 }
 
 export function jsonBody(method: Method, url: string, body: unknown): RequestInit {
@@ -82,5 +119,6 @@ export async function send<M extends Method, R extends Route<M>>(
 ): Promise<Answer<M, R>> {
   const parts = (input ?? {}) as Parts;
   const url = fillRoute(route, parts);
-  return readAnswer<M, R>(await request(url, jsonBody(method, url, parts.body)));
+  const ask = method === 'GET' ? request : requestOnce;
+  return readAnswer<M, R>(await ask(url, jsonBody(method, url, parts.body)));
 }

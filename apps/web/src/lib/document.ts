@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { RequestError, request } from './api.ts';
+import { RequestError, request, requestOnce } from './api.ts';
 
 /** JSON as the server wrote it, with the tag of that revision. */
 export interface Revision {
@@ -24,7 +24,7 @@ export function writeRevision(
   { text, etag }: Revision,
 ): Promise<Response> {
   const type = method === 'PUT' ? 'application/json' : 'application/merge-patch+json';
-  return request(url, { method, body: text, headers: { 'content-type': type, 'if-match': etag } });
+  return requestOnce(url, { method, body: text, headers: { 'content-type': type, 'if-match': etag } });
 }
 
 export function isOutdated(error: unknown): boolean {

@@ -1,5 +1,15 @@
 import type { SubmitEvent } from 'react';
 
+/** What is wrong with one input. A `Form` shows it beside the input of that name. */
+export class FieldError extends Error {
+  readonly field: string;
+
+  constructor(field: string, message: string) {
+    super(message);
+    this.field = field;
+  }
+}
+
 /** The fields of a submitted form, by name. */
 export class Fields {
   readonly #form: HTMLFormElement;

@@ -1,8 +1,8 @@
 import { stringifyJson } from './exact-json.ts';
 
 const whole = new Intl.NumberFormat(undefined, { maximumFractionDigits: 0 });
-const short = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
 const precise = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
+const exact = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 15 });
 const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 export const SECOND = 1000;
@@ -10,10 +10,42 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
-export function formatNumber(value: number): string {
+const COORDINATE = /(?:^|\/)(?:latitude|longitude|lat|lon|lng)$/i;
+const MAX_DECIMALS = 12;
+const byDecimals: Intl.NumberFormat[] = [];
+
+function withDecimals(value: number, decimals: number): string {
+  const most = Math.min(MAX_DECIMALS, decimals);
+  byDecimals[most] ??= new Intl.NumberFormat(undefined, {
+    maximumFractionDigits: most,
+    signDisplay: 'negative',
+  });
+  return byDecimals[most].format(value);
+}
+
+/**
+ * Two decimals, three below 10, and three digits below 1. Among values that lie within `spread` of each
+ * other, it adds the decimals that tell them apart.
+ */
+export function formatNumber(value: number, spread = 0): string {
   const size = Math.abs(value);
-  if (size >= 1000) return whole.format(value);
-  return (size < 1 ? precise : short).format(value);
+  if (size > 0 && size < 1e-9) return value.toExponential(2);
+  const usual = size >= 10 || size === 0 ? 2 : Math.max(3, 2 - Math.floor(Math.log10(size)));
+  return withDecimals(value, Math.max(usual, spread > 0 ? 1 - Math.floor(Math.log10(spread)) : 0));
+}
+
+/** A number that someone chose, such as a limit, with every digit. */
+export function formatExact(value: number): string {
+  return exact.format(value);
+}
+
+export function isCoordinate(property: string): boolean {
+  return COORDINATE.test(property);
+}
+
+/** Five decimals of a degree are about a metre. */
+export function formatCoordinate(degrees: number): string {
+  return `${degrees.toFixed(5)}°`;
 }
 
 /** A measurement, to three digits or else whole. */
@@ -22,16 +54,34 @@ export function formatMeasure(value: number | undefined): string | undefined {
 }
 
 /** A reported value as text. Null is a sensor fault and undefined is no data: neither is a zero. */
-export function formatValue(value: unknown, unit?: string): string {
+export function formatValue(value: unknown, unit?: string, property = ''): string {
   if (value === undefined) return '—';
   if (value === null) return 'Unavailable';
   if (typeof value === 'boolean') return value ? 'On' : 'Off';
+  if (typeof value === 'number' && isCoordinate(property)) return formatCoordinate(value);
   if (typeof value === 'number') return unit ? `${formatNumber(value)} ${unit}` : formatNumber(value);
   if (typeof value === 'bigint') return unit ? `${whole.format(value)} ${unit}` : whole.format(value);
   return typeof value === 'string' ? value : stringifyJson(value);
 }
 
+/** A duration that someone chose, in full: 90 s is "1 min 30 s". */
 export function formatDuration(milliseconds: number): string {
+  const total = Math.round(milliseconds);
+  const days = total < 2 * DAY ? 0 : Math.floor(total / DAY);
+  const parts: [amount: number, unit: string][] = [
+    [days, 'days'],
+    [Math.floor((total - days * DAY) / HOUR), 'h'],
+    [Math.floor((total % HOUR) / MINUTE), 'min'],
+    [(total % MINUTE) / SECOND, 's'],
+  ];
+  const words = parts
+    .filter(([amount]) => amount > 0)
+    .map(([amount, unit]) => `${formatExact(amount)} ${unit}`);
+  return words.join(' ') || '0 s';
+}
+
+/** A time that has passed, in its largest unit. */
+export function formatElapsed(milliseconds: number): string {
   if (milliseconds < MINUTE) return `${Math.round(milliseconds / SECOND)} s`;
   if (milliseconds < HOUR) return `${Math.floor(milliseconds / MINUTE)} min`;
   if (milliseconds < 2 * DAY) return `${Math.floor(milliseconds / HOUR)} h`;
@@ -40,7 +90,7 @@ export function formatDuration(milliseconds: number): string {
 
 export function formatRelative(time: number, now: number): string {
   if (Math.abs(now - time) < 5 * SECOND) return 'just now';
-  return time < now ? `${formatDuration(now - time)} ago` : `in ${formatDuration(time - now)}`;
+  return time < now ? `${formatElapsed(now - time)} ago` : `in ${formatElapsed(time - now)}`;
 }
 
 export function formatTime(time: number): string {

@@ -10,7 +10,9 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
+import { useRef } from 'react';
 import { fillRoute, type Parts, RequestError, readAnswer, request } from './api.ts';
+import { dropSecondClick } from './double-click.ts';
 import type { Address, Answer, Argument, Route } from './routes.ts';
 
 export const SESSION_KEY = ['session'];
@@ -85,11 +87,26 @@ export function refresh(prefix = '/'): Promise<void> {
   });
 }
 
-/** A change on the server, after which the screen is read again. */
+/** A change on the server, after which the screen is read again. It cannot be started twice at once. */
 export function useAction<Input = void, Result = unknown>(
   act: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, Error, Input> {
-  return useMutation({ mutationFn: act, onSuccess: () => void refresh() });
+  // `isPending` comes a render too late for two clicks in a row.
+  const isRunning = useRef(false);
+  const mutation = useMutation({
+    mutationFn: act,
+    onSuccess: () => void refresh(),
+    onSettled: () => {
+      isRunning.current = false;
+    },
+  });
+  const mutate: typeof mutation.mutate = (...parts) => {
+    if (isRunning.current) return;
+    isRunning.current = true;
+    dropSecondClick();
+    mutation.mutate(...parts);
+  };
+  return { ...mutation, mutate };
 }
 
 /** A `refresh` that a flood of live changes can call freely: it runs at once, then twice a second. */

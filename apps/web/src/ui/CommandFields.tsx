@@ -2,7 +2,7 @@ import { NativeSelect, Textarea, TextInput } from '@mantine/core';
 import type { NewCommand } from '@twinseal/server/api/commands';
 import type { ReactNode } from 'react';
 import { parseJson } from '../lib/exact-json.ts';
-import type { Fields } from '../lib/form.ts';
+import { FieldError, type Fields } from '../lib/form.ts';
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../lib/format.ts';
 import { jsonProblem } from '../lib/json-text.ts';
 
@@ -32,7 +32,7 @@ export function CommandFields(): ReactNode {
 export function commandOf(fields: Fields): NewCommand {
   const payload = fields.optional('payload') ?? 'null';
   const problem = jsonProblem(payload);
-  if (problem) throw new Error(problem);
+  if (problem) throw new FieldError('payload', problem);
   return {
     subject: fields.text('subject'),
     payload: parseJson(payload),

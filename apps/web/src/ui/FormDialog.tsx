@@ -1,9 +1,10 @@
 import { Button, type ButtonProps, Group, Modal, Stack } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
-import { type Fields, onFields } from '../lib/form.ts';
+import { dropSecondClick } from '../lib/double-click.ts';
+import type { Fields } from '../lib/form.ts';
 import { useAction } from '../lib/query.ts';
-import { ErrorNote } from './Note.tsx';
+import { Form } from './Form.tsx';
 
 export interface FormProps<Answer> {
   title: string;
@@ -18,7 +19,7 @@ export interface FormProps<Answer> {
 
 type OpenFormProps<Answer> = FormProps<Answer> & { onClose: () => void };
 
-function Form<Answer>(props: OpenFormProps<Answer>): ReactNode {
+function DialogForm<Answer>(props: OpenFormProps<Answer>): ReactNode {
   const { submitLabel, danger, onSubmit, result, onClose, children } = props;
   const action = useAction(onSubmit);
   if (action.isSuccess && result) {
@@ -31,21 +32,24 @@ function Form<Answer>(props: OpenFormProps<Answer>): ReactNode {
       </Stack>
     );
   }
+  const buttons = (
+    <Group justify="flex-end" gap="xs">
+      <Button variant="default" onClick={onClose}>
+        Cancel
+      </Button>
+      <Button type="submit" color={danger ? 'red' : undefined} loading={action.isPending}>
+        {submitLabel}
+      </Button>
+    </Group>
+  );
   return (
-    <form onSubmit={onFields((fields) => action.mutate(fields, { onSuccess: result ? undefined : onClose }))}>
-      <Stack fz="sm">
-        {children}
-        <ErrorNote error={action.error} />
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button type="submit" color={danger ? 'red' : undefined} loading={action.isPending}>
-            {submitLabel}
-          </Button>
-        </Group>
-      </Stack>
-    </form>
+    <Form
+      onSubmit={(fields) => action.mutate(fields, { onSuccess: result ? undefined : onClose })}
+      error={action.error}
+      footer={buttons}
+    >
+      {children}
+    </Form>
   );
 }
 
@@ -53,7 +57,7 @@ function Form<Answer>(props: OpenFormProps<Answer>): ReactNode {
 export function FormDialog<Answer>(props: OpenFormProps<Answer> & { opened: boolean }): ReactNode {
   return (
     <Modal opened={props.opened} onClose={props.onClose} title={props.title} size="32rem">
-      <Form {...props} />
+      <DialogForm {...props} />
     </Modal>
   );
 }
@@ -65,7 +69,7 @@ interface FormButtonProps<Answer> extends FormProps<Answer> {
 
 /** A button that opens a `FormDialog`. */
 export function FormButton<Answer>({ label, button, ...form }: FormButtonProps<Answer>): ReactNode {
-  const [opened, { open, close }] = useDisclosure();
+  const [opened, { open, close }] = useDisclosure(false, { onOpen: dropSecondClick });
   return (
     <>
       <Button variant="default" c={form.danger ? 'var(--bad)' : undefined} {...button} onClick={open}>

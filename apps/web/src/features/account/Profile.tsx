@@ -32,7 +32,13 @@ function ChangePassword(): ReactNode {
         required
         data-autofocus
       />
-      <PasswordInput name="password" label="New password" autoComplete="new-password" required />
+      <PasswordInput
+        name="password"
+        label="New password"
+        description="At least 4 characters."
+        autoComplete="new-password"
+        required
+      />
     </FormButton>
   );
 }

@@ -1,27 +1,32 @@
-import { Button, NativeSelect, PasswordInput, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
+import { Button, NativeSelect, PasswordInput, SimpleGrid, Textarea, TextInput } from '@mantine/core';
 import type { ImportedLegacyDevice, NewLegacyDevice } from '@twinseal/server/api/legacy';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { send } from '../../lib/api.ts';
 import { deviceHref } from '../../lib/device.ts';
-import { type Fields, onFields } from '../../lib/form.ts';
+import { FieldError, type Fields } from '../../lib/form.ts';
 import { useAction } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
 import { Copyable } from '../../ui/Copyable.tsx';
 import { Facts } from '../../ui/Facts.tsx';
-import { ErrorNote } from '../../ui/Note.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { ShownOnce } from '../../ui/ShownOnce.tsx';
 import { LegacyWarnings, VARIANT_NAMES } from './Legacy.tsx';
 
-const HEX_16 = { pattern: '[0-9A-Fa-f]{32}', title: '32 hex digits', autoComplete: 'off', spellCheck: false };
+const HEX_16 = {
+  pattern: '[0-9A-Fa-f]{32}',
+  title: 'Give 32 hex digits: 0 to 9 and a to f.',
+  autoComplete: 'off',
+  spellCheck: false,
+};
 
 function mappingOf(lines: string[]): Record<string, string> {
   return Object.fromEntries(
     lines.map((line) => {
       const [field, place] = line.split(/\s*=\s*/);
-      if (!field || !place) throw new Error(`Write "${line}" as field = feature/property.`);
+      if (!field || !place) throw new FieldError('mapping', `Write "${line}" as field = feature/property.`);
       return [field, place];
     }),
   );
@@ -78,63 +83,62 @@ export function LegacyForm(): ReactNode {
       </p>
     </Panel>
   );
+  const submit = (
+    <Button type="submit" loading={action.isPending} mr="auto">
+      Import the device
+    </Button>
+  );
   return (
     <Columns aside={about}>
       <Panel title="The device">
-        <form onSubmit={onFields(action.mutate)}>
-          <Stack>
-            <SimpleGrid cols={{ base: 1, sm: 2 }}>
-              <TextInput
-                name="thingId"
-                label="Thing ID"
-                description="The tid that it sends."
-                placeholder="ut-sensors:esp01"
-                required
-              />
-              <NativeSelect
-                name="variant"
-                label="Cipher"
-                description="As in its firmware."
-                data={Object.entries(VARIANT_NAMES).map(([value, label]) => ({ value, label }))}
-              />
-              <PasswordInput
-                name="key"
-                label="Key"
-                description="32 hex digits."
-                {...HEX_16}
-                autoComplete="new-password"
-                required
-              />
-              <TextInput
-                name="fixedNonce"
-                label="Fixed nonce"
-                description="Empty if each message has its own."
-                {...HEX_16}
-              />
-              {isAdmin && <TextInput name="topic" label="Topic it publishes on" placeholder="The default" />}
-              {isAdmin && (
-                <TextInput name="commandTopic" label="Topic it listens on" placeholder="The default" />
-              )}
-            </SimpleGrid>
+        <Form onSubmit={action.mutate} error={action.error} footer={submit}>
+          <SimpleGrid cols={{ base: 1, sm: 2 }}>
             <TextInput
-              name="feature"
-              label="Feature"
-              description="Where the fields of its messages go."
-              placeholder="sensor"
+              name="thingId"
+              label="Thing ID"
+              description="The tid that it sends."
+              placeholder="ut-sensors:esp01"
+              required
             />
-            <Textarea
-              name="mapping"
-              label="Fields that go elsewhere"
-              description="One a line."
-              placeholder="t = climate/temperature"
-              spellCheck={false}
+            <NativeSelect
+              name="variant"
+              label="Cipher"
+              description="As in its firmware."
+              data={Object.entries(VARIANT_NAMES).map(([value, label]) => ({ value, label }))}
             />
-            <ErrorNote error={action.error} />
-            <Button type="submit" loading={action.isPending} mr="auto">
-              Import the device
-            </Button>
-          </Stack>
-        </form>
+            <PasswordInput
+              name="key"
+              label="Key"
+              description="32 hex digits."
+              {...HEX_16}
+              autoComplete="new-password"
+              required
+            />
+            <TextInput
+              name="fixedNonce"
+              label="Fixed nonce"
+              description="Empty if each message has its own."
+              {...HEX_16}
+            />
+            {isAdmin && <TextInput name="topic" label="Topic it publishes on" placeholder="The default" />}
+            {isAdmin && (
+              <TextInput name="commandTopic" label="Topic it listens on" placeholder="The default" />
+            )}
+          </SimpleGrid>
+          <TextInput
+            name="feature"
+            label="Feature"
+            description="Where the fields of its messages go."
+            placeholder="sensor"
+          />
+          <Textarea
+            name="mapping"
+            label="Fields that go elsewhere"
+            description="One a line."
+            placeholder="t = climate/temperature"
+            spellCheck={false}
+          />
+        </Form>
       </Panel>
     </Columns>
   );

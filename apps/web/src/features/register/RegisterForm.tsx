@@ -1,15 +1,15 @@
-import { Button, Stack, TextInput } from '@mantine/core';
+import { Button, TextInput } from '@mantine/core';
 import type { Registration } from '@twinseal/server/api/devices';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { send } from '../../lib/api.ts';
 import { saveBundle } from '../../lib/bundle.ts';
 import { deviceHref } from '../../lib/device.ts';
-import { type Fields, onFields } from '../../lib/form.ts';
+import type { Fields } from '../../lib/form.ts';
 import { useAction } from '../../lib/query.ts';
 import { SUITES } from '../../lib/suites.ts';
 import { BrokerField } from '../../ui/BrokerField.tsx';
-import { ErrorNote } from '../../ui/Note.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Steps } from './Steps.tsx';
@@ -48,32 +48,35 @@ export function RegisterForm(): ReactNode {
     saveBundle(registration.thingId, await send('POST', '/api/fleet/devices', { body: registration }));
     navigate(deviceHref(registration.thingId, 'connect'));
   });
+  const submit = (
+    <Button type="submit" loading={register.isPending} mr="auto">
+      Register and download bundle
+    </Button>
+  );
   return (
     <>
       <Steps done={0} />
       <Columns aside={<WhatHappens />}>
         <Panel title="The device">
-          <form onSubmit={onFields((fields) => register.mutate(registrationOf(fields)))}>
-            <Stack>
-              <TextInput
-                name="thingId"
-                label="Thing ID"
-                description="A namespace, a colon and a name. It cannot be changed later."
-                placeholder="greenhouse:north"
-                autoCapitalize="none"
-                spellCheck={false}
-                maxLength={256}
-                required
-              />
-              <TextInput name="name" label="Display name" placeholder="North greenhouse" maxLength={200} />
-              <BrokerField />
-              <SuiteField />
-              <ErrorNote error={register.error} />
-              <Button type="submit" loading={register.isPending} mr="auto">
-                Register and download bundle
-              </Button>
-            </Stack>
-          </form>
+          <Form
+            onSubmit={(fields) => register.mutate(registrationOf(fields))}
+            error={register.error}
+            footer={submit}
+          >
+            <TextInput
+              name="thingId"
+              label="Thing ID"
+              description="A namespace, a colon and a name. It cannot be changed later."
+              placeholder="greenhouse:north"
+              autoCapitalize="none"
+              spellCheck={false}
+              maxLength={256}
+              required
+            />
+            <TextInput name="name" label="Display name" placeholder="North greenhouse" maxLength={200} />
+            <BrokerField />
+            <SuiteField />
+          </Form>
         </Panel>
       </Columns>
     </>
