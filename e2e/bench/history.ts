@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { things } from '../../apps/twin-server/src/core/twins/record.ts';
-import { pruneThings } from '../../apps/twin-server/src/features/history/retention.ts';
+import { pruneTrails } from '../../apps/twin-server/src/features/history/retention.ts';
 import { settle } from '../../apps/twin-server/src/features/history/settle.ts';
 import { JournalStore } from '../../apps/twin-server/src/storage/journal/store.ts';
 import { openFolderStorage } from '../../apps/twin-server/src/storage/open.ts';
@@ -15,6 +15,7 @@ const READINGS = 1_000_000;
 const PROPERTIES = 2;
 const SPAN_MS = 60 * 24 * 3_600_000;
 const BATCH = 2000;
+const SETTLING = { maxSeries: PROPERTIES };
 
 /** Writes two months of readings straight to the store, and lets them settle as they would in that time. */
 async function fill(dataDir: string, count: number, from: number): Promise<void> {
@@ -36,11 +37,11 @@ async function fill(dataDir: string, count: number, from: number): Promise<void>
       }
     });
     await data.maintain(true);
-    await settle(data.database, [THING_ID]);
+    await settle(data.database, [THING_ID], SETTLING);
   }
   await data.checkpoint();
-  await settle(data.database, [THING_ID]);
-  await pruneThings(data.database, [THING_ID], { history: 0, revisions: Date.now() + 1, logs: 0 });
+  await settle(data.database, [THING_ID], SETTLING);
+  await pruneTrails(data.database, things.name, [THING_ID], Date.now() + 1);
   // A running server reuses the freed pages instead.
   await data.database.query('VACUUM');
   await storage.close();

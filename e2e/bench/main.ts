@@ -6,6 +6,7 @@ import { clusterCpu } from './cluster/cpu.ts';
 import { clusterSize } from './cluster/size.ts';
 import { clusterTakeover } from './cluster/takeover.ts';
 import { dashboard } from './dashboard.ts';
+import { disk } from './disk.ts';
 import { type Benchmark, linesOf, valuesOf } from './figures.ts';
 import { firmware } from './firmware.ts';
 import { fleet } from './fleet.ts';
@@ -36,6 +37,7 @@ const benchmarks: Record<string, Benchmark> = {
   http,
   latency,
   history,
+  disk,
   overload,
   fleet,
   cluster,

@@ -103,6 +103,12 @@ export const schema = {
   tlsCaFile: { kind: path, about: 'PEM file of the CA behind that certificate. Bundles pin it.' },
 
   historyDays: { kind: integer('days', 1, 36500), fallback: '90', about: 'How long readings are kept.' },
+  historySeries: {
+    kind: integer('series', 10, 1_000_000),
+    fallback: '10000',
+    about:
+      'How many properties of one thing have a history. Beyond it, those with the fewest points lose theirs.',
+  },
   revisionHours: {
     kind: integer('hours', 1, 87600),
     fallback: '24',

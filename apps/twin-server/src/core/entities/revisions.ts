@@ -7,8 +7,6 @@ import { invalidHeader, parseInstant } from './headers.ts';
 
 const REVISION = 'at-historical-revision';
 const TIMESTAMP = 'at-historical-timestamp';
-/** Further back than this many revisions, halving the time beats walking the trail. */
-const WALKING_DISTANCE = 512;
 
 interface Revised {
   readonly revision: number;
@@ -26,7 +24,7 @@ export async function pastRecord<Value extends Revised, Change>(
   key: string,
   headers: Headers,
 ): Promise<Value | undefined> {
-  const current = store.get(collection, key);
+  const current = await store.read((reader) => reader.get(collection, key));
 
   async function atTime(time: number): Promise<Value | undefined> {
     if (current === undefined || current.modified <= time) return current;
@@ -46,17 +44,10 @@ export async function pastRecord<Value extends Revised, Change>(
   if (!/^-?\d{1,19}$/.test(wanted)) throw invalidHeader(REVISION, 'an integer');
   const revision = Number(wanted);
   if (current === undefined || revision < 1 || revision > current.revision) return undefined;
-  let later: Value = current;
-  let tooEarly = 0;
-  while (later.revision - revision > WALKING_DISTANCE && later.modified - tooEarly > 1) {
-    const middle = Math.floor((tooEarly + later.modified) / 2);
-    const found = await atTime(middle);
-    if (found !== undefined && found.revision >= revision) later = found;
-    else tooEarly = middle;
-  }
-  if (later.revision === revision) return later;
-  for await (const { before } of store.trail(collection, key, { to: later.modified, newestFirst: true })) {
-    if (before?.revision === revision) return before;
+  if (revision === current.revision) return current;
+  const isEarlier = (value: Value): boolean => value.revision <= revision;
+  for await (const { before } of store.trail(collection, key, { isEarlier })) {
+    return before?.revision === revision ? before : undefined;
   }
   return undefined;
 }

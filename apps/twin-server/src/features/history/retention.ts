@@ -1,56 +1,51 @@
-import type { Settings } from '../../base/settings/settings.ts';
-import { policies } from '../../core/policies/record.ts';
 import { things } from '../../core/twins/record.ts';
 import { type Database, placeholders } from '../../storage/contract/database.ts';
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
+// Each function removes what ended before a time, and says how much that was.
 
-/** The oldest time that is kept of each kind of past. */
-export interface Horizons {
-  readonly history: number;
-  readonly revisions: number;
-  readonly logs: number;
+/** A thing's segments go only once their points are in history. */
+export async function pruneTrails(
+  database: Database,
+  collection: string,
+  keys: readonly string[],
+  before: number,
+): Promise<number> {
+  if (keys.length === 0) return 0;
+  const isSettled = 'AND seq <= (SELECT seq FROM history_marks WHERE thing = trails.key)';
+  const rows = await database.query(
+    `DELETE FROM trails WHERE collection = ? AND key IN ${placeholders(keys.length)} AND last_at < ?
+     ${collection === things.name ? isSettled : ''} RETURNING seq`,
+    [collection, ...keys, before],
+  );
+  return rows.length;
 }
 
-export function horizonsAt(
-  now: number,
-  { historyDays, revisionHours, auditDays }: Pick<Settings, 'historyDays' | 'revisionHours' | 'auditDays'>,
-): Horizons {
-  return {
-    history: now - historyDays * DAY_MS,
-    revisions: now - revisionHours * HOUR_MS,
-    logs: now - auditDays * DAY_MS,
-  };
-}
-
-/** A trail segment goes only once its points are in history. */
-export async function pruneThings(database: Database, thingIds: string[], horizons: Horizons): Promise<void> {
-  if (thingIds.length === 0) return;
+/** A thing with no past left, such as a deleted one, also loses its mark. */
+export async function pruneHistory(
+  database: Database,
+  thingIds: readonly string[],
+  before: number,
+): Promise<number> {
+  if (thingIds.length === 0) return 0;
   const listed = placeholders(thingIds.length);
-  await database.write([
-    {
-      sql: `DELETE FROM trails WHERE collection = ? AND key IN ${listed} AND last_at < ?
-            AND seq <= (SELECT seq FROM history_marks WHERE thing = trails.key)`,
-      params: [things.name, ...thingIds, horizons.revisions],
-    },
-    {
-      sql: `DELETE FROM history WHERE thing IN ${listed} AND last_at < ?`,
-      params: [...thingIds, horizons.history],
-    },
-  ]);
+  const chunks = await database.query<{ points: number }>(
+    `DELETE FROM history WHERE thing IN ${listed} AND last_at < ? RETURNING points`,
+    [...thingIds, before],
+  );
+  await database.query(
+    `DELETE FROM history_marks WHERE thing IN ${listed}
+     AND NOT EXISTS (SELECT 1 FROM history WHERE history.thing = history_marks.thing)
+     AND NOT EXISTS (SELECT 1 FROM trails WHERE collection = ? AND key = history_marks.thing)`,
+    [...thingIds, things.name],
+  );
+  return chunks.reduce((sum, { points }) => sum + points, 0);
 }
 
-export async function pruneOtherTrails(database: Database, horizons: Horizons): Promise<void> {
-  await database.write([
-    {
-      sql: 'DELETE FROM trails WHERE collection = ? AND last_at < ?',
-      params: [policies.name, horizons.revisions],
-    },
-    // A range, unlike LIKE, can use the index. It holds every name that starts with "log:".
-    {
-      sql: `DELETE FROM trails WHERE collection > 'log:' AND collection < 'log;' AND last_at < ?`,
-      params: [horizons.logs],
-    },
-  ]);
+export async function pruneLogs(database: Database, before: number): Promise<number> {
+  // A range, unlike LIKE, can use the index. It holds every name that starts with "log:".
+  const rows = await database.query(
+    `DELETE FROM trails WHERE collection > 'log:' AND collection < 'log;' AND last_at < ? RETURNING seq`,
+    [before],
+  );
+  return rows.length;
 }

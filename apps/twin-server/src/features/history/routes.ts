@@ -1,21 +1,19 @@
 import { Readable } from 'node:stream';
 import { Type } from 'typebox';
 import { ApiError } from '../../base/errors.ts';
+import { clock } from '../../base/time/clock.ts';
+import { Guard } from '../../core/twins/guard.ts';
 import type { Needs } from '../feature.ts';
-import { seriesName } from './harvest.ts';
-import { horizonsAt } from './retention.ts';
+import { summarise } from './buckets.ts';
+import { isStorable, seriesName } from './harvest.ts';
 import { Buckets, HistoryQuery, MAX_POINTS, Points, SeriesParams } from './schemas.ts';
-import { readRuns } from './series.ts';
-import { csvText, latestPoints, summarise } from './views.ts';
+import { type Range, readRuns } from './series.ts';
+import { DAY_MS } from './upkeep.ts';
+import { bucketsAsCsv, latestPoints, pointsAsCsv } from './views.ts';
 
-const DEFAULT_CHART_MS = 24 * 3_600_000;
+const DEFAULT_CHART_MS = DAY_MS;
 
-export function addHistoryRoutes({
-  app,
-  data,
-  guard,
-  settings,
-}: Needs<'app' | 'data' | 'guard' | 'settings'>): void {
+export function addHistoryRoutes({ app, data, settings }: Needs<'app' | 'data' | 'settings'>): void {
   app.get(
     '/api/fleet/history/:thingId/:feature/*',
     {
@@ -37,23 +35,40 @@ export function addHistoryRoutes({
           'Name a feature and a property, without empty or nested parts in the feature.',
         );
       }
-      guard.require(principal, thingId, 'READ', `thing:/features/${feature}/properties/${property}`);
-      const now = Date.now();
+      const name = seriesName(feature, property);
+      if (!isStorable(name)) {
+        throw new ApiError(
+          400,
+          'history:path.invalid',
+          'The name of a feature or property has no control characters.',
+        );
+      }
+      const resource = `thing:/features/${feature}/properties/${property}`;
+      await data.read((reader) => new Guard(reader).require(principal, thingId, 'READ', resource));
+      const now = clock.now();
       const to = query.to ?? (query.buckets ? now : Number.MAX_SAFE_INTEGER);
       const asked = query.from ?? (query.buckets ? to - DEFAULT_CHART_MS : 0);
       if (asked > to) throw new ApiError(400, 'history:range.invalid', '"from" is later than "to".');
-      const range = { from: Math.max(asked, horizonsAt(now, settings).history), to };
-      const series = { thingId, series: seriesName(feature, property), ...range };
-
-      if (query.format === 'csv') {
-        const name = `${thingId}-${series.series}`.replace(/[^\w.-]+/g, '_').slice(0, 120);
+      const oldest = now - settings.historyDays * DAY_MS;
+      const series = { thingId, series: name, from: Math.max(asked, oldest), to };
+      const latest = (range: Range, limit: number): Promise<Points> =>
+        latestPoints(readRuns(data, { ...series, ...range, newestFirst: true }), limit);
+      const asFile = <Content>(content: Content): Content => {
+        const file = `${thingId}-${name}`.replace(/[^\w.-]+/g, '_').slice(0, 120);
         reply
           .type('text/csv; charset=utf-8')
-          .header('content-disposition', `attachment; filename="${name}.csv"`);
-        return Readable.from(csvText(readRuns(data, series), range, series.series));
+          .header('content-disposition', `attachment; filename="${file}.csv"`);
+        return content;
+      };
+
+      if (!query.buckets) {
+        if (query.format !== 'csv') return latest(series, query.limit ?? MAX_POINTS);
+        return asFile(Readable.from(pointsAsCsv(readRuns(data, series), name), { objectMode: false }));
       }
-      if (query.buckets) return summarise(readRuns(data, series), range, query.buckets);
-      return latestPoints(readRuns(data, { ...series, newestFirst: true }), range, query.limit ?? MAX_POINTS);
+      const earlier = query.held ? await latest({ from: oldest, to: series.from - 1 }, 1) : undefined;
+      const holding = earlier && { before: earlier.points[0] ?? null, now };
+      const buckets = await summarise(readRuns(data, series), series, query.buckets, holding);
+      return query.format === 'csv' ? asFile(Readable.from(bucketsAsCsv(buckets, now))) : buckets;
     },
   );
 }

@@ -2,6 +2,7 @@ import { type Static, Type } from 'typebox';
 import type { Json } from '../../base/json/json.ts';
 
 export const MAX_POINTS = 100_000;
+export const MAX_POINTS_BYTES = 4 * 1024 * 1024;
 
 const Time = Type.Integer({ minimum: 0, maximum: 8.64e15, description: 'Unix time in ms, inclusive.' });
 
@@ -20,15 +21,25 @@ export const HistoryQuery = Type.Object({
   buckets: Type.Optional(
     Type.Integer({ minimum: 1, maximum: 5000, description: 'Summarise the range in this many steps.' }),
   ),
+  held: Type.Optional(
+    Type.Boolean({
+      description: 'With `buckets`: each value holds until the next, and means are weighted by time.',
+    }),
+  ),
   format: Type.Optional(Type.Enum(['json', 'csv'])),
 });
 export type HistoryQuery = Static<typeof HistoryQuery>;
 
+const Point = Type.Tuple([Type.Number(), Type.Unsafe<Json>(Type.Unknown())]);
+export type Point = Static<typeof Point>;
+
 export const Points = Type.Object({
-  points: Type.Array(Type.Tuple([Type.Number(), Type.Unsafe<Json>(Type.Unknown())]), {
+  points: Type.Array(Point, {
     description: '[time, value], oldest first. Null is a sensor fault.',
   }),
-  truncated: Type.Boolean({ description: 'The range has more than `limit` points; these are the latest.' }),
+  truncated: Type.Boolean({
+    description: 'The range has more than `limit` points or 4 MB; these are the latest.',
+  }),
 });
 export type Points = Static<typeof Points>;
 
@@ -42,6 +53,7 @@ export const Bucket = Type.Object({
   max: Figure,
   count: Type.Integer(),
   faults: Type.Integer(),
+  last: Type.Optional(Type.Union(Figure.anyOf, { description: 'With `held`: the value at its end.' })),
 });
 export type Bucket = Static<typeof Bucket>;
 
@@ -50,5 +62,13 @@ export const Buckets = Type.Object({
   to: Type.Number(),
   step: Type.Number(),
   buckets: Type.Array(Bucket, { description: 'Steps without a point are left out.' }),
+  before: Type.Optional(
+    Type.Union([Type.Tuple([Type.Number(), Type.Unknown()]), Type.Null()], {
+      description: 'With `held`: the last point before the range.',
+    }),
+  ),
+  mean: Type.Optional(
+    Type.Union(Figure.anyOf, { description: 'With `held`: over the range, up to the present.' }),
+  ),
 });
 export type Buckets = Static<typeof Buckets>;

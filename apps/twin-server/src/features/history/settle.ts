@@ -1,109 +1,141 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ThingChange, things } from '../../core/twins/record.ts';
-import { type Database, forRows, type SqlValue, type Statement } from '../../storage/contract/database.ts';
-import { decodeSegment } from '../../storage/journal/segment.ts';
-import { decodeChunk, encodeChunk, type Run } from './chunk.ts';
+import { type Database, placeholders, type Statement } from '../../storage/contract/database.ts';
+import { bundle, type Filed, parseSegment, unpack } from '../../storage/trail/packing.ts';
+import { appendHarvests } from './append.ts';
 import { Harvest } from './harvest.ts';
 
-const CHUNK_POINTS = 1024;
-/** Retention removes whole chunks, so none may cover too long a time. */
-const CHUNK_MS = 7 * 24 * 3_600_000;
-const SEGMENTS_AT_ONCE = 32;
+// These bound the memory and the transaction of one round.
+const ROWS_PER_ROUND = 1000;
+const STORED_BYTES_PER_ROUND = 1024 * 1024;
+const TEXT_PER_ROUND = 4 * 1024 * 1024;
+const SERIES_PER_ROUND = 2000;
+const SLICE_MS = 5;
+/** Reading any of a bundle unpacks all of it. */
+const MAX_BUNDLE_TEXT = 2 * 1024 * 1024;
 
-const UPSERT_CHUNKS = `INSERT INTO history (thing, series, part, first_at, last_at, points, body) VALUES ?rows
-  ON CONFLICT (thing, series, part) DO UPDATE
-  SET first_at = excluded.first_at, last_at = excluded.last_at, points = excluded.points, body = excluded.body`;
+const MOVE_MARK = `INSERT INTO history_marks (thing, seq) VALUES (?, ?)
+  ON CONFLICT (thing) DO UPDATE SET seq = excluded.seq WHERE history_marks.seq = ?`;
 
-interface LastChunk {
-  series: string;
-  part: number;
+interface Row {
+  key: string;
+  mark: number;
+  seq: number;
   first_at: number;
-  points: number;
+  last_at: number;
   body: Uint8Array;
 }
 
-/** Rows that add `run` to a series, topping up its last chunk first. */
-function chunkRows(thingId: string, series: string, run: Run, last: LastChunk | undefined): SqlValue[][] {
-  const topsUp = last && last.points < CHUNK_POINTS && (run.times[0] ?? 0) - last.first_at < CHUNK_MS;
-  const held: Run = topsUp ? decodeChunk(last.body) : { times: [], values: [] };
-  const [allTimes, allValues] = [held.times.concat(run.times), held.values.concat(run.values)];
-  const firstPart = last ? last.part + (topsUp ? 0 : 1) : 0;
-  const rows: SqlValue[][] = [];
-  for (let start = 0; start < allTimes.length; start += CHUNK_POINTS) {
-    const times = allTimes.slice(start, start + CHUNK_POINTS);
-    const body = encodeChunk({ times, values: allValues.slice(start, start + CHUNK_POINTS) });
-    rows.push([
-      thingId,
-      series,
-      firstPart + rows.length,
-      Math.min(...times),
-      Math.max(...times),
-      times.length,
-      body,
-    ]);
-  }
-  return rows;
+export interface SettleOptions {
+  readonly maxSeries: number;
+  onExcess?(thingId: string): void;
 }
 
-interface Settlement {
-  /** To be written in one transaction. Empty when the thing has nothing to settle. */
-  readonly statements: Statement[];
-  readonly more: boolean;
+/** What one round does for one thing. */
+class Settlement {
+  readonly harvest: Harvest;
+  readonly #rows: Row[] = [];
+  readonly #segments: Filed[] = [];
+  #textLength = 0;
+
+  constructor(maxSeries: number) {
+    this.harvest = new Harvest({ maxSeries });
+  }
+
+  add(row: Row, segments: readonly Filed[]): void {
+    this.#rows.push(row);
+    for (const segment of segments) {
+      this.#segments.push(segment);
+      this.#textLength += segment.text.length;
+    }
+  }
+
+  /** The mark says how far history has come, so each point is in exactly one of the two places. */
+  statements(): Statement[] {
+    const rows = this.#rows;
+    const last = rows.at(-1);
+    if (!last) return [];
+    const { key, mark, seq } = last;
+    const moveMark = { sql: MOVE_MARK, params: [key, seq, mark], guards: true };
+    if (rows.length === 1 || this.#textLength > MAX_BUNDLE_TEXT) return [moveMark];
+    const times = [Math.min(...rows.map((row) => row.first_at)), Math.max(...rows.map((row) => row.last_at))];
+    return [
+      moveMark,
+      {
+        sql: 'DELETE FROM trails WHERE collection = ? AND key = ? AND seq > ? AND seq < ?',
+        params: [things.name, key, mark, seq],
+      },
+      {
+        sql: 'UPDATE trails SET first_at = ?, last_at = ?, body = ? WHERE collection = ? AND key = ? AND seq = ?',
+        params: [...times, bundle(this.#segments), things.name, key, seq],
+      },
+    ];
+  }
 }
 
 /**
- * Turns a thing's next checkpointed trail segments into history chunks. Its mark says how far that
- * has come, and moves in the same transaction, so each point is in exactly one of the two places.
+ * Turns the things' filed trail segments into history chunks, and bundles those segments. It stops
+ * early if another server has settled one of them meanwhile.
  */
-async function planSettlement(database: Database, thingId: string): Promise<Settlement> {
-  const segments = await database.query<{ mark: number; seq: number; body: Uint8Array }>(
-    `WITH settled AS (SELECT coalesce(max(seq), 0) AS mark FROM history_marks WHERE thing = ?)
-     SELECT mark, seq, body FROM settled CROSS JOIN trails WHERE collection = ? AND key = ? AND seq > mark
-     ORDER BY seq LIMIT ${SEGMENTS_AT_ONCE}`,
-    [thingId, things.name, thingId],
-  );
-  const newest = segments.at(-1);
-  if (!newest) return { statements: [], more: false };
-
-  const harvest = new Harvest();
-  for (const { body } of segments) harvest.add(decodeSegment<unknown, ThingChange>(body)[2]);
-  const lastChunks =
-    harvest.startsAfresh || newest.mark === 0
-      ? []
-      : await database.query<LastChunk>(
-          `SELECT series, part, first_at, points, body FROM history WHERE thing = ?
-           AND (series, part) IN (SELECT series, max(part) FROM history WHERE thing = ? GROUP BY series)`,
-          [thingId, thingId],
-        );
-  const lastOf = new Map(lastChunks.map((chunk) => [chunk.series, chunk]));
-  const rows = [...harvest.runs].flatMap(([series, run]) =>
-    chunkRows(thingId, series, run, lastOf.get(series)),
-  );
-  const moveMark: Statement = {
-    sql: `INSERT INTO history_marks (thing, seq) VALUES (?, ?)
-          ON CONFLICT (thing) DO UPDATE SET seq = excluded.seq WHERE history_marks.seq = ?`,
-    params: [thingId, newest.seq, newest.mark],
-    guards: true,
-  };
-  const forget = harvest.startsAfresh
-    ? [{ sql: 'DELETE FROM history WHERE thing = ?', params: [thingId] }]
-    : [];
-  return {
-    statements: [moveMark, ...forget, ...forRows(UPSERT_CHUNKS, rows)],
-    more: segments.length === SEGMENTS_AT_ONCE,
-  };
+export async function settle(
+  database: Database,
+  thingIds: readonly string[],
+  options: SettleOptions,
+): Promise<void> {
+  for (let left = thingIds; left.length > 0; ) {
+    const rows = await unsettledRows(database, left);
+    const settlements = await harvestRound(rows, options.maxSeries);
+    if (settlements.size === 0) return;
+    const statements: Statement[] = [];
+    const harvests = new Map<string, Harvest>();
+    for (const [thingId, settlement] of settlements) {
+      settlement.harvest.trim();
+      if (settlement.harvest.dropped > 0) options.onExcess?.(thingId);
+      harvests.set(thingId, settlement.harvest);
+      statements.push(...settlement.statements());
+      await nextTurn();
+    }
+    const appends = await appendHarvests(database, harvests, options.maxSeries);
+    if (!(await database.write([...statements, ...appends]))) return;
+    // Rows come by key, so only the last thing of a round can have more.
+    const done = new Set([...settlements.keys()].slice(0, -1));
+    left = left.filter((thingId) => !done.has(thingId));
+  }
 }
 
-const STATEMENTS_AT_ONCE = 50;
+function unsettledRows(database: Database, thingIds: readonly string[]): Promise<Row[]> {
+  return database.query<Row>(
+    `SELECT key, mark, seq, first_at, last_at, body FROM (
+       SELECT key, trails.seq, coalesce(history_marks.seq, 0) AS mark,
+         sum(length(body)) OVER (ORDER BY key, trails.seq) - length(body) AS bytes_before
+       FROM trails LEFT JOIN history_marks ON thing = key
+       WHERE collection = ? AND key IN ${placeholders(thingIds.length)} AND trails.seq > coalesce(history_marks.seq, 0)
+       ORDER BY key, trails.seq LIMIT ${ROWS_PER_ROUND}
+     ) AS chosen JOIN trails USING (key, seq)
+     WHERE collection = ? AND bytes_before < ${STORED_BYTES_PER_ROUND} ORDER BY key, seq`,
+    [things.name, ...thingIds, things.name],
+  );
+}
 
-export async function settle(database: Database, thingIds: Iterable<string>): Promise<void> {
-  const pending: Statement[] = [];
-  for (const thingId of thingIds) {
-    for (let more = true; more; ) {
-      const settlement = await planSettlement(database, thingId);
-      pending.push(...settlement.statements);
-      more = settlement.more;
-      if (more || pending.length >= STATEMENTS_AT_ONCE) await database.write(pending.splice(0));
+async function harvestRound(rows: readonly Row[], maxSeries: number): Promise<Map<string, Settlement>> {
+  const settlements = new Map<string, Settlement>();
+  let [textLength, seriesCount, pauseAt] = [0, 0, performance.now() + SLICE_MS];
+  for (const row of rows) {
+    const known = settlements.get(row.key);
+    if (textLength > TEXT_PER_ROUND || (!known && seriesCount > SERIES_PER_ROUND)) break;
+    const settlement = known ?? new Settlement(maxSeries);
+    settlements.set(row.key, settlement);
+    const segments = unpack(row);
+    settlement.add(row, segments);
+    seriesCount -= settlement.harvest.runs.size;
+    for (const { text } of segments) {
+      settlement.harvest.add(parseSegment<unknown, ThingChange>(text)[2]);
+      textLength += text.length;
+      if (performance.now() < pauseAt) continue;
+      await nextTurn();
+      pauseAt = performance.now() + SLICE_MS;
     }
+    seriesCount += settlement.harvest.runs.size;
   }
-  if (pending.length > 0) await database.write(pending);
+  return settlements;
 }

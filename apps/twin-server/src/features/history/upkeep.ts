@@ -1,74 +1,127 @@
+import { clock } from '../../base/time/clock.ts';
+import { policies } from '../../core/policies/record.ts';
 import { things } from '../../core/twins/record.ts';
-import type { Store } from '../../storage/contract/store.ts';
-import { type Horizons, pruneOtherTrails, pruneThings } from './retention.ts';
+import { placeholders } from '../../storage/contract/database.ts';
+import { partitionOfKey } from '../../storage/contract/partitions.ts';
+import type { Needs } from '../feature.ts';
+import { pruneHistory, pruneLogs, pruneTrails } from './retention.ts';
 import { settle } from './settle.ts';
 
-/** With this many changes to settle, a thing does not wait for the sweep: its charts would slow down. */
-const BUSY_CHANGES = 512;
-const BUSY_PER_STEP = 300;
-const SWEPT_PER_STEP = 20;
-const SWEEP_PERIOD_MS = 10 * 60_000;
-const FIRST_SWEEP_MS = 60_000;
+const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+const KEYS_PER_PAGE = 128;
 
-function take(source: Iterator<string>, count: number): string[] {
-  const taken: string[] = [];
-  while (taken.length < count) {
-    const next = source.next();
-    if (next.done) break;
-    taken.push(next.value);
-  }
-  return taken;
+// Settling rewrites the last chunk of each series, so a thing waits until one of these holds.
+/** Its charts would slow down. */
+const BUSY_BYTES = 12 * 1024;
+const BUSY_ROWS = 12;
+const LONGEST_WAIT_MS = HOUR_MS;
+/** No more seems to be coming. */
+const QUIET_MS = 10 * 60_000;
+
+/** One thing's rows in `trails`: those that are not settled, and when the oldest of all ended. */
+interface Backlog {
+  key: string;
+  unsettled: number;
+  bytes: number;
+  first_at: number;
+  last_at: number;
+  oldest: number;
 }
 
-/** Settles and prunes history in small steps: busy things after each checkpoint, all of them in a slow sweep. */
+export type UpkeepNeeds = Needs<'settings' | 'log' | 'cluster' | 'data' | 'vault' | 'retention'>;
+
+/** Settles and prunes the past of this server's partitions. Each round pauses after every page of keys. */
 export class HistoryUpkeep {
-  readonly #data: Store;
-  readonly #vault: Store;
-  readonly #unsettled = new Map<string, number>();
-  readonly #busy = new Set<string>();
-  #checkpointed: number;
-  #sweep: Iterator<string> | undefined;
-  #nextSweepAt = Date.now() + FIRST_SWEEP_MS;
+  readonly #needs: UpkeepNeeds;
+  #isFirstRound = true;
 
-  constructor(data: Store, vault: Store) {
-    this.#data = data;
-    this.#vault = vault;
-    this.#checkpointed = data.checkpointed;
-    data.watch(things, ({ key }) => this.#unsettled.set(key, (this.#unsettled.get(key) ?? 0) + 1));
+  constructor(needs: UpkeepNeeds) {
+    this.#needs = needs;
   }
 
-  async step(horizons: Horizons): Promise<void> {
-    await this.#settleBusy();
-    if (!this.#sweep && Date.now() >= this.#nextSweepAt) {
-      this.#nextSweepAt = Date.now() + SWEEP_PERIOD_MS;
-      this.#sweep = this.#everyThing();
-      for (const { database } of [this.#data, this.#vault]) await pruneOtherTrails(database, horizons);
+  /** Moves points from the things' trails to history, and removes their old revisions. */
+  async *settleRound(): AsyncGenerator<void> {
+    const { data, settings, retention, log } = this.#needs;
+    const before = retention.horizon(settings.revisionHours * HOUR_MS);
+    const maxSeries = settings.historySeries;
+    const onExcess = (thingId: string): void =>
+      log.warn({ thingId }, `History keeps ${maxSeries} series of a thing; see TWINSEAL_HISTORY_SERIES.`);
+    let removed = 0;
+    for await (const thingIds of this.#trailKeys(things.name)) {
+      const backlogs = await this.#backlogsOf(thingIds);
+      const keysOf = (test: (backlog: Backlog) => boolean): string[] =>
+        backlogs.filter(test).map(({ key }) => key);
+      await settle(
+        data.database,
+        keysOf((backlog) => this.#isDue(backlog)),
+        { maxSeries, onExcess },
+      );
+      removed += await pruneTrails(
+        data.database,
+        things.name,
+        keysOf(({ oldest }) => oldest < before),
+        before,
+      );
+      yield;
     }
-    if (!this.#sweep) return;
-    const thingIds = take(this.#sweep, SWEPT_PER_STEP);
-    if (thingIds.length < SWEPT_PER_STEP) this.#sweep = undefined;
-    await settle(this.#data.database, thingIds);
-    await pruneThings(this.#data.database, thingIds, horizons);
+    this.#isFirstRound = false;
+    retention.removed('stretches of revisions of things', removed, before);
   }
 
-  async #settleBusy(): Promise<void> {
-    if (this.#checkpointed !== this.#data.checkpointed) {
-      this.#checkpointed = this.#data.checkpointed;
-      for (const [thingId, changes] of this.#unsettled) {
-        if (changes < BUSY_CHANGES) continue;
-        this.#busy.add(thingId);
-        this.#unsettled.delete(thingId);
-      }
+  /** Removes old points, old revisions of policies, and old entries of logs. */
+  async *expireRound(): AsyncGenerator<void> {
+    const { data, vault, settings, retention, cluster } = this.#needs;
+    const history = retention.horizon(settings.historyDays * DAY_MS);
+    const revisions = retention.horizon(settings.revisionHours * HOUR_MS);
+    const logs = retention.horizon(settings.auditDays * DAY_MS);
+    for (const { database } of cluster.leads ? [data, vault] : [])
+      retention.removed('stretches of logs', await pruneLogs(database, logs), logs);
+    let [points, stretches] = [0, 0];
+    for await (const thingIds of this.#ownKeys('SELECT thing AS key FROM history_marks WHERE thing > ?')) {
+      points += await pruneHistory(data.database, thingIds, history);
+      yield;
     }
-    const thingIds = take(this.#busy.values(), BUSY_PER_STEP);
-    for (const thingId of thingIds) this.#busy.delete(thingId);
-    await settle(this.#data.database, thingIds);
+    retention.removed('history points', points, history);
+    for await (const policyIds of this.#trailKeys(policies.name)) {
+      stretches += await pruneTrails(data.database, policies.name, policyIds, revisions);
+      yield;
+    }
+    retention.removed('stretches of revisions of policies', stretches, revisions);
   }
 
-  /** From a random start, so that a server that never runs for a whole sweep still reaches them all. */
-  #everyThing(): Iterator<string> {
-    const thingIds = [...this.#data.all(things).keys()];
-    const start = Math.floor(Math.random() * thingIds.length);
-    return thingIds.slice(start).concat(thingIds.slice(0, start)).values();
+  #isDue({ unsettled, bytes, first_at, last_at }: Backlog): boolean {
+    if (unsettled === 0) return false;
+    if (this.#isFirstRound || unsettled >= BUSY_ROWS || bytes >= BUSY_BYTES) return true;
+    return clock.since(first_at) >= LONGEST_WAIT_MS || clock.since(last_at) >= QUIET_MS;
+  }
+
+  async #backlogsOf(thingIds: string[]): Promise<Backlog[]> {
+    if (thingIds.length === 0) return [];
+    const unsettled = 'FILTER (WHERE trails.seq > coalesce(history_marks.seq, 0))';
+    return this.#needs.data.database.query<Backlog>(
+      `SELECT key, min(last_at) AS oldest, count(*) ${unsettled} AS unsettled, sum(length(body)) ${unsettled} AS bytes,
+         min(first_at) ${unsettled} AS first_at, max(last_at) ${unsettled} AS last_at
+       FROM trails LEFT JOIN history_marks ON thing = key
+       WHERE collection = ? AND key IN ${placeholders(thingIds.length)} GROUP BY key`,
+      [things.name, ...thingIds],
+    );
+  }
+
+  #trailKeys(collection: string): AsyncGenerator<string[]> {
+    return this.#ownKeys('SELECT DISTINCT key FROM trails WHERE collection = ? AND key > ?', collection);
+  }
+
+  /** Pages of the keys that `select` gives, whose last parameter is the key to go on behind. */
+  async *#ownKeys(select: string, ...params: string[]): AsyncGenerator<string[]> {
+    const { data, cluster } = this.#needs;
+    for (let after: string | undefined = ''; after !== undefined; ) {
+      const rows: { key: string }[] = await data.database.query(
+        `${select} ORDER BY key LIMIT ${KEYS_PER_PAGE}`,
+        [...params, after],
+      );
+      after = rows[KEYS_PER_PAGE - 1]?.key;
+      yield rows.map(({ key }) => key).filter((key) => cluster.partitions.has(partitionOfKey(key)));
+    }
   }
 }

@@ -1,94 +1,58 @@
 import { spreadsheetRows } from '../../base/csv/write.ts';
 import type { Json } from '../../base/json/json.ts';
+import { stringifyJson } from '../../base/json/text.ts';
+import { figureOf } from './buckets.ts';
 import type { Run } from './chunk.ts';
-import type { Bucket, Buckets, Points } from './schemas.ts';
-import type { Range } from './series.ts';
+import { type Buckets, MAX_POINTS_BYTES, type Point, type Points } from './schemas.ts';
 
-type Point = [time: number, value: Json];
+/** A point's time and punctuation, and a number at its longest. */
+const POINT_BYTES = 17;
+const NUMBER_BYTES = 24;
+/** The byte-order mark tells Excel that this is UTF-8. */
+const BOM = '\uFEFF';
 
-const byTime = (a: Point, b: Point): number => a[0] - b[0];
-
-function pointsWithin({ times, values }: Run, { from, to }: Range): Point[] {
-  return times
-    .map((time, index): Point => [time, values[index] ?? null])
-    .filter(([time]) => time >= from && time <= to);
+function bytesOf(value: Json): number {
+  return POINT_BYTES + (typeof value === 'number' ? NUMBER_BYTES : Buffer.byteLength(stringifyJson(value)));
 }
 
-export async function latestPoints(
-  newestFirst: AsyncIterable<Run>,
-  range: Range,
-  limit: number,
-): Promise<Points> {
-  const found: Point[][] = [];
-  let count = 0;
-  for await (const run of newestFirst) {
-    const points = pointsWithin(run, range);
-    found.unshift(points);
-    count += points.length;
-    if (count > limit) break;
-  }
-  return { points: found.flat().sort(byTime).slice(-limit), truncated: count > limit };
-}
-
-class Tally {
-  points = 0;
-  offsets = 0;
-  count = 0;
-  faults = 0;
-  sum = 0;
-  min = Number.POSITIVE_INFINITY;
-  max = Number.NEGATIVE_INFINITY;
-
-  add(offset: number, value: Json): void {
-    this.points++;
-    this.offsets += offset;
-    if (value === null) this.faults++;
-    if (typeof value === 'object' || typeof value === 'string') return;
-    const figure = Number(value);
-    this.count++;
-    this.sum += figure;
-    if (figure < this.min) this.min = figure;
-    if (figure > this.max) this.max = figure;
-  }
-
-  bucket(from: number): Bucket {
-    const { count, faults, min, max } = this;
-    const figures = count > 0 ? { min, mean: this.sum / count, max } : { min: null, mean: null, max: null };
-    return { at: from + Math.round(this.offsets / this.points), ...figures, count, faults };
-  }
-}
-
-export async function summarise(
-  runs: AsyncIterable<Run>,
-  { from, to }: Range,
-  steps: number,
-): Promise<Buckets> {
-  const step = Math.max(1, Math.ceil((to - from + 1) / steps));
-  const tallies = Array.from({ length: steps }, () => new Tally());
-  for await (const { times, values } of runs) {
-    for (let index = 0; index < times.length; index++) {
-      const offset = (times[index] ?? 0) - from;
-      if (offset >= 0 && offset <= to - from)
-        tallies[Math.floor(offset / step)]?.add(offset, values[index] ?? null);
+export async function latestPoints(newestFirst: AsyncIterable<Run>, limit: number): Promise<Points> {
+  const points: Point[] = [];
+  let bytes = 0;
+  for await (const { times, values } of newestFirst) {
+    for (let index = times.length - 1; index >= 0; index--) {
+      const value = values[index] ?? null;
+      bytes += bytesOf(value);
+      if (points.length === limit || bytes > MAX_POINTS_BYTES)
+        return { points: points.reverse(), truncated: true };
+      points.push([times[index] ?? 0, value]);
     }
   }
-  return {
-    from,
-    to,
-    step,
-    buckets: tallies.filter(({ points }) => points > 0).map((tally) => tally.bucket(from)),
-  };
+  return { points: points.reverse(), truncated: false };
 }
 
-export async function* csvText(
-  runs: AsyncIterable<Run>,
-  range: Range,
-  series: string,
-): AsyncGenerator<string> {
-  // The byte-order mark tells Excel that this is UTF-8.
-  yield `\uFEFF${spreadsheetRows([['time', series]])}`;
-  for await (const run of runs) {
-    const points = pointsWithin(run, range).sort(byTime);
-    yield spreadsheetRows(points.map(([time, value]) => [new Date(time).toISOString(), value]));
+const ROWS_AT_ONCE = 256;
+const isoOf = (time: number): string => new Date(time).toISOString();
+
+export async function* pointsAsCsv(runs: AsyncIterable<Run>, series: string): AsyncGenerator<string> {
+  yield BOM + spreadsheetRows([['time', series]]);
+  for await (const { times, values } of runs) {
+    for (let start = 0; start < times.length; start += ROWS_AT_ONCE) {
+      const some = times.slice(start, start + ROWS_AT_ONCE);
+      yield spreadsheetRows(some.map((time, index) => [isoOf(time), values[start + index] ?? null]));
+    }
   }
+}
+
+/** A row for each step, at the time of its start. A value that holds also fills the steps without a point. */
+export function bucketsAsCsv({ from, to, step, buckets, before }: Buckets, now: number): string {
+  const byStep = new Map(buckets.map((bucket) => [Math.floor((bucket.at - from) / step), bucket]));
+  const rows: Json[][] = [['time', 'min', 'mean', 'max']];
+  let held = figureOf(before?.[1]);
+  for (let index = 0, start = from; start <= to; index++, start += step) {
+    const bucket = byStep.get(index);
+    if (bucket) rows.push([isoOf(start), bucket.min, bucket.mean, bucket.max]);
+    else if (held !== null && start <= now) rows.push([isoOf(start), held, held, held]);
+    held = bucket ? (bucket.last ?? null) : held;
+  }
+  return BOM + spreadsheetRows(rows);
 }

@@ -103,9 +103,14 @@ export interface Committed<Value, Change> {
   readonly after: Value | undefined;
 }
 
-export interface TrailQuery {
+export interface TrailQuery<Value = never> {
   /** Bounds on `at`, both inclusive. */
   readonly from?: number;
   readonly to?: number;
   readonly newestFirst?: boolean;
+  /**
+   * Leaves out the changes that lead to such a value, without replaying most of them. It must hold up
+   * to some change and never after. Not with `newestFirst`.
+   */
+  readonly isEarlier?: (value: Value) => boolean;
 }

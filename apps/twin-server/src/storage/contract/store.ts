@@ -6,7 +6,7 @@ import type { Found, ScanQuery } from './scan.ts';
 /** A stretch of one record's trail: its value before, then the time and content of each change. */
 export type Segment<Value, Change> = readonly [base: Value | null, times: number[], changes: Change[]];
 
-export interface SegmentQuery extends TrailQuery {
+export interface SegmentQuery extends Omit<TrailQuery, 'isEarlier'> {
   /** Only segments that end after this position. */
   readonly afterSeq?: number;
 }
@@ -41,7 +41,7 @@ export interface Store extends Reader {
   trail<Value, Change>(
     collection: Collection<Value, Change>,
     key: string,
-    query?: TrailQuery,
+    query?: TrailQuery<Value>,
   ): AsyncIterable<Committed<Value, Change>>;
   /** The trail as it is stored, for readers that can do without replaying it. */
   segments<Value, Change>(
@@ -49,8 +49,6 @@ export interface Store extends Reader {
     key: string,
     query: SegmentQuery,
   ): AsyncIterable<Segment<Value, Change>>;
-  /** Changes whenever recent changes have been filed in the `trails` table. */
-  readonly checkpointed: number;
   /** For the tables `trails`, `history` and `history_marks`, which both kinds of store have. */
   readonly database: Database;
   /** For core/changes, which builds the change feed on it. */

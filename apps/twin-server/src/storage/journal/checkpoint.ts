@@ -1,8 +1,8 @@
 import { parseJson, stringifyJson } from '../../base/json/text.ts';
 import { type Database, forRows, type SqlValue, type Statement } from '../contract/database.ts';
 import { MAX_KEPT_BYTES } from '../contract/log.ts';
+import { pack } from '../trail/packing.ts';
 import type { Generation } from './generation.ts';
-import { encodeSegment } from './segment.ts';
 import type { Shelves } from './tables.ts';
 
 // Small slices let commits in between, so a checkpoint never holds up readings for long.
@@ -26,14 +26,14 @@ function* slices({ spans, seq }: Generation, open: Generation): Generator<Statem
     return [...forRows(UPSERT_RECORDS, records.splice(0)), ...forRows(INSERT_TRAILS, trails.splice(0))];
   };
   for (const [{ collection }, byKey] of spans) {
-    for (const [key, span] of byKey) {
-      const value = span.latest === undefined ? null : stringifyJson(span.latest);
+    for (const [key, { latest, span }] of byKey) {
+      const value = latest === undefined ? null : stringifyJson(latest);
       records.push([collection.name, key, seq, value]);
       bytes += ROW_BYTES + (value?.length ?? 0);
-      if (collection.keepsTrail) {
+      if (span) {
         const first = span.times.reduce((a, b) => Math.min(a, b));
         const last = span.times.reduce((a, b) => Math.max(a, b));
-        const body = encodeSegment(span);
+        const body = pack(span.texts());
         trails.push([collection.name, key, seq, first, last, body]);
         bytes += span.changes.reduce((sum, text) => sum + text.length, ROW_BYTES);
       }

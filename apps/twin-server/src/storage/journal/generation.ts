@@ -1,17 +1,16 @@
+import { Span } from '../trail/span.ts';
 import type { Shelf, Write } from './tables.ts';
 
 /** What happened to one record within a generation. */
-export interface Span {
-  readonly base: unknown;
+export interface Changed {
   latest: unknown;
-  /** The time and JSON of each change, kept only where the collection has a trail. */
-  readonly times: number[];
-  readonly changes: string[];
+  /** Only where the collection has a trail. */
+  readonly span: Span | undefined;
 }
 
 /** The changes between two checkpoints, by record. So far they are on disk only in the journal. */
 export class Generation {
-  readonly spans = new Map<Shelf, Map<string, Span>>();
+  readonly spans = new Map<Shelf, Map<string, Changed>>();
   /** The journal entry that ended it; infinite while it is open. */
   seq = Number.POSITIVE_INFINITY;
   /** When its first change was made. */
@@ -28,17 +27,14 @@ export class Generation {
       spans = new Map();
       this.spans.set(shelf, spans);
     }
-    let span = spans.get(key);
-    if (!span) {
-      span = { base: write.before, latest: undefined, times: [], changes: [] };
-      spans.set(key, span);
+    let changed = spans.get(key);
+    if (!changed) {
+      changed = { latest: undefined, span: shelf.collection.keepsTrail ? new Span() : undefined };
+      spans.set(key, changed);
       this.records++;
     }
-    span.latest = write.after;
-    if (shelf.collection.keepsTrail) {
-      span.times.push(write.at);
-      span.changes.push(write.text);
-    }
+    changed.latest = write.after;
+    changed.span?.add(write.before, write.at, write.text);
     if (this.changes++ === 0) this.since = write.at;
   }
 }

@@ -2,15 +2,14 @@ import type { Collection, Committed, Reader, TrailQuery, Transaction } from '../
 import type { Database } from '../contract/database.ts';
 import { type ChangeLog, cursors, oldestPosition } from '../contract/log.ts';
 import type { Found, ScanQuery } from '../contract/scan.ts';
-import type { Store } from '../contract/store.ts';
+import type { Segment, SegmentQuery, Store } from '../contract/store.ts';
+import { Trail } from '../trail/trail.ts';
 import { checkpointSeq, saveCheckpoint } from './checkpoint.ts';
 import { Committer } from './committer.ts';
 import type { Journal } from './journal.ts';
 import { JournalLog } from './log.ts';
 import { Order } from './order.ts';
 import { cuts, Replica } from './replica.ts';
-import type { Segment } from './segment.ts';
-import { readSegments, replayTrail, type SegmentQuery } from './trail.ts';
 
 // These bound both the memory that a generation holds and the time that a start spends replaying.
 const GENERATION_CHANGES = 100_000;
@@ -31,8 +30,6 @@ export class JournalStore implements Store {
   readonly database: Database;
   readonly log: ChangeLog;
   readonly catchUp: (() => Promise<void>) | undefined;
-  /** The journal entry of the last checkpoint that this process has seen finish. */
-  checkpointed = 0;
   readonly #shared: boolean;
   readonly #options: StoreOptions;
   readonly #replica: Replica;
@@ -116,9 +113,9 @@ export class JournalStore implements Store {
   trail<Value, Change>(
     collection: Collection<Value, Change>,
     key: string,
-    query: TrailQuery = {},
+    query: TrailQuery<Value> = {},
   ): AsyncIterable<Committed<Value, Change>> {
-    return replayTrail(this.segments(collection, key, query), collection, key, query);
+    return this.#trailOf(collection, key).changes(query);
   }
 
   /** The trail as it is stored, for readers that can do without replaying it. */
@@ -127,7 +124,7 @@ export class JournalStore implements Store {
     key: string,
     query: SegmentQuery,
   ): AsyncIterable<Segment<Value, Change>> {
-    return readSegments(this.database, this.#replica, collection, key, query);
+    return this.#trailOf(collection, key).segments(query);
   }
 
   /** Called about once a second. The leader checkpoints when one is due; the others forget what it saved. */
@@ -162,6 +159,16 @@ export class JournalStore implements Store {
     }
   }
 
+  #trailOf<Value, Change>(collection: Collection<Value, Change>, key: string): Trail<Value, Change> {
+    const { shelves, closed, open, head } = this.#replica;
+    const shelf = shelves.named(collection.name);
+    const unfiled = [...closed, open].flatMap(({ seq, spans }) => {
+      const span = spans.get(shelf)?.get(key)?.span;
+      return span ? [{ seq, texts: () => span.texts() }] : [];
+    });
+    return new Trail({ database: this.database, head, unfiled }, collection, key);
+  }
+
   #orderOf<Value, Change>(collection: Collection<Value, Change>): Order<Value, Change> {
     const shelf = this.#replica.shelves.of(collection);
     shelf.order ??= new Order(shelf.collection, shelf.values);
@@ -169,7 +176,6 @@ export class JournalStore implements Store {
   }
 
   #forgetUpTo(seq: number): void {
-    this.checkpointed = seq;
     this.#replica.closed = this.#replica.closed.filter((generation) => generation.seq > seq);
   }
 

@@ -4,9 +4,9 @@ import type { Actor } from '../../../core/entities/actor.ts';
 import { parseInstant } from '../../../core/entities/headers.ts';
 import { thingNotFound } from '../../../core/twins/errors.ts';
 import { thingEvent } from '../../../core/twins/events.ts';
-import type { Guard } from '../../../core/twins/guard.ts';
-import { findThing, things } from '../../../core/twins/record.ts';
-import type { Store } from '../../../storage/contract/collection.ts';
+import { Guard } from '../../../core/twins/guard.ts';
+import { findThing, type ThingRecord, things } from '../../../core/twins/record.ts';
+import type { Reader, Store } from '../../../storage/contract/collection.ts';
 import type { ChangeQuery } from './audiences.ts';
 import { EventView } from './view.ts';
 
@@ -23,28 +23,33 @@ export function asksForThePast(parameters: URLSearchParams): boolean {
  * The retained events of one thing, as frames. Today's policy decides what is shown, and an earlier
  * thing that had the same id is left out.
  */
-export function pastFrames(
-  { data, guard }: { data: Store; guard: Guard },
+export async function pastFrames(
+  data: Store,
   actor: Actor,
   { thingIds, pointer, parameters }: ChangeQuery,
-): AsyncIterable<string> {
+): Promise<AsyncIterable<string>> {
   const [thingId] = thingIds;
   if (thingId === undefined || thingIds.length > 1) {
     throw new ApiError(400, 'request.invalid', 'Past events are streamed for one thing at a time.');
   }
   const view = new EventView(actor, parameters, pointer);
-  const record = findThing(data, thingId);
-  if (!guard.sees(actor, record)) throw thingNotFound(thingId);
+  const look = (reader: Reader) => {
+    const record = findThing(reader, thingId);
+    return { record, scope: new Guard(reader).rights(actor, record).readThing };
+  };
+  const { record, scope } = await data.read(look);
+  if (!record || !scope.any) throw thingNotFound(thingId);
   const first = revisionIn(parameters, FROM_REVISION, record.revision);
   const last = revisionIn(parameters, TO_REVISION, record.revision) || record.revision;
   const from = Math.max(record.created, timeIn(parameters, FROM_TIME) ?? 0);
-  const trail = data.trail(things, thingId, { from, to: timeIn(parameters, TO_TIME) });
+  const isEarlier = ({ revision }: ThingRecord): boolean => revision < first;
+  const trail = data.trail(things, thingId, { from, to: timeIn(parameters, TO_TIME), isEarlier });
 
   return (async function* frames() {
     for await (const committed of trail) {
       const event = thingEvent(committed);
-      if (event === undefined || event.revision < first || event.record.created !== record.created) continue;
-      const scope = guard.rights(actor, findThing(data, thingId)).readThing;
+      if (event === undefined || event.record.created !== record.created) continue;
+      const { scope } = await data.readFast(look);
       if (event.revision > last || !scope.any) return;
       yield view.frame(event, scope);
     }

@@ -22,7 +22,7 @@ interface Parts {
 export function addChangeStreams(app: App, parts: Parts): void {
   const audiences = new Audiences(parts.changes, parts.guard);
 
-  function streamChanges(reply: FastifyReply): void {
+  async function streamChanges(reply: FastifyReply): Promise<void> {
     const { request } = reply;
     const { thingId, path } = targetOf(request);
     const parameters = parametersOf(request);
@@ -30,7 +30,7 @@ export function addChangeStreams(app: App, parts: Parts): void {
     const query = { thingIds, pointer: path, parameters };
     const open = (): EventStream => new EventStream(parts.connections, reply);
     if (asksForThePast(parameters)) {
-      const frames = pastFrames(parts, request.principal, query);
+      const frames = await pastFrames(parts.data, request.principal, query);
       void open().play(frames);
     } else {
       audiences.join(request.principal, query, open);
@@ -39,8 +39,9 @@ export function addChangeStreams(app: App, parts: Parts): void {
 
   app.addHook('preValidation', (request, reply, done) => {
     if (wantsEventStream(request) && isAboutThings(request) && !mailboxOf(targetOf(request).path)) {
-      streamChanges(reply);
+      streamChanges(reply).then(() => done(), done);
+    } else {
+      done();
     }
-    done();
   });
 }

@@ -1,0 +1,94 @@
+import type { Json } from '../../base/json/json.ts';
+import type { Run } from './chunk.ts';
+import type { Bucket, Buckets, Point } from './schemas.ts';
+import type { Range } from './series.ts';
+
+export function figureOf(value: unknown): number | null {
+  if (typeof value === 'number') return value;
+  return typeof value === 'boolean' || typeof value === 'bigint' ? Number(value) : null;
+}
+
+/** The points of one step. */
+class Tally {
+  points = 0;
+  offsets = 0;
+  count = 0;
+  faults = 0;
+  sum = 0;
+  min = Number.POSITIVE_INFINITY;
+  max = Number.NEGATIVE_INFINITY;
+  /** For how long a figure held, and the sum of each figure times its length. */
+  heldMs = 0;
+  area = 0;
+  last: number | null = null;
+
+  add(offset: number, value: Json, figure: number | null): void {
+    this.points++;
+    this.offsets += offset;
+    this.last = figure;
+    if (value === null) this.faults++;
+    if (figure === null) return;
+    this.count++;
+    this.sum += figure;
+    this.hold(figure, 0);
+  }
+
+  hold(figure: number, ms: number): void {
+    this.heldMs += ms;
+    this.area += figure * ms;
+    if (figure < this.min) this.min = figure;
+    if (figure > this.max) this.max = figure;
+  }
+
+  bucket(from: number): Bucket {
+    const { count, faults, min, max, heldMs } = this;
+    const mean = heldMs > 0 ? this.area / heldMs : this.sum / count;
+    const figures = min <= max ? { min, mean, max } : { min: null, mean: null, max: null };
+    return { at: from + Math.round(this.offsets / this.points), ...figures, count, faults };
+  }
+}
+
+/** For values that hold until the next, as a switch's do. */
+export interface Holding {
+  /** The last point before the range. */
+  readonly before: Point | null;
+  /** Nothing is known to hold beyond this time. */
+  readonly now: number;
+}
+
+/** `runs` are in the order of time, and within the range. */
+export async function summarise(
+  runs: AsyncIterable<Run>,
+  { from, to }: Range,
+  steps: number,
+  holding?: Holding,
+): Promise<Buckets> {
+  const step = Math.max(1, Math.ceil((to - from + 1) / steps));
+  const tallies = Array.from({ length: steps }, () => new Tally());
+  let [held, since] = [figureOf(holding?.before?.[1]), 0];
+  const holdUntil = (offset: number): void => {
+    while (held !== null && since < offset) {
+      const index = Math.floor(since / step);
+      const end = Math.min(offset, (index + 1) * step);
+      tallies[index]?.hold(held, end - since);
+      since = end;
+    }
+    since = offset;
+  };
+  for await (const { times, values } of runs) {
+    for (let index = 0; index < times.length; index++) {
+      const [offset, value] = [(times[index] ?? 0) - from, values[index] ?? null];
+      if (holding) holdUntil(offset);
+      held = figureOf(value);
+      tallies[Math.floor(offset / step)]?.add(offset, value, held);
+    }
+  }
+  const filled = tallies.filter(({ points }) => points > 0);
+  if (!holding) return { from, to, step, buckets: filled.map((tally) => tally.bucket(from)) };
+
+  holdUntil(Math.min(to + 1, holding.now) - from);
+  const heldMs = tallies.reduce((sum, tally) => sum + tally.heldMs, 0);
+  const mean = heldMs > 0 ? tallies.reduce((sum, { area }) => sum + area, 0) / heldMs : held;
+  const buckets = filled.map((tally) => ({ ...tally.bucket(from), last: tally.last }));
+  return { from, to, step, buckets, before: holding.before, mean };
+}

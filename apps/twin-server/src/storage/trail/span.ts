@@ -1,0 +1,36 @@
+import { stringifyJson } from '../../base/json/text.ts';
+
+/** Reading a past value replays at most this many changes. */
+const CHANGES_PER_SEGMENT = 128;
+
+/** One record's changes that are not in the `trails` table yet. */
+export class Span {
+  readonly times: number[] = [];
+  /** As JSON. */
+  readonly changes: string[] = [];
+  /** The record before each segment. */
+  readonly #bases: unknown[] = [];
+
+  add(before: unknown, at: number, change: string): void {
+    if (this.changes.length % CHANGES_PER_SEGMENT === 0) this.#bases.push(before);
+    this.times.push(at);
+    this.changes.push(change);
+  }
+
+  /** The JSON of each segment. */
+  texts(): string[] {
+    return this.#bases.map((base, index) => {
+      const [start, end] = [index * CHANGES_PER_SEGMENT, (index + 1) * CHANGES_PER_SEGMENT];
+      return segmentText(
+        stringifyJson(base ?? null),
+        this.times.slice(start, end),
+        this.changes.slice(start, end),
+      );
+    });
+  }
+}
+
+/** From the JSON of the record before, and of each change. */
+export function segmentText(base: string, times: readonly number[], changes: readonly string[]): string {
+  return `[${base},[${times.join(',')}],[${changes.join(',')}]]`;
+}
