@@ -75,9 +75,15 @@ importers:
       ascon-js:
         specifier: ^1.0.4
         version: 1.0.4
+      cephes:
+        specifier: ^3.3.3
+        version: 3.3.3
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      cookie:
+        specifier: ^1.1.1
+        version: 1.1.1
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
@@ -90,6 +96,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      jschardet:
+        specifier: ^4.1.0
+        version: 4.1.0
       mqtt:
         specifier: ^5.17.0
         version: 5.17.0
@@ -1348,6 +1357,9 @@ packages:
     resolution: {integrity: sha512-DwiF3Jd5RW6kJuTQMzQb/sdZD03utp15EcQNOMTvE/ZYCdDPzETsGOY5lj8imKxbsEuYvOzcMSiKLiT4C2/2Lw==}
     hasBin: true
 
+  cephes@3.3.3:
+    resolution: {integrity: sha512-T4fvJ2wihznDnYOhf40QwKseGdd99ridCEyhp7wBTdr9fGsee2o/Sgy1EehsYjulxxJB0QTAgk6OdjzPq45Row==}
+
   chai@6.3.0:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
     engines: {node: '>=18'}
@@ -1408,6 +1420,10 @@ packages:
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
+
+  cookie@1.1.1:
+    resolution: {integrity: sha512-ei8Aos7ja0weRpFzJnEA9UHJ/7XQmqglbRwnf2ATjcB9Wq874VKH9kfjjirM6UhU2/E5fFYadylyhFldcqSidQ==}
+    engines: {node: '>=18'}
 
   cookie@2.0.2:
     resolution: {integrity: sha512-SL0cVuEdETEp7pN0FuZb01toc3vnODEfVUCooxG1SJN0yIirh7JMb9X9bvfCFf0vzzbT68RdbKDHYTiWy7a7iw==}
@@ -1771,6 +1787,11 @@ packages:
 
   js-yaml@4.3.3:
     resolution: {integrity: sha512-Ba8qCsNXxvfnGJyExbqwstn5IFwq8XC2HkzWmJasttDy0B+wDPhZ6CfwcSpSUcgjChic8VBPQG0yumFhofT0rQ==}
+    hasBin: true
+
+  jschardet@4.1.0:
+    resolution: {integrity: sha512-ighRZ11mb6l4m+xSKoivuqNj44qkObODXsAnnkkfYcY4JfYRnEgAe/w1c3mbnJtTQmLtfebAUfXGsUGUJImexg==}
+    engines: {node: '>=20'}
     hasBin: true
 
   json-schema-ref-resolver@3.0.1:
@@ -3542,6 +3563,8 @@ snapshots:
 
   cborg@6.2.1: {}
 
+  cephes@3.3.3: {}
+
   chai@6.3.0: {}
 
   chalk@4.1.2:
@@ -3591,6 +3614,8 @@ snapshots:
   content-disposition@3.1.0: {}
 
   convert-source-map@2.0.0: {}
+
+  cookie@1.1.1: {}
 
   cookie@2.0.2: {}
 
@@ -3972,6 +3997,8 @@ snapshots:
   js-yaml@4.3.3:
     dependencies:
       argparse: 2.0.1
+
+  jschardet@4.1.0: {}
 
   json-schema-ref-resolver@3.0.1:
     dependencies:

@@ -1,6 +1,9 @@
+import { parseCookie, stringifySetCookie } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError } from '../../base/errors.ts';
 import { LOGIN_LIFETIME_MS } from '../../core/identity/limits.ts';
+
+const NAME = 'twinseal-login';
 
 /** The dashboard's login. A browser sends it unasked, so it counts only on the server's own pages. */
 export class LoginCookie {
@@ -11,7 +14,7 @@ export class LoginCookie {
   }
 
   read(request: FastifyRequest): string | undefined {
-    const secret = /(?:^|;\s*)twinseal-login=(\w+)/.exec(request.headers.cookie ?? '')?.[1];
+    const secret = parseCookie(request.headers.cookie ?? '')[NAME] || undefined;
     if (secret !== undefined) this.refuseOtherSites(request);
     return secret;
   }
@@ -19,11 +22,15 @@ export class LoginCookie {
   /** An empty secret removes the cookie. */
   write(reply: FastifyReply, secret: string): void {
     const { protocol, headers } = reply.request;
-    const secure = protocol === 'https' || headers.origin?.startsWith('https:') ? '; Secure' : '';
-    const seconds = secret === '' ? 0 : LOGIN_LIFETIME_MS / 1000;
     reply.header(
       'set-cookie',
-      `twinseal-login=${secret}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Strict${secure}`,
+      stringifySetCookie(NAME, secret, {
+        path: '/',
+        maxAge: secret === '' ? 0 : LOGIN_LIFETIME_MS / 1000,
+        httpOnly: true,
+        sameSite: 'strict',
+        secure: protocol === 'https' || headers.origin?.startsWith('https:'),
+      }),
     );
   }
 
