@@ -10,6 +10,9 @@ interface Difference {
 }
 
 const exactExpiry = { body: { type: 'temp', expiry: '2099-01-01T10:15:30Z' } };
+const created = (body: unknown) => ({ status: 201, headers: {}, body });
+const umlaut = { thingId: '{{ns}}:ä', policyId: '{{ns}}:ä' };
+const LATIN_1 = 'a name may hold ä';
 
 /** The scenarios in which we differ from Ditto on purpose. docs/ditto.md explains each. */
 export const DIFFERENCES: Record<string, Difference> = {
@@ -31,5 +34,22 @@ export const DIFFERENCES: Record<string, Difference> = {
   'attributes/key order': {
     why: 'keys that are whole numbers come first, in order',
     answers: { 2: { rawBody: '{"2":4,"10":2,"b":1,"a":3}' }, 4: { rawBody: '{"2":4,"10":2,"b":9,"a":3}' } },
+  },
+  'features/feature ids': {
+    why: LATIN_1,
+    answers: { 4: created({}), 8: { body: { 'a b': {}, 'a.b:c': {}, ä: {}, '*': {} } } },
+  },
+  'policies/labels': { why: LATIN_1, answers: { 5: created(undefined) } },
+  'validation/unusual thing ids': {
+    why: LATIN_1,
+    answers: { 5: created(umlaut), 6: { status: 200, body: umlaut } },
+  },
+  'validation/keys with unicode': {
+    why: LATIN_1,
+    answers: {
+      2: created('ä'),
+      3: { status: 200, body: 'ä' },
+      13: { body: { ä: 'ä', 日本: '日本', '😀': '😀', 'a b': 'a b', 'a+b': 'a+b', v: '日本😀' } },
+    },
   },
 };

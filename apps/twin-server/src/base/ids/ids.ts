@@ -4,7 +4,7 @@ import { isValidKey, quote } from '../json/keys.ts';
 export const DEFAULT_NAMESPACE = 'org.eclipse.ditto';
 const MAX_ID_LENGTH = 256;
 const NAMESPACE = /^(?:[a-zA-Z]\w*(?:[.-][a-zA-Z]\w*)*)?$/;
-const RULE = `An id is namespace:name, at most ${MAX_ID_LENGTH} characters, such as greenhouse:north. The namespace is words that start with a letter, joined by dots or dashes. The name has no slash, no control character and none from U+007F to U+00FF.`;
+const RULE = `An id is namespace:name, at most ${MAX_ID_LENGTH} characters, such as greenhouse:north. The namespace is words that start with a letter, joined by dots or dashes. The name has no slash and no control character.`;
 
 export function isNamespace(text: string): boolean {
   return text.length < MAX_ID_LENGTH && NAMESPACE.test(text);

@@ -4,9 +4,16 @@ import { isObject, type Json } from './json.ts';
 export const MAX_DEPTH = 64;
 const INT64_LIMIT = 2n ** 63n;
 
-/** Ditto bars control characters, slashes and the upper half of Latin-1 from keys and names. */
+/** Ditto also bars é, ß, ° and the rest of Latin-1's upper half, which people need in names. */
 export function isValidKey(key: string): boolean {
-  return /^[\x20-\x2e\x30-\x7e\u0100-\uffff]+$/.test(key);
+  return /^[^/\p{Cc}\p{Cs}]+$/u.test(key);
+}
+
+/** False if some text in it has half of a surrogate pair, which UTF-8, and so a database, cannot hold. */
+export function isWellFormed(value: Json): boolean {
+  if (typeof value === 'string') return !/\p{Cs}/u.test(value);
+  if (Array.isArray(value)) return value.every(isWellFormed);
+  return !isObject(value) || Object.entries(value).every(isWellFormed);
 }
 
 export function checkKey(key: string): void {
@@ -16,7 +23,7 @@ export function checkKey(key: string): void {
     400,
     'json.key.invalid',
     `The key ${quote(key)} is not valid.`,
-    'A key cannot hold a slash, a control character or a character from U+007F to U+00FF.',
+    'A key cannot hold a slash or a control character.',
   );
 }
 

@@ -8,12 +8,20 @@ const MAY_HOLD_BIG_INTEGER = /(?:^|[^\d."])\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g;
 const UP_TO_64_BITS = /^-?[1-9]\d{15,19}$/;
 
+function isBigInteger(token: string): boolean {
+  if (!UP_TO_64_BITS.test(token)) return false;
+  const value = Number(token);
+  // A float such as 2.5e19 is written out in digits, and must come back as the float that it was.
+  const isWrittenFloat = Math.abs(value) >= 2 ** 63 && String(value) === token;
+  return !Number.isSafeInteger(value) && !isWrittenFloat;
+}
+
 /** `JSON.parse` that keeps every digit of 64-bit integers. */
 export function parseJson(text: string): Json {
   const rounded: Json = JSON.parse(text);
   if (!MAY_HOLD_BIG_INTEGER.test(text)) return rounded;
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    UP_TO_64_BITS.test(token) && !Number.isSafeInteger(Number(token)) ? `"${MARK}${token}"` : token,
+    isBigInteger(token) ? `"${MARK}${token}"` : token,
   );
   if (marked.length === text.length) return rounded;
   return JSON.parse(marked, (_key, value: Json) =>

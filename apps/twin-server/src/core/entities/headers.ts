@@ -1,7 +1,7 @@
 import { ApiError } from '../../base/errors.ts';
+import { parseJsonBody } from '../../base/http/body.ts';
 import type { Json } from '../../base/json/json.ts';
 import { checkJson } from '../../base/json/keys.ts';
-import { parseJson } from '../../base/json/text.ts';
 import type { Headers } from './command.ts';
 
 export function invalidHeader(name: string, expected: string): ApiError {
@@ -19,7 +19,7 @@ export function jsonHeader(headers: Headers, name: string): Json | undefined {
   const text = headers[name];
   if (text === undefined) return undefined;
   try {
-    const value = parseJson(text);
+    const value = parseJsonBody(text);
     checkJson(value, 0, true);
     return value;
   } catch {

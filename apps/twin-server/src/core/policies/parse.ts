@@ -34,9 +34,7 @@ export function parseLabel(label: string): string {
     );
   }
   if (isValidKey(label)) return label;
-  throw invalidEntry(
-    `The label ${quote(label)} holds a slash, a control character or one from U+007F to U+00FF.`,
-  );
+  throw invalidEntry(`The label ${quote(label)} holds a slash or a control character.`);
 }
 
 /** `thing:attributes/` and `thing:/attributes` are one resource. */

@@ -15,12 +15,11 @@ export function parseSubjectId(text: string, actor: Actor): string {
   if (id.includes('{{') && id.includes('}}')) {
     throw new ApiError(
       400,
-      'placeholder.unresolved',
+      'placeholder:placeholder.notresolvable',
       `The only placeholder is {{ request:subjectId }}, not ${quote(id)}.`,
     );
   }
-  if (id.includes(':') && id.indexOf(':') < id.length - 1 && /^[\x20-\x7e\u0100-\uffff]+$/.test(id))
-    return id;
+  if (id.includes(':') && id.indexOf(':') < id.length - 1 && /^[^\p{Cc}\p{Cs}]+$/u.test(id)) return id;
   throw new ApiError(
     400,
     'policies:subjectid.invalid',

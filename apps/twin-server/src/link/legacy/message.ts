@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, own } from '../../base/json/json.ts';
-import { checkJson } from '../../base/json/keys.ts';
+import { checkJson, isWellFormed } from '../../base/json/keys.ts';
 import { overlay } from '../../base/json/merge.ts';
 import { nest } from '../../base/json/pointer.ts';
 import { parseJson } from '../../base/json/text.ts';
@@ -54,7 +54,7 @@ function readObject(bytes: Uint8Array): JsonObject | undefined {
   try {
     const json = parseJson(utf8.decode(bytes));
     checkJson([json]);
-    return isObject(json) ? json : undefined;
+    return isObject(json) && isWellFormed(json) ? json : undefined;
   } catch {
     return undefined;
   }

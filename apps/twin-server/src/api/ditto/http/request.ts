@@ -65,20 +65,27 @@ export function splitUrl(url: string): [path: string, query?: string] {
 export function jsonOf({ method, headers, body }: FastifyRequest): Json | undefined {
   const mediaType = headers['content-type']?.split(';', 1)[0]?.trim().toLowerCase();
   const expected = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
-  const isUnstated = mediaType === undefined || mediaType === 'application/octet-stream';
-  if (mediaType !== expected && !(isUnstated && method !== 'PATCH')) {
+  const alsoPasses =
+    mediaType === undefined
+      ? method === 'PUT'
+      : mediaType === 'application/octet-stream' && method !== 'PATCH';
+  if (mediaType !== expected && !alsoPasses) {
     throw new ApiError(
       415,
       'mediatype.unsupported',
-      `${method} takes ${expected}, not ${quote(mediaType ?? '')}.`,
+      `${method} takes the content type ${expected}${mediaType ? `, not ${quote(mediaType)}` : ''}.`,
     );
   }
-  const text = Buffer.isBuffer(body) ? body.toString() : '';
-  if (text === '') return undefined;
-  const value = parseJsonBody(text);
-  // The parser has rounded these, and they must not pass for floats.
-  if (/\d{21}/.test(text) && [...text.matchAll(STRING_OR_HUGE_INTEGER)].some(([, integer]) => integer)) {
-    throw invalidJson('An integer does not fit in 64 bits.');
-  }
+  if (!Buffer.isBuffer(body) || body.length === 0) return undefined;
+  const value = parseJsonBody(body);
+  if (losesDigits(body.toString())) throw invalidJson('An integer does not fit in 64 bits.');
   return value;
+}
+
+/** The parser rounds an integer of over 20 digits. That is no loss only if it is a float as answers write it. */
+function losesDigits(text: string): boolean {
+  if (!/\d{21}/.test(text)) return false;
+  return [...text.matchAll(STRING_OR_HUGE_INTEGER)].some(
+    ([, integer]) => integer && String(Number(integer)) !== integer,
+  );
 }
