@@ -189,4 +189,30 @@ describe.runIf(needsBrowser())('the fleet', () => {
       Object.values((await dashboard.server.admin.get('/api/2/things/shed:one/attributes')).body),
     ).toEqual(['007']);
   });
+
+  test('a CSV file is read in the encoding that is chosen, and a column can become numbers', async () => {
+    dashboard.allowError(/status of 400/);
+    const page = await dashboard.open('/register/file');
+    await page.getByLabel('Choose a CSV file').setInputFiles({
+      name: 'hall.csv',
+      mimeType: 'text/csv',
+      buffer: Buffer.from(
+        'thingId;name;floor;serial\nhall:one;\xd2\xe5\xef\xeb\xe8\xf6\xe0;3;007\n',
+        'latin1',
+      ),
+    });
+    await sees(page, /name its encoding/);
+    await page.getByLabel('Encoding').selectOption('windows-1251');
+    await sees(row(page, 'hall:one'), 'Теплица');
+    const previewed = page.waitForResponse(/numberColumns=floor/);
+    await page.getByLabel('floor').check();
+    await previewed;
+    await expectAccessible(page);
+    await downloadOf(page, () => button(page, 'Register 1 device and download bundles').click());
+    expect((await dashboard.server.admin.get('/api/2/things/hall:one/attributes')).body).toEqual({
+      name: 'Теплица',
+      floor: 3,
+      serial: '007',
+    });
+  });
 });

@@ -10,7 +10,18 @@ interface Difference {
 }
 
 const exactExpiry = { body: { type: 'temp', expiry: '2099-01-01T10:15:30Z' } };
-const created = (body: unknown) => ({ status: 201, headers: {}, body });
+const hashed = { etag: '"hash:<any>"' };
+const created = (location: string, body: unknown, tag = hashed) => ({
+  status: 201,
+  headers: { ...tag, location },
+  body,
+});
+const first = { etag: '"rev:1"' };
+const reader = {
+  subjects: { '{{bob}}': { type: 'user' } },
+  resources: { 'thing:/': { grant: ['READ'], revoke: [] } },
+  importable: 'implicit',
+};
 const umlaut = { thingId: '{{ns}}:ä', policyId: '{{ns}}:ä' };
 const LATIN_1 = 'a name may hold ä';
 
@@ -37,18 +48,27 @@ export const DIFFERENCES: Record<string, Difference> = {
   },
   'features/feature ids': {
     why: LATIN_1,
-    answers: { 4: created({}), 8: { body: { 'a b': {}, 'a.b:c': {}, ä: {}, '*': {} } } },
+    answers: {
+      4: created('/api/2/things/{{ns}}:t/features/%C3%A4', {}),
+      8: { body: { 'a b': {}, 'a.b:c': {}, ä: {}, '*': {} } },
+    },
   },
-  'policies/labels': { why: LATIN_1, answers: { 5: created(undefined) } },
+  'policies/labels': {
+    why: LATIN_1,
+    answers: { 5: created('/api/2/policies/{{ns}}:p/entries/%C3%A4.b', reader) },
+  },
   'validation/unusual thing ids': {
     why: LATIN_1,
-    answers: { 5: created(umlaut), 6: { status: 200, body: umlaut } },
+    answers: {
+      5: created('/api/2/things/{{ns}}:%C3%A4', umlaut, first),
+      6: { status: 200, headers: first, body: umlaut },
+    },
   },
   'validation/keys with unicode': {
     why: LATIN_1,
     answers: {
-      2: created('ä'),
-      3: { status: 200, body: 'ä' },
+      2: created('/api/2/things/{{ns}}:t/attributes/%C3%A4', 'ä'),
+      3: { status: 200, headers: hashed, body: 'ä' },
       13: { body: { ä: 'ä', 日本: '日本', '😀': '😀', 'a b': 'a b', 'a+b': 'a+b', v: '日本😀' } },
     },
   },

@@ -13,15 +13,15 @@ test.each([
     'a title, a blank row and a total',
     'Bench 2\n\nT,Current (A),Voltage (V)\n0,4.05e-2,3.3\n\n1,0.0595,3.3\nTotal,0.1,\n',
   ],
-])('a log with %s', (_name, text) => {
-  expect(read(text)).toEqual({ milliamps: 50, volts: 3.3, rows: 2 });
+])('a log with %s', async (_name, text) => {
+  expect(await read(text)).toEqual({ milliamps: 50, volts: 3.3, rows: 2 });
 });
 
 test.each([
   ['\ufeffCurrent (µA)\n1500\n', 'utf16le'],
   ['Current (µA)\n1500\n', 'latin1'],
-] as const)('the micro sign survives %#', (text, encoding) => {
-  expect(read(text, encoding)).toEqual({ milliamps: 1.5, rows: 1 });
+] as const)('the micro sign survives %#', async (text, encoding) => {
+  expect(await read(text, encoding)).toEqual({ milliamps: 1.5, rows: 1 });
 });
 
 test.each([
@@ -33,6 +33,12 @@ test.each([
   ['Time,Current (mA)\n0,12,5\n', 'Row 2 has more cells'],
   ['Current (mA),Current (A)\n1,1\n', 'Two columns'],
   ['Current (mA)\n-12\n', 'must be above 0'],
-])('%j is refused with its cause', (text, cause) => {
-  expect(() => read(text)).toThrow(cause);
+])('%j is refused with its cause', async (text, cause) => {
+  await expect(read(text)).rejects.toThrow(cause);
+});
+
+test('a log is read in the encoding that is named', async () => {
+  const log = Buffer.from('\xc2\xf0\xe5\xec\xff,Current (\xb5A)\n0,1500\n', 'latin1');
+  await expect(readPowerLog(log)).rejects.toThrow('is not UTF-8');
+  expect(await readPowerLog(log, 'windows-1251')).toEqual({ milliamps: 1.5, rows: 1 });
 });

@@ -21,6 +21,7 @@ import {
 
 type ListOptions = ClientOptions & SelectionOptions & Partial<Record<'sort' | 'offset' | 'limit', string>>;
 type KeyOptions = ClientOptions & OutputOptions & { suite?: string; deviceBrokerUrl?: string };
+type ImportOptions = KeyOptions & { preview?: boolean; encoding?: string; number?: string[] };
 
 function withKeyOptions(command: Command): Command {
   return command
@@ -62,6 +63,12 @@ export function addDeviceRegistryCommands(program: Command): void {
   withOutputOptions(withKeyOptions(withClientOptions(devices.command('import <file>'))), 'bundles.zip')
     .description('register every row of a CSV file, or none, and save a zip of bundles')
     .option('--preview', 'only show what would be registered')
+    .option('--encoding <name>', 'such as windows-1251; UTF-8, UTF-16 and Windows-1252 need no naming')
+    .option(
+      '--number <column>',
+      'store this column as numbers, not text; repeat it for several',
+      (column: string, earlier: string[] = []) => [...earlier, column],
+    )
     .action(importFile);
 }
 
@@ -102,12 +109,20 @@ async function show(thingId: string, options: ClientOptions): Promise<void> {
   print(options, device, table([device.thingId, device.name ?? ''], facts));
 }
 
-async function importFile(path: string, options: KeyOptions & { preview?: boolean }): Promise<void> {
+async function importFile(path: string, options: ImportOptions): Promise<void> {
   const client = new Client(options);
   const file = await readFile(path);
-  const { suite, deviceBrokerUrl: brokerUrl, out = 'bundles.zip' } = options;
+  const {
+    suite,
+    deviceBrokerUrl: brokerUrl,
+    encoding,
+    number: numberColumns = [],
+    out = 'bundles.zip',
+  } = options;
+  const query = queryOf({ suite, brokerUrl, encoding });
+  for (const column of numberColumns) query.append('numberColumns', column);
   const send = (preview: boolean, accept: string) =>
-    client.open('POST', `/api/fleet/devices/import?${queryOf({ preview, suite, brokerUrl })}`, file, {
+    client.open('POST', `/api/fleet/devices/import?preview=${preview}&${query}`, file, {
       'content-type': 'text/csv',
       accept,
     });
@@ -122,7 +137,13 @@ async function importFile(path: string, options: KeyOptions & { preview?: boolea
     );
     throw new SetupError(`Nothing was registered, because of ${problemCount} of the ${count} rows.`);
   }
+  if (encoding === undefined && !preview.encoding.startsWith('utf-'))
+    console.error(`The file is not Unicode, and is read as ${preview.encoding}. --encoding names another.`);
   if (options.preview) {
+    const asText = preview.numericColumns.filter((name) =>
+      preview.rows.some(({ attributes }) => typeof own(attributes, name) === 'string'),
+    );
+    const offer = `\nThese columns stay text unless --number names them: ${printable(asText.join(', '))}.`;
     const rows = preview.rows.map(({ thingId, attributes }) => [
       thingId,
       ...columns.map((name) => own(attributes, name)),
@@ -130,7 +151,7 @@ async function importFile(path: string, options: KeyOptions & { preview?: boolea
     return print(
       options,
       preview,
-      `${table(['thingId', ...columns], rows)}\n\n${count} devices would be registered.`,
+      `${table(['thingId', ...columns], rows)}\n\n${count} devices would be registered.${asText.length > 0 ? offer : ''}`,
     );
   }
   await withProgress(async (report) => {

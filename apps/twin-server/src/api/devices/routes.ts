@@ -16,7 +16,7 @@ import {
   Registrations,
   ThingParams,
 } from '../../core/devices/schemas.ts';
-import type { Reader } from '../../storage/contract/collection.ts';
+import type { Store } from '../../storage/contract/collection.ts';
 import { bundleFileName, zipBundles } from './archive.ts';
 
 const MAX_IMPORT_BYTES = 16 * 1024 * 1024;
@@ -30,7 +30,7 @@ function secret(reply: FastifyReply, status: number): FastifyReply {
 
 export function addRegistrationRoutes(
   app: App,
-  parts: { data: Reader; enrolment: Enrolment; brokerAddress: BrokerLocator },
+  parts: { data: Store; enrolment: Enrolment; brokerAddress: BrokerLocator },
 ): void {
   const { enrolment, brokerAddress } = parts;
 
@@ -77,21 +77,17 @@ export function addRegistrationRoutes(
       schema: { summary: 'Register the devices of a CSV file, all or none', tags, querystring: ImportQuery },
     },
     async ({ principal, query, body, headers }, reply) => {
-      const { ImportRefusal, planImport } = await import('../../core/devices/import.ts');
-      const { preview, rows } = await planImport(
-        parts,
-        principal,
-        Buffer.isBuffer(body) ? body : Buffer.alloc(0),
-      );
+      const { ImportRefusal, importRows, previewImport } = await import('../../core/devices/import.ts');
+      const file = Buffer.isBuffer(body) ? body : Buffer.alloc(0);
+      const preview = await previewImport(parts, principal, file, query);
       if (query.preview) return preview;
       if (preview.problemCount > 0) throw new ImportRefusal(preview);
       const { suite, brokerUrl } = query;
-      const registrations = rows.map(({ thingId, attributes }) => ({
-        thingId,
-        attributes,
-        suite,
-        brokerUrl,
-      }));
+      const registrations: Registration[] = [];
+      for await (const rows of importRows(file, query))
+        registrations.push(
+          ...rows.map(({ thingId, attributes }) => ({ thingId, attributes, suite, brokerUrl })),
+        );
       const items = await enrolment.register(principal, registrations);
       if (!headers.accept?.includes('application/zip'))
         return secret(reply, 201).send({ count: items.length, items });

@@ -1,44 +1,64 @@
 import { isUtf8 } from 'node:buffer';
 import { ApiError } from '../errors.ts';
+import { quote } from '../json/keys.ts';
 
 export interface DecodedText {
   readonly text: string;
-  readonly encoding: 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
+  readonly encoding: string;
 }
 
-const WORKBOOK_SIGNATURES = ['504b0304', 'd0cf11e0'];
+/** What a file may be in when nobody says: the detector's names, and the decoder's. */
+const UNNAMED = new Map([
+  ['utf-8', 'utf-8'],
+  ['utf-16-le', 'utf-16le'],
+  ['utf-16-be', 'utf-16be'],
+  ['cp1252', 'windows-1252'],
+]);
+/** A word of accented letters alone, which is what Cyrillic or Greek turns into as Windows-1252. */
+const GARBLED_WORD = /(?<![A-Za-z¡-ÿ])[À-ÿ][¡-ÿ]{2,60}(?![A-Za-z¡-ÿ])/;
+const REMEDY = 'Save it as "CSV UTF-8", or name its encoding, such as windows-1251 or shift_jis.';
 
 export function invalidCsv(message: string, description?: string): ApiError {
   return new ApiError(400, 'csv.invalid', message, description);
 }
 
-/** Finds the encoding of a text file as editors and spreadsheets save it, and drops any byte-order mark. */
-export function decodeText(bytes: Buffer): DecodedText {
-  const remedy = 'Save it as "CSV UTF-8" and try again.';
-  if (WORKBOOK_SIGNATURES.includes(bytes.toString('hex', 0, 4))) {
-    throw invalidCsv('This is a workbook or an archive, not a CSV file.', remedy);
-  }
-  const encoding = encodingOf(bytes);
-  // Decoding as a stream avoids a shortcut in Node that reads Windows-1252 as Latin-1.
-  const decoder = new TextDecoder(encoding, { fatal: true });
+function wrongEncoding(message: string): ApiError {
+  return new ApiError(400, 'csv.encoding', message, REMEDY);
+}
+
+/** The text of a file. `named` is a label of the Encoding Standard, such as `windows-1251`. */
+export async function decodeText(bytes: Buffer, named?: string): Promise<DecodedText> {
+  const decoder = decoderFor(named ?? (await detectEncoding(bytes)));
+  const { encoding } = decoder;
   let text: string;
   try {
+    // Decoding as a stream avoids a shortcut in Node that reads Windows-1252 as Latin-1.
     text = decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
-    throw invalidCsv(`The file looks like ${encoding.toUpperCase()}, but part of it is not.`, remedy);
+    throw wrongEncoding(`Part of the file is not ${encoding}.`);
   }
-  if (text.includes('\0'))
-    throw invalidCsv('The file holds a zero byte, so it is damaged or not text.', remedy);
+  if (text.includes('\0')) throw wrongEncoding('The file holds a zero byte, so it is damaged or not text.');
+  // No detector tells one 8-bit encoding from another by a few names in a table, so the user has to.
+  const garbled = named === undefined && encoding === 'windows-1252' && GARBLED_WORD.exec(text);
+  if (garbled)
+    throw wrongEncoding(`The file is not UTF-8, and as ${encoding} it reads ${quote(garbled[0])}.`);
   return { text, encoding };
 }
 
-function encodingOf(bytes: Buffer): DecodedText['encoding'] {
-  const start = bytes.toString('hex', 0, 3);
-  if (start.startsWith('fffe')) return 'utf-16le';
-  if (start.startsWith('feff')) return 'utf-16be';
-  // With no mark, UTF-16 shows in the zero byte beside each ASCII character.
-  const head = bytes.subarray(0, 1024);
-  const zeros = head.filter((byte) => byte === 0).length;
-  if (zeros > head.length / 8) return head.indexOf(0) % 2 === 1 ? 'utf-16le' : 'utf-16be';
-  return start === 'efbbbf' || isUtf8(bytes) ? 'utf-8' : 'windows-1252';
+function decoderFor(label: string): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(label, { fatal: true });
+  } catch {
+    throw wrongEncoding(`There is no encoding called ${quote(label)}.`);
+  }
+}
+
+async function detectEncoding(bytes: Buffer): Promise<string> {
+  // The detector takes 100 ms to load, and sees only the start of a file.
+  if (isUtf8(bytes) && !bytes.includes(0)) return 'utf-8';
+  const { chardet } = await import('jschardet');
+  const found = chardet.detect(bytes, { includeEncodings: [...UNNAMED.keys()], compatNames: false });
+  const encoding = UNNAMED.get(found.encoding ?? '');
+  if (encoding) return encoding;
+  throw wrongEncoding('The file is not text. It may be a workbook or an archive, or hold a zero byte.');
 }

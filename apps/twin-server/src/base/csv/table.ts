@@ -1,5 +1,7 @@
-import { CsvError, parse } from 'csv-parse/sync';
-import { decodeText, invalidCsv } from './decode.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CsvError, parse as createParser } from 'csv-parse';
+import { parse } from 'csv-parse/sync';
+import { invalidCsv } from './decode.ts';
 
 export interface TableRow {
   /** As a spreadsheet numbers it, counting the title, the header and blank rows. */
@@ -9,12 +11,12 @@ export interface TableRow {
 }
 
 export interface Table {
-  readonly encoding: string;
   readonly delimiter: string;
   readonly header: TableRow;
   /** Where the column that was asked for is. */
   readonly keyIndex: number;
-  readonly rows: readonly TableRow[];
+  /** The rows below the header, a few at a time. Other work goes on between two slices. */
+  slices(): AsyncIterable<TableRow[]>;
 }
 
 export interface TableShape {
@@ -23,44 +25,61 @@ export interface TableShape {
   readonly maxRows: number;
 }
 
+interface HeaderPlace {
+  readonly delimiter: string;
+  readonly offset: number;
+  readonly row: number;
+  readonly keyIndex: number;
+}
+
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_SEARCH_ROWS = 50;
 const MAX_ROW_CHARACTERS = 64 * 1024;
+/** About a millisecond of parsing. */
+const SLICE_CHARACTERS = 2048;
 const LINE = /([^\r\n]*)(?:\r\n|\n|\r|$)/g;
+const NEEDS_TIDYING = /[^ -~]|^[ =]| $/;
 
-/** Reads a CSV file as people save them: any common delimiter and encoding, a title, blank rows. */
-export function readTable(bytes: Buffer, { keyColumn, maxRows }: TableShape): Table {
-  const { text, encoding } = decodeText(bytes);
+/** Reads CSV as people save it: any common delimiter, a title, blank rows. */
+export async function readTable(text: string, shape: TableShape): Promise<Table> {
   if (text.trim() === '') throw invalidCsv('The file is empty.');
-  const { delimiter, offset, row, keyIndex } = findHeader(text, keyColumn);
-  const [header, ...rows] = parseRows(text.slice(offset), delimiter, row, maxRows);
-  if (!header) throw invalidCsv('The file has no header.');
+  const place = await findHeader(text, shape.keyColumn);
+  const { delimiter, keyIndex } = place;
   // Files that were joined end to end repeat their header.
-  const isHeader = ({ cells }: TableRow): boolean => isSameName(cells[keyIndex] ?? '', keyColumn);
-  return { encoding, delimiter, header, keyIndex, rows: rows.filter((each) => !isHeader(each)) };
+  const isData = ({ cells }: TableRow): boolean => !isSameName(cells[keyIndex] ?? '', shape.keyColumn);
+  async function* slices(): AsyncIterable<TableRow[]> {
+    for await (const rows of parseRows(text, place, shape.maxRows))
+      yield rows.filter((each) => each.row > place.row && isData(each));
+  }
+  for await (const [header] of parseRows(text, place, shape.maxRows)) {
+    if (header) return { delimiter, header, keyIndex, slices };
+  }
+  throw invalidCsv('The file has no header.');
+}
+
+function lettersOf(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
 }
 
 function isSameName(heading: string, name: string): boolean {
-  const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  return letters(heading) === letters(name);
+  return heading !== '' && lettersOf(heading) === lettersOf(name);
 }
 
 /** The first line that has the key column, under the delimiter that gives it the most columns. */
-function findHeader(text: string, keyColumn: string) {
+async function findHeader(text: string, keyColumn: string): Promise<HeaderPlace> {
   let row = 0;
-  for (const { 1: line = '', index: offset } of text.matchAll(LINE)) {
+  const top = text.slice(0, HEADER_SEARCH_ROWS * MAX_ROW_CHARACTERS);
+  for (const { 1: line = '', index: offset } of top.matchAll(LINE)) {
     if (++row > HEADER_SEARCH_ROWS) break;
-    const [best] = DELIMITERS.map((delimiter) => {
+    let best: (HeaderPlace & { width: number }) | undefined;
+    for (const delimiter of DELIMITERS) {
+      await nextTurn();
       const cells = cellsOfLine(line, delimiter);
-      return {
-        delimiter,
-        width: cells.length,
-        keyIndex: cells.findIndex((cell) => isSameName(cell, keyColumn)),
-      };
-    })
-      .filter(({ keyIndex }) => keyIndex >= 0)
-      .sort((a, b) => b.width - a.width);
-    if (best) return { ...best, offset, row };
+      const keyIndex = cells.findIndex((cell) => isSameName(cell, keyColumn));
+      if (keyIndex >= 0 && cells.length > (best?.width ?? 0))
+        best = { delimiter, offset, row, keyIndex, width: cells.length };
+    }
+    if (best) return best;
   }
   throw invalidCsv(
     `None of the first ${HEADER_SEARCH_ROWS} rows is a header with a ${keyColumn} column.`,
@@ -78,43 +97,72 @@ function cellsOfLine(line: string, delimiter: string): string[] {
   }
 }
 
-function parseRows(text: string, delimiter: string, headerRow: number, maxRows: number): TableRow[] {
-  const rows: TableRow[] = [];
-  let row = headerRow;
-  const keep = (record: string[]): null => {
-    const cells = record.map(tidy);
-    if (cells.some((cell) => cell !== '')) rows.push({ row, cells });
+/** The rows that are not blank, from the header on. */
+async function* parseRows(text: string, place: HeaderPlace, maxRows: number): AsyncIterable<TableRow[]> {
+  let { row, offset } = place;
+  let rows: TableRow[] = [];
+  let kept = 0;
+  let rowStart = offset;
+  const parser = createParser({
+    delimiter: place.delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: place.delimiter !== '\t',
+    on_record: (record: string[]) => {
+      if (record.some((cell) => cell !== '')) {
+        const cells = record.map(tidy);
+        if (cells.some((cell) => cell !== '')) rows.push({ row, cells });
+      }
+      row++;
+      rowStart = offset;
+      return null;
+    },
+  });
+  // Each failure also reaches the callback of the write that caused it.
+  parser.on('error', () => {});
+
+  while (offset < text.length) {
+    const slice = sliceAt(text, offset);
+    offset += slice.length;
+    const failure = await new Promise((done: (error?: Error | null) => void) =>
+      offset < text.length ? parser.write(slice, done) : parser.end(slice, done),
+    );
+    if (failure instanceof CsvError)
+      throw invalidCsv(`Row ${row} has a quotation mark that is never closed.`);
+    if (failure) throw failure;
+    // The parser's own limit leaves separators out of its count.
+    if (offset - rowStart > MAX_ROW_CHARACTERS)
+      throw invalidCsv(`Row ${row} is over 64 KiB long, or has a quotation mark that is never closed.`);
+    kept += rows.length;
     // Blank rows cost time too, and spreadsheets leave some at the end.
-    if (rows.length > maxRows + 1 || ++row > 3 * maxRows + HEADER_SEARCH_ROWS) {
+    if (kept > maxRows + 1 || row > 3 * maxRows + HEADER_SEARCH_ROWS)
       throw invalidCsv(`The file has more than ${maxRows} rows.`, 'Split it into several files.');
-    }
-    return null;
-  };
-  try {
-    parse(text, {
-      delimiter,
-      record_delimiter: ['\r\n', '\n', '\r'],
-      relax_column_count: true,
-      relax_quotes: true,
-      ltrim: delimiter !== '\t',
-      max_record_size: MAX_ROW_CHARACTERS,
-      on_record: keep,
-    });
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    const fault = error.code === 'CSV_MAX_RECORD_SIZE' ? 'is over 64 KiB long, or has' : 'has';
-    throw invalidCsv(`Row ${row} ${fault} a quotation mark that is never closed.`);
+    if (rows.length > 0) yield rows;
+    rows = [];
+    await nextTurn();
   }
-  return rows;
+}
+
+/** Never ends between the two halves of a character. */
+function sliceAt(text: string, offset: number): string {
+  const end = offset + SLICE_CHARACTERS;
+  return text.slice(offset, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
 }
 
 function tidy(cell: string): string {
-  const text = cell
-    .replace(/^[\s\u200b]+/, '')
-    .trimEnd()
+  if (!NEEDS_TIDYING.test(cell)) return cell;
+  const trimmed = trim(cell);
+  // The parser leaves the quotation marks on a cell that has a space outside them.
+  const isQuoted = trimmed !== cell && trimmed.length > 1 && trimmed.startsWith('"') && trimmed.endsWith('"');
+  const text = (isQuoted ? trim(trimmed.slice(1, -1)) : trimmed)
     .replace(/\r\n?/g, '\n')
     .replaceAll('\u00a0', ' ')
     .normalize('NFC');
   // Spreadsheet users write ="007" to keep leading zeros.
   return /^="([^"]*)"$/.exec(text)?.[1] ?? text;
+}
+
+function trim(cell: string): string {
+  return cell.replace(/^[\s\u200b]+/, '').trimEnd();
 }

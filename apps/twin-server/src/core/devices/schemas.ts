@@ -113,8 +113,28 @@ export const ImportQuery = Type.Object({
   preview: Type.Optional(Type.Boolean()),
   suite: Type.Optional(Suite),
   brokerUrl: Type.Optional(BrokerUrl),
+  encoding: Type.Optional(
+    Type.String({
+      maxLength: 40,
+      description: 'Such as windows-1251. UTF-8, UTF-16 and Windows-1252 need not be named.',
+    }),
+  ),
+  numberColumns: Type.Optional(
+    Type.Array(Type.String({ maxLength: 1000 }), {
+      maxItems: 100,
+      description: 'A column whose values become numbers. Repeat it for several.',
+    }),
+  ),
 });
 export type ImportQuery = Static<typeof ImportQuery>;
+export type ImportOptions = Pick<ImportQuery, 'encoding' | 'numberColumns'>;
+
+const ImportRow = Type.Object({
+  row: Type.Integer(),
+  thingId: Type.String(),
+  attributes: Type.Record(Type.String(), Type.Union([Type.String(), Type.Number()])),
+});
+export type ImportRow = Static<typeof ImportRow>;
 
 export const ImportProblem = Type.Object({ row: Type.Integer(), message: Type.String() });
 export type ImportProblem = Static<typeof ImportProblem>;
@@ -124,16 +144,11 @@ export const ImportPreview = Type.Object({
   delimiter: Type.String(),
   /** The attributes that the columns become. */
   columns: Type.Array(Type.String()),
+  /** Those that hold numbers alone. They stay text unless `numberColumns` names them. */
+  numericColumns: Type.Array(Type.String()),
   count: Type.Integer(),
   /** The first 100 rows. `exists` marks a thing that is there already and would be adopted. */
-  rows: Type.Array(
-    Type.Object({
-      row: Type.Integer(),
-      thingId: Type.String(),
-      attributes: Type.Record(Type.String(), Type.String()),
-      exists: Type.Boolean(),
-    }),
-  ),
+  rows: Type.Array(Type.Object({ ...ImportRow.properties, exists: Type.Boolean() })),
   problemCount: Type.Integer(),
   /** The first 100 problems. */
   problems: Type.Array(ImportProblem),

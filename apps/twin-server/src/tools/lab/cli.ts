@@ -62,6 +62,7 @@ export function addLabCommands(program: Command): void {
     .option('--volts <number>', 'supply voltage', decimal(0.1, LIMITS.volts))
     .option('--milliamps <number>', 'current while awake', decimal(0.001, LIMITS.milliamps))
     .option('--power-csv <file>', "take both from a power meter's log")
+    .option('--encoding <name>', 'of that log, such as windows-1251')
     .option('--megahertz <number>', 'clock of the emulated targets', decimal(0.01, 10_000))
     .option('--battery-milliamp-hours <number>', 'capacity (default: 2000)', decimal(0.001, 1e7))
     .option('--interval-seconds <number>', 'time between messages (default: 60)', decimal(0.001, 1e7))

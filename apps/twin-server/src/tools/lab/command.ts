@@ -15,21 +15,23 @@ export interface LabOptions extends Partial<Power>, Partial<Omit<Plan, 'longRunS
   longRun?: number;
   recorded?: boolean;
   powerCsv?: string;
+  encoding?: string;
   against?: string;
   json?: boolean;
   csv?: boolean;
 }
 
-function powerLogAt(path: string): PowerLog {
+function powerLogAt(path: string, encoding: string | undefined): Promise<PowerLog> {
   const file = statSync(path);
   if (!file.isFile() || file.size > LIMITS.powerLogBytes) {
     throw new SetupError(`${path} must be a file of at most ${LIMITS.powerLogBytes / 2 ** 20} MiB.`);
   }
-  return readPowerLog(readFileSync(path));
+  return readPowerLog(readFileSync(path), encoding);
 }
 
-function powerFrom(options: LabOptions): Power | undefined {
-  const log = options.powerCsv === undefined ? undefined : powerLogAt(options.powerCsv);
+async function powerFrom(options: LabOptions): Promise<Power | undefined> {
+  const log =
+    options.powerCsv === undefined ? undefined : await powerLogAt(options.powerCsv, options.encoding);
   const { volts = log?.volts, milliamps = log?.milliamps } = options;
   const details = Object.entries(options).filter(([name]) =>
     ['megahertz', 'batteryMilliampHours', 'intervalSeconds', 'awakeMilliseconds', 'sleepMicroamps'].includes(
@@ -73,7 +75,7 @@ function measureWithProgress({ longRun = 0, ...options }: LabOptions): Promise<L
 
 export async function runLab(options: LabOptions): Promise<void> {
   checkAlgorithms(options);
-  const power = powerFrom(options);
+  const power = await powerFrom(options);
   const measured = await (options.recorded ? recordedReport() : measureWithProgress(options));
   const report = analyse(measured, { against: options.against, power });
   if (options.csv) process.stdout.write(reportAsCsv(report));

@@ -1,5 +1,5 @@
 import { decodeText, invalidCsv } from '../../base/csv/decode.ts';
-import { readTable, type Table } from '../../base/csv/table.ts';
+import { readTable, type TableRow } from '../../base/csv/table.ts';
 import { LIMITS } from './model/plan.ts';
 import type { PowerLog } from './model/schemas.ts';
 import { meanOf } from './model/statistics.ts';
@@ -22,17 +22,20 @@ function heading(quantity: string, symbol: string): RegExp {
 const CURRENT = heading('current', 'a');
 const VOLTAGE = heading('voltage', 'v');
 
-function currentHeading(bytes: Buffer): string {
-  const cells = decodeText(bytes)
-    .text.slice(0, 65_536)
-    .split(/[,;\t|"\r\n]/);
+interface Samples {
+  readonly header: TableRow;
+  readonly rows: readonly TableRow[];
+}
+
+function currentHeading(text: string): string {
+  const cells = text.slice(0, 65_536).split(/[,;\t|"\r\n]/);
   const found = cells.map((cell) => cell.replace(/\u200b/g, '').trim()).find((cell) => CURRENT.test(cell));
   if (found) return found;
   throw invalidCsv('The file has no column of current.', 'Head one with its unit, as in "Current (mA)".');
 }
 
 /** The mean of a column, in amperes or volts. */
-function columnMean({ header, rows }: Table, pattern: RegExp, symbol: string): number | undefined {
+function columnMean({ header, rows }: Samples, pattern: RegExp, symbol: string): number | undefined {
   const [index, another] = header.cells.flatMap((cell, at) => (pattern.test(cell) ? at : []));
   if (index === undefined) return undefined;
   const title = header.cells[index] ?? '';
@@ -62,21 +65,30 @@ function columnMean({ header, rows }: Table, pattern: RegExp, symbol: string): n
   return values.length > 0 ? meanOf(values) : undefined;
 }
 
+async function readSamples(text: string): Promise<Samples> {
+  const { header, slices } = await readTable(text, { keyColumn: currentHeading(text), maxRows: MAX_ROWS });
+  const rows: TableRow[] = [];
+  for await (const slice of slices()) {
+    for (const { row, cells } of slice) {
+      if (cells.some((cell) => SUMMARY.test(cell)) || COMMENT.test(cells[0] ?? '')) continue;
+      if (cells.slice(header.cells.length).some(Boolean)) {
+        throw invalidCsv(
+          `Row ${row} has more cells than the header.`,
+          'With decimal commas, separate columns by semicolons.',
+        );
+      }
+      rows.push({ row, cells });
+    }
+  }
+  return { header, rows };
+}
+
 /** The mean current, and voltage if it is there, of a power meter's log. Its rows are taken as evenly spaced. */
-export function readPowerLog(bytes: Buffer): PowerLog {
-  const whole = readTable(bytes, { keyColumn: currentHeading(bytes), maxRows: MAX_ROWS });
-  const rows = whole.rows.filter(
-    ({ cells }) => !cells.some((cell) => SUMMARY.test(cell)) && !COMMENT.test(cells[0] ?? ''),
-  );
-  const wide = rows.find(({ cells }) => cells.slice(whole.header.cells.length).some(Boolean));
-  if (wide)
-    throw invalidCsv(
-      `Row ${wide.row} has more cells than the header.`,
-      'With decimal commas, separate columns by semicolons.',
-    );
-  const amperes = columnMean({ ...whole, rows }, CURRENT, 'A');
+export async function readPowerLog(bytes: Buffer, encoding?: string): Promise<PowerLog> {
+  const samples = await readSamples((await decodeText(bytes, encoding)).text);
+  const amperes = columnMean(samples, CURRENT, 'A');
   if (amperes === undefined) throw invalidCsv('The file has no samples under its header.');
-  const [milliamps, volts] = [amperes * 1000, columnMean({ ...whole, rows }, VOLTAGE, 'V')];
+  const [milliamps, volts] = [amperes * 1000, columnMean(samples, VOLTAGE, 'V')];
   for (const [mean, limit, unit] of [
     [milliamps, LIMITS.milliamps, 'mA'],
     [volts ?? 1, LIMITS.volts, 'V'],
@@ -88,5 +100,5 @@ export function readPowerLog(bytes: Buffer): PowerLog {
     );
   }
   const tidy = (value: number): number => Number(value.toPrecision(9));
-  return { milliamps: tidy(milliamps), volts: volts && tidy(volts), rows: rows.length };
+  return { milliamps: tidy(milliamps), volts: volts && tidy(volts), rows: samples.rows.length };
 }

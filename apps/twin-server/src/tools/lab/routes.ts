@@ -1,7 +1,6 @@
 import { Type } from 'typebox';
 import { ApiError } from '../../base/errors.ts';
 import type { App } from '../../base/http/app.ts';
-import { analyse, recordedReport } from './analysis.ts';
 import { LIMITS } from './model/plan.ts';
 import { LabReport, LabStatus, PowerLog, ReportQuery, RunRequest } from './model/schemas.ts';
 import type { Runner } from './runner.ts';
@@ -55,6 +54,7 @@ export function addLabRoutes(app: App, runner: Runner): void {
       },
     },
     async ({ params, query: { format, against, volts, milliamps, ...details } }, reply) => {
+      const { analyse, recordedReport } = await import('./analysis.ts');
       const measured = params.source === 'own' ? runner.report : await recordedReport();
       if (!measured) throw new ApiError(404, 'lab:report.notfound', 'The lab has not run here yet.');
       if (against !== undefined && !measured.algorithms.some(({ id }) => id === against)) {
@@ -80,12 +80,13 @@ export function addLabRoutes(app: App, runner: Runner): void {
       schema: {
         tags,
         summary: "The mean current and voltage of a power meter's CSV file",
+        querystring: Type.Object({ encoding: Type.Optional(Type.String({ maxLength: 40 })) }),
         response: { 200: PowerLog },
       },
     },
-    async ({ body }) => {
+    async ({ body, query }) => {
       const { readPowerLog } = await import('./power-log.ts');
-      return readPowerLog(Buffer.isBuffer(body) ? body : Buffer.alloc(0));
+      return readPowerLog(Buffer.isBuffer(body) ? body : Buffer.alloc(0), query.encoding);
     },
   );
 }

@@ -11,6 +11,8 @@ import { LAB, numbersOf, POWER_PARAMETERS, REPORT } from './report.ts';
 
 type Assumptions = Partial<Record<keyof Power, number>>;
 
+import { EncodingField } from '../../ui/EncodingField.tsx';
+
 const LABELS: Record<keyof Power, string> = {
   volts: 'Supply, V',
   milliamps: 'Current while awake, mA',
@@ -23,10 +25,10 @@ const LABELS: Record<keyof Power, string> = {
 
 const NO_ASSUMPTIONS: Assumptions = Object.fromEntries(POWER_PARAMETERS.map((name) => [name, undefined]));
 
-async function readLog(file: File): Promise<Assumptions> {
+async function readLog(file: File, encoding: string | undefined): Promise<Assumptions> {
   const upload = { method: 'POST', body: file, headers: { 'content-type': 'text/csv' } };
   const { rows, ...means }: PowerLog = await (
-    await request(urlOf('POST', `${LAB}/power-log`), upload)
+    await request(urlOf('POST', `${LAB}/power-log`, { query: { encoding } }), upload)
   ).json();
   return means;
 }
@@ -34,7 +36,7 @@ async function readLog(file: File): Promise<Assumptions> {
 async function assumptionsIn(fields: Fields): Promise<Assumptions> {
   const typed: Assumptions = numbersOf((name) => fields.optional(name));
   const log = fields.file('log');
-  const assumptions = { ...typed, ...(log && (await readLog(log))) };
+  const assumptions = { ...typed, ...(log && (await readLog(log, fields.optional('encoding')))) };
   if (!assumptions.volts) throw new Error('Give the supply voltage.');
   if (!assumptions.milliamps) throw new Error("Give the current while awake, or a power meter's log.");
   // A number that the server refuses should show here, where it can be mended.
@@ -72,6 +74,7 @@ export function Energy({ power }: { power: Power | undefined }): ReactNode {
         placeholder="Choose a file"
         accept=".csv,.tsv,.txt,text/csv"
       />
+      <EncodingField label="The log's encoding" />
     </FormButton>
   );
 }

@@ -1,8 +1,8 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { IconFileSpreadsheet } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import type { ImportPreview, ImportQuery } from '@twinseal/server/api/devices';
-import type { ReactNode } from 'react';
+import type { ImportOptions, ImportPreview, ImportQuery } from '@twinseal/server/api/devices';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { request, urlOf } from '../../lib/api.ts';
 import { saveFile } from '../../lib/download.ts';
@@ -12,6 +12,7 @@ import { useAction } from '../../lib/query.ts';
 import { SUITES } from '../../lib/suites.ts';
 import { BrokerField } from '../../ui/BrokerField.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
+import { EncodingField } from '../../ui/EncodingField.tsx';
 import { ErrorNote, Note } from '../../ui/Note.tsx';
 import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -26,7 +27,7 @@ const DELIMITERS = new Map([
   ['\t', 'tabs'],
 ]);
 
-/** The bytes go up as they are: the server works out the encoding. */
+/** The bytes go up as they are: the server turns them into text. */
 function upload(bytes: ArrayBuffer, query: ImportQuery, accept: string): Promise<Response> {
   return request(urlOf('POST', '/api/fleet/devices/import', { query }), {
     method: 'POST',
@@ -35,20 +36,57 @@ function upload(bytes: ArrayBuffer, query: ImportQuery, accept: string): Promise
   });
 }
 
-interface Inspected {
+interface Chosen {
   name: string;
   /** What was previewed is what gets registered, even if the file changes on disk. */
   bytes: ArrayBuffer;
+  options: ImportOptions;
+}
+
+interface Inspected extends Chosen {
   preview: ImportPreview;
 }
 
-async function inspect(file: File): Promise<Inspected> {
-  const bytes = await file.arrayBuffer();
-  return {
-    name: file.name,
-    bytes,
-    preview: await (await upload(bytes, { preview: true }, 'application/json')).json(),
-  };
+async function inspect(chosen: Chosen): Promise<Inspected> {
+  const answer = await upload(chosen.bytes, { ...chosen.options, preview: true }, 'application/json');
+  return { ...chosen, preview: await answer.json() };
+}
+
+function HowToRead(props: {
+  options: ImportOptions;
+  preview: ImportPreview | undefined;
+  onChange(options: ImportOptions): void;
+}): ReactNode {
+  const { options, preview, onChange } = props;
+  const isAssumed = !options.encoding && preview?.encoding.startsWith('utf-') === false;
+  return (
+    <Panel title="How to read the file">
+      <EncodingField
+        maw={320}
+        value={options.encoding ?? ''}
+        onChange={({ target }) => onChange({ encoding: target.value })}
+      />
+      {isAssumed && (
+        <Note tone="warn" title="The file is not Unicode, and is taken for Western.">
+          If letters in the preview look wrong, choose its encoding.
+        </Note>
+      )}
+      {preview && preview.numericColumns.length > 0 && (
+        <Checkbox.Group
+          label="Store as numbers"
+          description="Numbers can be compared in searches and rules. Text keeps the zeros of 007."
+          value={options.numberColumns ?? []}
+          onChange={(numberColumns) => onChange({ ...options, numberColumns })}
+        >
+          <Group mt="xs">
+            {preview.numericColumns.map((column) => (
+              <Checkbox key={column} value={column} label={column} />
+            ))}
+          </Group>
+        </Checkbox.Group>
+      )}
+    </Panel>
+  );
 }
 
 function Problems({ preview: { problems, problemCount } }: Inspected): ReactNode {
@@ -107,11 +145,15 @@ function Rows({ name, preview }: Inspected): ReactNode {
   );
 }
 
-function Confirm({ bytes, preview }: Inspected): ReactNode {
+function Confirm({ bytes, options, preview }: Inspected): ReactNode {
   const devices = count(preview.count, 'device');
   const save = (archive: Blob): void => saveFile('twinseal-bundles.zip', archive);
   const register = useAction(async (fields: Fields) => {
-    const query = { suite: fields.choice('suite', SUITES), brokerUrl: fields.changed('brokerUrl') };
+    const query = {
+      ...options,
+      suite: fields.choice('suite', SUITES),
+      brokerUrl: fields.changed('brokerUrl'),
+    };
     const archive = await (await upload(bytes, query, 'application/zip')).blob();
     save(archive);
     return archive;
@@ -150,8 +192,17 @@ function Confirm({ bytes, preview }: Inspected): ReactNode {
 }
 
 export function Import(): ReactNode {
-  const inspection = useMutation({ mutationFn: inspect });
-  const { data } = inspection;
+  // The last preview keeps the choices in place while the next one is on its way.
+  const [last, setLast] = useState<ImportPreview>();
+  const inspection = useMutation({
+    mutationFn: inspect,
+    onSettled: (inspected) => setLast(inspected?.preview),
+  });
+  const { data, variables: chosen } = inspection;
+  const choose = async (file: File): Promise<void> => {
+    setLast(undefined);
+    inspection.mutate({ name: file.name, bytes: await file.arrayBuffer(), options: {} });
+  };
   return (
     <>
       <label className={classes.drop}>
@@ -165,13 +216,20 @@ export function Import(): ReactNode {
           type="file"
           accept=".csv,.tsv,.txt,text/csv"
           onChange={({ target }) => {
-            if (target.files?.[0]) inspection.mutate(target.files[0]);
+            if (target.files?.[0]) void choose(target.files[0]);
             // Lets the same file be chosen again once it is mended.
             target.value = '';
           }}
         />
       </label>
       <ErrorNote error={inspection.error} />
+      {chosen && (
+        <HowToRead
+          options={chosen.options}
+          preview={data?.preview ?? last}
+          onChange={(options) => inspection.mutate({ ...chosen, options })}
+        />
+      )}
       {data && (
         <Columns
           aside={data.preview.problemCount > 0 ? <Problems {...data} /> : <Confirm {...data} />}
