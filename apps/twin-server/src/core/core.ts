@@ -6,6 +6,7 @@ import { Bundles } from './devices/bundles.ts';
 import { DeviceKeys } from './devices/device-keys.ts';
 import { Enrolment } from './devices/enrolment.ts';
 import { Registry } from './devices/registry.ts';
+import { Residents } from './devices/residents.ts';
 import { revokeOnDeletion, scheduleUpkeep } from './devices/upkeep.ts';
 import type { SecurityEvents } from './events/events.ts';
 import { startSecurityEvents } from './events/upkeep.ts';
@@ -15,6 +16,7 @@ import { Keyring } from './keys/keyring.ts';
 import { masterKeySource } from './keys/master-key.ts';
 import { Expiries } from './policies/expiry.ts';
 import { Policies } from './policies/policies.ts';
+import { Restores } from './restores/restores.ts';
 import { Retention } from './retention/retention.ts';
 import { Search } from './search/search.ts';
 import { Connections } from './streams/connections.ts';
@@ -38,6 +40,8 @@ export interface Core {
   readonly events: SecurityEvents;
   readonly secrets: Keyring;
   readonly registry: Registry;
+  readonly residents: Residents;
+  readonly restores: Restores;
   readonly brokerAddress: BrokerLocator;
   readonly bundles: Bundles;
   readonly enrolment: Enrolment;
@@ -51,6 +55,7 @@ export async function openCore(
   const { settings, data, vault, lifecycle } = foundation;
   const retention = await Retention.open(foundation);
   const changes = new ChangeFeed(foundation, lifecycle.onError);
+  const restores = new Restores(foundation);
   const guard = new Guard(data);
   const deletion = new Deletion(data);
   const search = new Search(data, guard);
@@ -61,7 +66,7 @@ export async function openCore(
   const bundles = new Bundles(settings, brokerAddress, certificates?.authority);
 
   revokeOnDeletion(vault, deletion);
-  scheduleUpkeep(foundation);
+  scheduleUpkeep(foundation, changes, restores);
   expiries.onEnd((subject) => connections.endFor(subject));
   lifecycle.add({ start: () => void search.visibility.warmUp().catch(lifecycle.onError) });
 
@@ -77,12 +82,14 @@ export async function openCore(
     search,
     fleet: new Fleet({ data, vault, guard, search }),
     connections,
-    events: startSecurityEvents(foundation, changes),
+    events: startSecurityEvents(foundation, changes, retention),
     secrets,
-    registry: new Registry(vault, changes, secrets),
+    registry: new Registry(vault, secrets),
+    residents: new Residents({ ...foundation, changes, secrets }),
+    restores,
     brokerAddress,
     bundles,
     enrolment: new Enrolment({ data, vault, secrets, bundles, deletion }),
-    deviceKeys: new DeviceKeys({ vault, guard, secrets, bundles, brokerAddress }),
+    deviceKeys: new DeviceKeys({ vault, secrets, bundles, brokerAddress }),
   };
 }

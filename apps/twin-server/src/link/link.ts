@@ -33,36 +33,49 @@ export interface Link {
 /** A payload goes from the transport to its binding, which opens it, and on to the intake, which commits it. */
 export async function openLink(
   foundation: Foundation,
-  core: Pick<Core, 'changes' | 'guard' | 'deletion' | 'events' | 'secrets' | 'registry' | 'brokerAddress'>,
+  core: Pick<
+    Core,
+    'changes' | 'restores' | 'residents' | 'deletion' | 'events' | 'secrets' | 'registry' | 'brokerAddress'
+  >,
   certificates: Certificates | undefined,
 ): Promise<Link> {
   const { settings, log, metrics, lifecycle, readiness, cluster, data, vault } = foundation;
-  const { changes, guard, deletion, events, secrets, registry, brokerAddress } = core;
+  const { changes, restores, residents, deletion, events, secrets, registry, brokerAddress } = core;
   const failed = failureLog(log);
   const intake = new Intake(foundation, events, failed);
-  const dispatcher = new Dispatcher(foundation, changes, failed);
+  const dispatcher = new Dispatcher({
+    data,
+    cluster,
+    changes,
+    restores,
+    failed,
+    canReach: (reader, { thingId, handle }) => bindings.isActive(reader, thingId, handle),
+  });
   const dealer = new Dealer(foundation, changes, secrets);
   const tap = new Tap(cluster, settings.topicPrefix);
-  const legacyDevices = new LegacyDevices({ settings, changes, data, vault, guard, secrets, brokerAddress });
-  const bindings = new Bindings({ events, intake, failed });
-  const commands = new Commands(data, changes, (thingId) => bindings.addressee(thingId));
+  const legacyDevices = new LegacyDevices({ settings, changes, data, vault, secrets, brokerAddress });
+  const bindings: Bindings = new Bindings({ events, intake, failed });
+  const commands = new Commands(data, changes, (reader, thingId) => bindings.addressee(reader, thingId));
 
-  scheduleRenewal(dealer, { lifecycle, cluster, registry, failed });
+  scheduleRenewal(dealer, { lifecycle, cluster, residents, failed });
   const transport = await openTransport(
     { settings, log, lifecycle, readiness, cluster, brokerAddress, certificates },
     { receiver: bindings, rules: brokerRules(bindings, events), filters: () => bindings.filters() },
   );
 
   const forBindings = { lifecycle, changes, cluster, events, intake, dispatcher, transport, failed };
-  const sealed = bindings.add(new SealedBinding({ ...forBindings, settings, data, registry, dealer, tap }));
+  const sealed = bindings.add(
+    new SealedBinding({ ...forBindings, settings, data, registry, residents, dealer, tap }),
+  );
   bindings.add(new LegacyBinding({ ...forBindings, vault, secrets, deletion, devices: legacyDevices }));
 
   deletion.alongWith(forgetCommands);
   lifecycle.every(1000, () => tap.tidy());
-  lifecycle.every(SWEEP_MS, () => dispatcher.sweep((handle) => bindings.isActive(handle)).catch(failed));
+  lifecycle.add({ start: () => dispatcher.sweep().catch(failed) });
+  lifecycle.every(SWEEP_MS, () => dispatcher.sweep().catch(failed));
   readiness.set('broker', () => transport.connected);
   addLinkMetrics(metrics, { bindings, sealed, intake, transport });
 
-  const live = new LiveChannel({ data, cluster, guard, commands });
+  const live = new LiveChannel({ data, cluster, commands, failed });
   return { transport, sealed, legacyDevices, commands, live, tap };
 }

@@ -1,3 +1,5 @@
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { linkStatuses } from '../../src/core/devices/link-status.ts';
 import { makePrincipal } from '../../src/core/identity/principal.ts';
@@ -133,7 +135,7 @@ test('a deletion leaves the next thing of that id alone, even in the same commit
   expect(data.get(linkStatuses, thingId)).toBeDefined();
 });
 
-test('a restart leaves a command without a reply unknown, and sends none from before it', async () => {
+test('a restart leaves a command without a reply unknown, and a queued one waits and runs once', async () => {
   const started: string[] = [];
   const never = new Promise<undefined>(() => {});
   const device = await online(await register(server, 'commands:restarted'), {
@@ -148,6 +150,27 @@ test('a restart leaves a command without a reply unknown, and sends none from be
   await run('commands:restarted', 'new');
   await expect
     .poll(() => log('commands:restarted'))
-    .toMatchObject(['acknowledged', 'unknown', 'unknown'].map((state) => ({ state })));
-  expect(started).toEqual(['sent', 'new']);
+    .toMatchObject(['acknowledged', 'acknowledged', 'unknown'].map((state) => ({ state })));
+  expect(started).toEqual(['sent', 'queued', 'new']);
+});
+
+test('a command that has run does not run again from a data file that is copied back', async () => {
+  const site = await startTestServer({ databaseUrl: undefined });
+  const [file, copy] = ['data.sqlite', 'copy'].map((name) => join(site.settings.dataDir, name));
+  const mqttPort = Number(new URL(site.parts.transport.localAccess.url).port);
+  const bundle = await register(site, 'commands:copied');
+  const states = async () =>
+    (await site.admin.get(pathOf('commands:copied'))).body.items.map(({ state }) => state);
+  await site.admin.post(pathOf('commands:copied'), { subject: 'once', timeoutMs: 3_600_000 });
+  await site.restart({ mqttPort }, () => copyFileSync(file, copy));
+  expect(await states()).toEqual(['queued']);
+
+  let runs = 0;
+  const device = await online(bundle, { onCommand: () => void runs++ });
+  await expect.poll(states).toEqual(['acknowledged']);
+  await site.restart({ mqttPort }, () => copyFileSync(copy, file));
+  await device.flush();
+  expect([await states(), runs]).toEqual([['unknown'], 1]);
+  await device.close();
+  await site.stop();
 });

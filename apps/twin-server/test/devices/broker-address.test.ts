@@ -25,7 +25,7 @@ function brokerInBundle(flags: Record<string, unknown>) {
     owner: '',
     keyHolders: [],
   } as const;
-  const record = { ...particulars, formerHandles: [], ...drawCredentials(secrets) };
+  const record = { ...particulars, formerHandles: [], ...drawCredentials(secrets, 'a:b') };
   const bundles = new Bundles(settings, new BrokerLocator(settings, laptop), 'OWN CA');
   return bundles.of(new Device(record, record.handle, secrets)).broker;
 }

@@ -139,9 +139,9 @@ describe('the end of a key', () => {
 describe('rotation', () => {
   test('promotes only the pending key, from the key that it was made from', async () => {
     const { registry } = fleet.server.parts;
-    const { handle } = await fleet.register('a:turn');
+    await fleet.register('a:turn');
     await fleet.admin.post(path('a:turn', '/rotate'));
-    const device = registry.byHandle(handle)!;
+    const device = (await registry.find('a:turn'))!;
     const next = { version: 2, bytes: new Uint8Array(16).fill(7) };
     expect(device.wantsRotation).toBe(true);
     expect(await registry.promote(device, 2)).toBe(false);
@@ -149,7 +149,7 @@ describe('rotation', () => {
     expect((await fleet.read('devices/a:turn/bundle')).keyVersion).toBe(1);
     expect(await registry.promote(device, 2)).toBe(true);
     expect(await registry.storePendingKey(device, { ...next, version: 3 }, 1)).toBe(false);
-    expect(registry.byHandle(handle)).toMatchObject({
+    expect(await registry.find('a:turn')).toMatchObject({
       key: next,
       pendingKey: undefined,
       wantsRotation: false,
@@ -158,13 +158,14 @@ describe('rotation', () => {
 
   test('never gives one version two keys, as a former owner that wakes from a pause would', async () => {
     const { registry } = fleet.server.parts;
-    const device = registry.byHandle((await fleet.register('a:contested')).handle)!;
+    await fleet.register('a:contested');
+    const device = (await registry.find('a:contested'))!;
     const [agreed, stale] = [1, 2].map((fill) => ({ version: 2, bytes: new Uint8Array(16).fill(fill) }));
     await registry.storePendingKey(device, agreed!, 1);
     expect(
       await Promise.all([registry.storePendingKey(device, stale!, 1), registry.promote(device, 2)]),
     ).toEqual([false, true]);
-    expect(registry.byHandle(device.handle)?.key).toEqual(agreed);
+    expect((await registry.find('a:contested'))?.key).toEqual(agreed);
   });
 
   test('starts by itself when the schedule says so', async () => {

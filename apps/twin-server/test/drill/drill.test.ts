@@ -30,7 +30,7 @@ test('the drill sees five attacks refused, and leaves only an audit entry', asyn
     ],
   });
   expect((await server.admin.get(`/api/2/things/${report.thingId}`)).status).toBe(404);
-  expect(server.parts.registry.byThingId(report.thingId)).toBeUndefined();
+  expect(await server.parts.registry.find(report.thingId)).toBeUndefined();
   expect((await server.admin.get('/api/fleet/events')).body).toMatchObject({ items: [] });
   expect((await server.admin.get('/api/fleet/audit?action=drill')).body).toMatchObject({
     items: [{ detail: { passed: true } }],

@@ -70,6 +70,9 @@ test('counts outlast a failed write and a restart, and expire in the end', async
   await fleet.server.restart();
   expect((await fleet.read('events?thingId=a:kept&kind=lost')).items).toMatchObject([{ count: 42 }]);
 
-  await fleet.server.parts.events.expire(Date.now() + 8 * 86_400_000);
+  await fleet.server.parts.events.expire({
+    horizon: (age) => Date.now() + 8 * 86_400_000 - age,
+    removed() {},
+  });
   expect((await fleet.read('events?thingId=a:kept')).items).toMatchObject([{ kind: 'replay' }]);
 });

@@ -72,11 +72,11 @@ describe('a staged rotation', () => {
   async function completeExchange(thingId: string) {
     const { registry } = fleet.server.parts;
     await registry.storePendingKey(
-      registry.byThingId(thingId)!,
+      (await registry.find(thingId))!,
       { version: 2, bytes: new Uint8Array(16) },
       1,
     );
-    await registry.promote(registry.byThingId(thingId)!, 2);
+    await registry.promote((await registry.find(thingId))!, 2);
   }
 
   test('asks a stage only after the one before, outlasts a restart and does not wait for absent devices', async () => {

@@ -21,7 +21,8 @@ let server: TestServer;
 let keyFile: string;
 let bundle: Bundle;
 
-const currentKey = () => Buffer.from(server.parts.registry.byThingId('a:1')!.key.bytes).toString('hex');
+const currentKey = async () =>
+  Buffer.from((await server.parts.registry.find('a:1'))!.key.bytes).toString('hex');
 
 beforeEach(async () => {
   server = await startTestServer();
@@ -62,7 +63,7 @@ test('a wrong, short or missing master key is named, and harms nothing', async (
   expect(existsSync(keyFile)).toBe(false);
 
   await server.restart({ masterKey: readFileSync(`${keyFile}.away`, 'utf8') });
-  expect(currentKey()).toBe(bundle.key);
+  expect(await currentKey()).toBe(bundle.key);
 });
 
 test('a secret opens only for the purpose that it was wrapped for', () => {
@@ -77,11 +78,11 @@ test('after a change only the new master key opens the vault', async () => {
   const operator = await server.addUser('olga', 'operator');
   expect((await operator.post('/api/fleet/master-key/change')).status).toBe(403);
   expect((await server.admin.post('/api/fleet/master-key/change')).status).toBe(200);
-  expect(currentKey()).toBe(bundle.key);
+  expect(await currentKey()).toBe(bundle.key);
 
   await expect(server.restart({ masterKey: oldKey })).rejects.toThrow(/is wrong/);
   await server.restart();
-  expect(currentKey()).toBe(bundle.key);
+  expect(await currentKey()).toBe(bundle.key);
 });
 
 test('the old master key and an old copy of the vault open nothing made after a change', async () => {
@@ -117,10 +118,10 @@ test.each(['prepareNext', 'adoptNext'] as const)(
     writeFileSync(`${keyFile}.next.tmp`, 'half wri');
 
     await server.restart();
-    expect(currentKey()).toBe(bundle.key);
+    expect(await currentKey()).toBe(bundle.key);
     expect((await server.admin.post('/api/fleet/master-key/change')).status).toBe(200);
     await server.restart({ masterKey: readFileSync(keyFile, 'utf8') });
-    expect(currentKey()).toBe(bundle.key);
+    expect(await currentKey()).toBe(bundle.key);
   },
 );
 
@@ -133,7 +134,7 @@ test('a key from the variable changes through TWINSEAL_NEXT_MASTER_KEY', async (
   expect((await server.admin.post('/api/fleet/master-key/change')).body).toMatchObject({ canChange: false });
   await server.restart({ masterKey, nextMasterKey: OTHER_KEY });
   await server.restart({ masterKey: OTHER_KEY });
-  expect(currentKey()).toBe(bundle.key);
+  expect(await currentKey()).toBe(bundle.key);
 });
 
 test('a key from a file is not changed on a shared database, where other servers would not get it', async () => {
@@ -152,7 +153,7 @@ test('a key from a file is not changed on a shared database, where other servers
 
 test('a replaced key is in no file once the server has stopped', async () => {
   const { vault, registry } = server.parts;
-  const { wrapped } = registry.byThingId('a:1')!.record.key;
+  const { wrapped } = (await registry.find('a:1'))!.record.key;
   const holders = () =>
     readdirSync(server.settings.dataDir).filter((name) =>
       readFileSync(join(server.settings.dataDir, name)).includes(wrapped),

@@ -35,7 +35,7 @@ test('the demo starts, obeys, outlasts a restart, and leaves nothing behind', as
 
   expect((await server.admin.delete(DEMO)).body).toEqual({ running: false, count: 0 });
   expect((await read('/api/fleet/devices')).items).toEqual([]);
-  expect(server.parts.registry.byThingId('demo:roof')?.revoked).toBe(true);
+  expect((await server.parts.registry.find('demo:roof'))?.revoked).toBe(true);
   await server.admin.post(DEMO);
   await expect.poll(reporting).toHaveLength(8);
 });

@@ -79,7 +79,7 @@ test('with AES-GCM, a rotation waits for a key store that works', async () => {
   const problem = once(device, 'problem');
   await server.admin.post(`${fleet}/rotate`);
   expect(await problem).toEqual(['Cannot store the rotated key: read-only file system']);
-  await expect.poll(() => server.parts.registry.byThingId(device.thingId).key.version).toBe(2);
+  await expect.poll(async () => (await server.parts.registry.find(device.thingId)).key.version).toBe(2);
   await device.report({ after: { rotation: true } });
   await device.flush();
   expect(device.keyVersion).toBe(2);

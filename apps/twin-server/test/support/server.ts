@@ -40,8 +40,9 @@ export async function startTestServer(overrides: Partial<Settings> = {}) {
       return apiClient(url, { authorization: basic(name, password) });
     },
     /** Starts again on the same folder. Ports are picked anew unless given; clients follow. */
-    async restart(changes: Partial<Settings> = {}) {
+    async restart(changes: Partial<Settings> = {}, meanwhile?: () => unknown) {
       await parts.stop();
+      await meanwhile?.();
       parts = await startServer({ ...settings, ...changes }, log);
     },
     async stop() {

@@ -3,8 +3,8 @@ import { First } from '../../base/first.ts';
 import { quote } from '../../base/json/keys.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { KINDS } from '../../core/events/kinds.ts';
-import { type EventGroup, eventGroups, groupsOf, isOpen } from '../../core/events/record.ts';
-import { Acknowledgement, EventPage, EventQuery } from '../../core/events/schemas.ts';
+import { type EventGroup, eventGroups, groupsOf, isOpen, openEvents } from '../../core/events/record.ts';
+import { Acknowledgement, EventPage, EventQuery, type SecurityEvent } from '../../core/events/schemas.ts';
 import { concern, viewEvent } from '../../core/events/views.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import type { Needs } from '../../features/feature.ts';
@@ -38,25 +38,37 @@ export function install({ app, data, events }: Needs<'app' | 'data' | 'events'>)
       const groups = await data.transact((transaction) =>
         body.ids.map((id) => acknowledge(transaction, principal, id)),
       );
-      return { items: groups.flatMap((group) => viewEvent(data, principal, group) ?? []) };
+      return { items: await viewAll(data, principal, groups) };
     },
   );
 }
 
-function listEvents(data: Store, principal: Principal, query: EventQuery): EventPage {
-  const { thingId, kind, loud, open, offset = 0, limit = 100 } = query;
+async function listEvents(data: Store, principal: Principal, query: EventQuery): Promise<EventPage> {
+  const { kind, loud, open, offset = 0, limit = 100 } = query;
   const page = new First<EventGroup>(offset + limit, (a, b) => b.lastAt - a.lastAt);
+  const matches = (group: EventGroup): boolean =>
+    (kind === undefined || group.kind === kind) &&
+    (loud === undefined || KINDS[group.kind].loud === loud) &&
+    (open === undefined || isOpen(group) === open);
   let total = 0;
-  for (const group of thingId ? groupsOf(data, thingId) : data.all(eventGroups).values()) {
-    if (kind !== undefined && group.kind !== kind) continue;
-    if (loud !== undefined && KINDS[group.kind].loud !== loud) continue;
-    if (open !== undefined && isOpen(group) !== open) continue;
-    if (concern(data, principal, group.thingId) === 'none') continue;
-    page.offer(group);
-    total++;
+  for await (const groups of candidates(data, query)) {
+    const visible = await data.read((reader) =>
+      groups.filter((group) => matches(group) && concern(reader, principal, group.thingId) !== 'none'),
+    );
+    for (const group of visible) page.offer(group);
+    total += visible.length;
   }
-  const items = page.sorted().slice(offset);
-  return { items: items.flatMap((group) => viewEvent(data, principal, group) ?? []), total };
+  return { items: await viewAll(data, principal, page.sorted().slice(offset)), total };
+}
+
+async function* candidates(data: Store, { thingId, kind, open }: EventQuery): AsyncGenerator<EventGroup[]> {
+  if (thingId) return yield await data.read((reader) => groupsOf(reader, thingId));
+  const query = open ? { index: openEvents } : { prefix: kind && `${kind}/` };
+  for await (const page of data.scan(eventGroups, query)) yield page.map(({ value }) => value);
+}
+
+function viewAll(data: Store, principal: Principal, groups: readonly EventGroup[]): Promise<SecurityEvent[]> {
+  return data.read((reader) => groups.flatMap((group) => viewEvent(reader, principal, group) ?? []));
 }
 
 function acknowledge(transaction: Transaction, principal: Principal, id: string): EventGroup {

@@ -103,7 +103,8 @@ export class Feed {
     const { data, alertViews, commands } = this.#parts;
     const principal = this.#principal;
     if (this.#changed.size > 0) this.#sendThings();
-    for (const command of this.#commands.splice(0)) this.#send('command', commands.view(principal, command));
+    for (const command of this.#commands.splice(0))
+      this.#send('command', commands.view(data, principal, command));
     for (const group of this.#events.values()) this.#send('event', viewEvent(data, principal, group));
     for (const alert of this.#alerts.values()) this.#send('alert', alertViews.view(principal, alert));
     for (const list of this.#stale) this.#send('refetch', { list });

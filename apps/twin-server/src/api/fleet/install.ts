@@ -28,7 +28,7 @@ export function install(
     fleet,
     guard,
     keyStatus: (record) => deviceKeys.statusOf(record),
-    linkView: (principal, thingId) => viewLink(needs, principal, thingId),
+    linkView: (principal, thingId) => viewLink(data, principal, thingId),
   });
 
   data.watch(things, ({ change }) => {

@@ -9,14 +9,14 @@ const response = { 200: Group };
 const ofGroup = { tags, params: Type.Object({ name: Type.String() }) };
 const ofMember = { tags, params: Type.Object({ name: Type.String(), thingId: Type.String() }), response };
 
-export function install(needs: Needs<'app' | 'settings' | 'data' | 'vault' | 'guard' | 'secrets'>): void {
+export function install(needs: Needs<'app' | 'settings' | 'vault' | 'secrets'>): void {
   const { app } = needs;
   const groups = new Groups(needs);
   const querystring = Type.Object({ thingId: Type.Optional(Type.String({ maxLength: 256 })) });
   app.get(
     PATH,
     { schema: { tags, summary: 'List groups', querystring, response: { 200: GroupList } } },
-    ({ principal, query }) => ({ items: groups.list(principal, query.thingId) }),
+    async ({ principal, query }) => ({ items: await groups.list(principal, query.thingId) }),
   );
   app.post(
     PATH,

@@ -15,7 +15,7 @@ export function install({ app, legacyDevices: devices }: Needs<'app' | 'legacyDe
   app.get(
     PATH,
     { schema: { tags, summary: 'List legacy devices', response: { 200: LegacyDeviceList } } },
-    ({ principal }) => ({ items: devices.list(principal) }),
+    async ({ principal }) => ({ items: await devices.list(principal) }),
   );
   app.post(
     PATH,

@@ -1,7 +1,7 @@
 import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
-import type { Guard } from '../../core/twins/guard.ts';
+import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import { type Commands, commandNotFound } from '../../link/commands/commands.ts';
 import { CommandLog, CommandView, NewCommand } from '../../link/commands/schemas.ts';
@@ -11,10 +11,7 @@ const PATH = '/api/fleet/devices/:thingId/commands';
 const tags = ['Commands'];
 const params = Type.Object({ thingId: Type.String() });
 
-export function addCommandRoutes(
-  { app, data, guard }: { app: App; data: Store; guard: Guard },
-  commands: Commands,
-): void {
+export function addCommandRoutes({ app, data }: { app: App; data: Store }, commands: Commands): void {
   app.post(
     PATH,
     {
@@ -35,12 +32,13 @@ export function addCommandRoutes(
   app.get(
     PATH,
     { schema: { tags, params, summary: "A device's latest commands", response: { 200: CommandLog } } },
-    ({ principal, params: { thingId } }) => {
-      const items = commands.log(principal, thingId);
-      if (items.length === 0 && !guard.sees(principal, findThing(data, thingId)))
-        throw thingNotFound(thingId);
-      return { items };
-    },
+    ({ principal, params: { thingId } }) =>
+      data.read((reader) => {
+        const items = commands.log(reader, principal, thingId);
+        if (items.length === 0 && !new Guard(reader).sees(principal, findThing(reader, thingId)))
+          throw thingNotFound(thingId);
+        return { items };
+      }),
   );
 
   app.get(
@@ -53,8 +51,9 @@ export function addCommandRoutes(
         response: { 200: CommandView },
       },
     },
-    ({ principal, params: { thingId, id } }) => {
-      const command = commands.log(principal, thingId).find((item) => item.id === id);
+    async ({ principal, params: { thingId, id } }) => {
+      const log = await data.read((reader) => commands.log(reader, principal, thingId));
+      const command = log.find((item) => item.id === id);
       if (!command) throw commandNotFound();
       return command;
     },

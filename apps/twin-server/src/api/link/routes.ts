@@ -1,20 +1,23 @@
 import { Type } from 'typebox';
 import { ApiError } from '../../base/errors.ts';
 import type { App } from '../../base/http/app.ts';
-import type { Registry } from '../../core/devices/registry.ts';
+import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import { seesFleet } from '../../core/events/views.ts';
+import type { Principal } from '../../core/identity/principal.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
+import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Transport } from '../../link/broker/transport.ts';
 import type { SealedBinding } from '../../link/sealed/binding.ts';
 import type { Tap } from '../../link/sealed/tap.ts';
+import type { Reader, Store } from '../../storage/contract/collection.ts';
 import { BrokerView, LinkView, TappedFrames } from './schemas.ts';
-import { type Sources, viewLink } from './view.ts';
+import { viewLink } from './view.ts';
 
-export interface LinkRouteParts extends Sources {
+export interface LinkRouteParts {
+  readonly data: Store;
   readonly app: App;
   readonly tap: Tap;
-  readonly registry: Registry;
   readonly sealed: SealedBinding;
   readonly transport: Transport;
 }
@@ -23,7 +26,7 @@ const tags = ['Link'];
 const params = Type.Object({ thingId: Type.String() });
 
 export function addLinkRoutes(parts: LinkRouteParts): void {
-  const { app, data, guard, tap, registry, sealed, transport } = parts;
+  const { app, data, tap, sealed, transport } = parts;
   app.get(
     '/api/fleet/broker',
     { schema: { tags, summary: "This server's connection to the broker", response: { 200: BrokerView } } },
@@ -45,8 +48,8 @@ export function addLinkRoutes(parts: LinkRouteParts): void {
         response: { 200: LinkView },
       },
     },
-    ({ principal, params: { thingId } }) => {
-      const view = viewLink(parts, principal, thingId);
+    async ({ principal, params: { thingId } }) => {
+      const view = await data.read((reader) => viewLink(reader, principal, thingId));
       if (!view) throw thingNotFound(thingId);
       return view;
     },
@@ -63,22 +66,26 @@ export function addLinkRoutes(parts: LinkRouteParts): void {
         response: { 200: TappedFrames },
       },
     },
-    ({ principal, params: { thingId } }) => {
-      const record = findThing(data, thingId);
-      if (!guard.sees(principal, record)) throw thingNotFound(thingId);
-      // A frame can hold any property or command, so nothing less than all of them will do.
-      if (
-        !['thing:/features', 'message:/'].every((resource) => guard.can(principal, record, 'READ', resource))
-      ) {
-        throw new ApiError(
-          403,
-          'link:frames.notaccessible',
-          "You may not see this device's frames.",
-          'Its policy must grant you READ on all of thing:/features and message:/.',
-        );
-      }
-      const device = registry.byThingId(thingId);
-      return { items: device && !device.revoked ? [...tap.look(device.handle)] : [] };
+    async ({ principal, params: { thingId } }) => {
+      const handle = await data.read((reader) => handleToTap(reader, principal, thingId));
+      return { items: handle === undefined ? [] : [...tap.look(handle)] };
     },
   );
+}
+
+function handleToTap(reader: Reader, principal: Principal, thingId: string): string | undefined {
+  const guard = new Guard(reader);
+  const record = findThing(reader, thingId);
+  if (!guard.sees(principal, record)) throw thingNotFound(thingId);
+  // A frame can hold any property or command, so nothing less than all of them will do.
+  if (!['thing:/features', 'message:/'].every((resource) => guard.can(principal, record, 'READ', resource))) {
+    throw new ApiError(
+      403,
+      'link:frames.notaccessible',
+      "You may not see this device's frames.",
+      'Its policy must grant you READ on all of thing:/features and message:/.',
+    );
+  }
+  const device = reader.get(deviceRecords, thingId);
+  return isActive(device) ? device.handle : undefined;
 }

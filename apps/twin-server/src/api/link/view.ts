@@ -2,27 +2,18 @@ import { clock } from '../../base/time/clock.ts';
 import { legacyRecords } from '../../core/devices/legacy-record.ts';
 import { linkStatuses, presence } from '../../core/devices/link-status.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import type { Guard } from '../../core/twins/guard.ts';
+import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import { messageResource } from '../../link/commands/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { LinkView } from './schemas.ts';
 
-export interface Sources {
-  readonly data: Reader;
-  readonly vault: Reader;
-  readonly guard: Guard;
-}
-
 /** A device's link as one user may see it. Undefined when that user cannot see the thing. */
-export function viewLink(
-  { data, vault, guard }: Sources,
-  principal: Principal,
-  thingId: string,
-): LinkView | undefined {
-  const record = findThing(data, thingId);
+export function viewLink(reader: Reader, principal: Principal, thingId: string): LinkView | undefined {
+  const guard = new Guard(reader);
+  const record = findThing(reader, thingId);
   if (!guard.sees(principal, record)) return undefined;
-  const status = data.get(linkStatuses, thingId) ?? {};
+  const status = reader.get(linkStatuses, thingId) ?? {};
   const rights = guard.rights(principal, record);
   const mayRead = (section: string, { feature, property }: { feature: string; property: string }): boolean =>
     rights.readThing.at(['features', feature, section, ...property.split('/')]).any;
@@ -35,7 +26,7 @@ export function viewLink(
     lastSeen: record.lastSeen ?? undefined,
     sessionAt: status.sessionAt,
     heartbeat: status.heartbeat,
-    legacy: vault.get(legacyRecords, thingId) !== undefined,
+    legacy: reader.get(legacyRecords, thingId) !== undefined,
     sleeps: status.sleeps ?? false,
     canRotate: status.canRotate ?? false,
     canJoinGroups: status.canJoinGroups ?? false,

@@ -3,6 +3,7 @@ import { ApiError } from '../../base/errors.ts';
 import { quote } from '../../base/json/keys.ts';
 import { clock } from '../../base/time/clock.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
+import { partitionOfKey } from '../../storage/contract/partitions.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { Secrets } from '../keys/wrapping.ts';
 import {
@@ -10,13 +11,13 @@ import {
   deviceRecords,
   isActive,
   keyPurpose,
+  nextRotationAt,
   passwordPurpose,
   type Revocation,
 } from './record.ts';
 import type { KeyStatus } from './schemas.ts';
 
 const FORMER_HANDLES_KEPT = 8;
-const DAY_MS = 86_400_000;
 
 export type Credentials = Pick<DeviceRecord, 'handle' | 'key' | 'password' | 'issuedAt'>;
 export type Particulars = Pick<
@@ -24,20 +25,27 @@ export type Particulars = Pick<
   'thingId' | 'suite' | 'simulated' | 'owner' | 'keyHolders' | 'brokerUrl' | 'rotateEveryDays'
 >;
 
+/** It is random but for its first byte, which puts the device in the partition of its twin. */
+export function drawHandle(thingId: string): string {
+  const bytes = randomBytes(8);
+  bytes[0] = partitionOfKey(thingId);
+  return bytes.toString('hex');
+}
+
 /** Drawn outside the transaction that stores them, since that may run twice. */
-export function drawCredentials(secrets: Secrets): Credentials {
-  const random = randomBytes(8 + 16 + 18);
-  const handle = random.toString('hex', 0, 8);
+export function drawCredentials(secrets: Secrets, thingId: string): Credentials {
+  const random = randomBytes(16 + 18);
+  const handle = drawHandle(thingId);
   const issuedAt = clock.now();
   return {
     handle,
     issuedAt,
     key: {
       version: 1,
-      wrapped: secrets.wrap(keyPurpose(handle, 1), random.subarray(8, 24)),
+      wrapped: secrets.wrap(keyPurpose(handle, 1), random.subarray(0, 16)),
       since: issuedAt,
     },
-    password: secrets.wrap(passwordPurpose(handle), random.subarray(24)),
+    password: secrets.wrap(passwordPurpose(handle), random.subarray(16)),
   };
 }
 
@@ -89,11 +97,6 @@ export function wishRotation(transaction: Transaction, actor: string, thingId: s
   if (record.rotationWishedAt !== undefined) return;
   transaction.write(deviceRecords, thingId, { ...record, rotationWishedAt: transaction.now });
   audit(transaction, { actor, action: 'device.rotate', thingId, detail: { from: record.key.version } });
-}
-
-export function nextRotationAt(record: DeviceRecord): number | undefined {
-  if (record.revocation || record.rotateEveryDays === undefined) return undefined;
-  return record.key.since + record.rotateEveryDays * DAY_MS;
 }
 
 export function registered(reader: Reader, thingId: string): DeviceRecord {

@@ -5,7 +5,6 @@ import type { Store, Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
 import { hasRole, type Principal } from '../identity/principal.ts';
 import type { Secrets } from '../keys/wrapping.ts';
-import type { Guard } from '../twins/guard.ts';
 import { type BrokerLocator, checkBrokerUrl } from './broker-address.ts';
 import type { Bundles } from './bundles.ts';
 import {
@@ -27,7 +26,6 @@ const MAX_LOCKING = 2;
 
 interface Parts {
   readonly vault: Store;
-  readonly guard: Guard;
   readonly secrets: Secrets;
   readonly bundles: Bundles;
   readonly brokerAddress: BrokerLocator;
@@ -56,7 +54,7 @@ export class DeviceKeys {
   }
 
   async reissue(principal: Principal, thingId: string): Promise<Bundle> {
-    const credentials = drawCredentials(this.#parts.secrets);
+    const credentials = drawCredentials(this.#parts.secrets, thingId);
     const record = await this.#asManager(principal, thingId, (transaction, record) => {
       requireKeyHolder(principal, record);
       issue(transaction, record, credentials);
@@ -74,7 +72,7 @@ export class DeviceKeys {
   /** Ends every key that the thing has. Resolves with undefined if that was a legacy key alone. */
   revoke(principal: Principal, thingId: string): Promise<DeviceRecord | undefined> {
     return this.#parts.vault.transact((transaction) => {
-      requireKeyManager(this.#parts.guard, principal, thingId);
+      requireKeyManager(transaction, principal, thingId);
       const wasLegacy = eraseLegacyKey(transaction, principal.subject, thingId);
       if (!wasLegacy || transaction.get(deviceRecords, thingId))
         revoke(transaction, principal.subject, thingId);
@@ -109,7 +107,7 @@ export class DeviceKeys {
     act: (transaction: Transaction, record: DeviceRecord) => void,
   ): Promise<DeviceRecord> {
     return this.#parts.vault.transact((transaction) => {
-      requireKeyManager(this.#parts.guard, principal, thingId);
+      requireKeyManager(transaction, principal, thingId);
       act(transaction, registered(transaction, thingId));
       return registered(transaction, thingId);
     });

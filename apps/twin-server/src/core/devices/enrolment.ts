@@ -3,7 +3,7 @@ import { ApiError } from '../../base/errors.ts';
 import { isObject, type JsonObject } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import { inSlices } from '../../base/pacing.ts';
-import type { Store, Transaction } from '../../storage/contract/collection.ts';
+import type { Reader, Store, Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
 import { type Principal, requireRole } from '../identity/principal.ts';
 import type { Secrets } from '../keys/wrapping.ts';
@@ -46,7 +46,9 @@ export class Enrolment {
   async register(principal: Principal, registrations: readonly Registration[]): Promise<Bundle[]> {
     const { data } = this.#parts;
     requireRole(principal, 'operator');
-    const applicants = registrations.map((registration) => this.#applicant(principal, registration));
+    const applicants = await data.read((reader) =>
+      registrations.map((registration) => this.#applicant(reader, principal, registration)),
+    );
     refuseRepeats(registrations);
     const created = await data.transact((transaction) =>
       applicants.filter(
@@ -64,17 +66,13 @@ export class Enrolment {
     return inSlices(devices, (slice) => this.#parts.bundles.ofAll(slice));
   }
 
-  /** Throws if the thing has a device, even a revoked one: only its key holders may give that a new key. */
   refuseRegistered(thingId: string): void {
-    const record = this.#parts.vault.get(deviceRecords, thingId);
-    const twin = findThing(this.#parts.data, thingId);
-    if (record && twin && (isActive(record) || twin.created <= record.issuedAt))
-      throw alreadyRegistered(thingId);
+    refuseRegistered(this.#parts.data, thingId);
   }
 
-  #applicant(principal: Principal, registration: Registration): Applicant {
+  #applicant(reader: Reader, principal: Principal, registration: Registration): Applicant {
     const { thingId, attributes, suite = 'ascon-aead128', simulated = false, rotateEveryDays } = registration;
-    this.refuseRegistered(thingId);
+    refuseRegistered(reader, thingId);
     const brokerUrl =
       registration.brokerUrl === undefined ? undefined : checkBrokerUrl(registration.brokerUrl);
     const owner = principal.subject;
@@ -89,34 +87,49 @@ export class Enrolment {
         keyHolders: [owner, 'role:admin'],
       },
       attributes: isObject(attributes) ? attributes : {},
-      replaces: this.#parts.vault.get(deviceRecords, thingId)?.handle,
+      replaces: reader.get(deviceRecords, thingId)?.handle,
     };
   }
 
   async #issueKeys(principal: Principal, applicants: readonly Applicant[]): Promise<Device[]> {
     const { vault, secrets } = this.#parts;
     const drawn: (Applicant & { credentials: Credentials })[] = await inSlices(applicants, (slice) =>
-      slice.map((applicant) => ({ ...applicant, credentials: drawCredentials(secrets) })),
+      slice.map((applicant) => ({
+        ...applicant,
+        credentials: drawCredentials(secrets, applicant.particulars.thingId),
+      })),
     );
-    return vault.transact((transaction) =>
-      drawn.map(({ particulars, replaces, credentials }) => {
+    return vault.transact((transaction) => {
+      transaction.prefetch(
+        deviceRecords,
+        drawn.map(({ particulars }) => particulars.thingId),
+      );
+      return drawn.map(({ particulars, replaces, credentials }) => {
         const { thingId } = particulars;
         if (transaction.get(deviceRecords, thingId)?.handle !== replaces) throw alreadyRegistered(thingId);
         audit(transaction, { actor: principal.subject, action: 'device.register', thingId });
         return new Device(issue(transaction, particulars, credentials), credentials.handle, secrets);
-      }),
-    );
+      });
+    });
   }
 
   /** Takes back the twins of a registration whose keys could not be stored. */
   #withdraw(transaction: Transaction, { subject }: Principal, created: readonly Applicant[]): void {
-    const { vault, deletion } = this.#parts;
+    const { deletion } = this.#parts;
     for (const { particulars, replaces } of created) {
       const { thingId } = particulars;
-      if (vault.get(deviceRecords, thingId)?.handle === replaces)
+      if (transaction.get(deviceRecords, thingId)?.handle === replaces)
         deletion.removeTwin(transaction, thingId, subject);
     }
   }
+}
+
+/** Throws if the thing has a device, even a revoked one: only its key holders may give that a new key. */
+export function refuseRegistered(reader: Reader, thingId: string): void {
+  const record = reader.get(deviceRecords, thingId);
+  const twin = findThing(reader, thingId);
+  if (record && twin && (isActive(record) || twin.created <= record.issuedAt))
+    throw alreadyRegistered(thingId);
 }
 
 function refuseRepeats(registrations: readonly Registration[]): void {

@@ -1,12 +1,13 @@
 import { ApiError } from '../../base/errors.ts';
 import { quote } from '../../base/json/keys.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
 import type { Principal } from '../identity/principal.ts';
-import type { Guard } from '../twins/guard.ts';
+import { Guard } from '../twins/guard.ts';
 import type { DeviceRecord } from './record.ts';
 
 /** Rotating and revoking need WRITE on the whole thing. */
-export function requireKeyManager(guard: Guard, principal: Principal, thingId: string): void {
-  guard.require(principal, thingId, 'WRITE', 'thing:/');
+export function requireKeyManager(reader: Reader, principal: Principal, thingId: string): void {
+  new Guard(reader).require(principal, thingId, 'WRITE', 'thing:/');
 }
 
 /**

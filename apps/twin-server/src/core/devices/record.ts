@@ -1,4 +1,5 @@
-import { largeRecords } from '../../storage/contract/collection.ts';
+import { type Index, largeRecords } from '../../storage/contract/collection.ts';
+import { timeTerm } from '../../storage/contract/scan.ts';
 import type { Wrapped } from '../keys/wrapping.ts';
 import type { Suite } from './schemas.ts';
 
@@ -37,13 +38,37 @@ export interface DeviceRecord {
   readonly rotateEveryDays?: number | undefined;
 }
 
+const DAY_MS = 86_400_000;
+
+export const byHandle: Index<DeviceRecord> = {
+  name: 'handle',
+  terms: ({ handle, formerHandles }) => [handle, ...formerHandles],
+};
+
+/** The devices with a rotation ahead that has not been started. */
+export const byRotationTime: Index<DeviceRecord> = {
+  name: 'rotation-time',
+  terms(record) {
+    const time = record.rotationWishedAt === undefined ? nextRotationAt(record) : undefined;
+    return time === undefined ? [] : [timeTerm(time)];
+  },
+};
+
 /** In the vault, by thing id. */
-export const deviceRecords = largeRecords<DeviceRecord>('devices', { inVault: true });
+export const deviceRecords = largeRecords<DeviceRecord>('devices', {
+  inVault: true,
+  indexes: [byHandle, byRotationTime],
+});
 
 export function isActive(
   record: DeviceRecord | undefined,
 ): record is DeviceRecord & { revocation?: undefined } {
   return record !== undefined && record.revocation === undefined;
+}
+
+export function nextRotationAt(record: DeviceRecord): number | undefined {
+  if (record.revocation || record.rotateEveryDays === undefined) return undefined;
+  return record.key.since + record.rotateEveryDays * DAY_MS;
 }
 
 export function keyPurpose(handle: string, version: number): string {

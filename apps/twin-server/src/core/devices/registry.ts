@@ -1,50 +1,25 @@
 import type { VersionedKey } from '@twinseal/envelope';
 import type { Store } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
-import type { ChangeFeed } from '../changes/feed.ts';
-import { changesOf } from '../changes/kind.ts';
 import type { Secrets } from '../keys/wrapping.ts';
 import { deviceSubject } from '../policies/enforcer.ts';
 import { Device } from './device.ts';
-import { type DeviceRecord, deviceRecords, isActive, keyPurpose } from './record.ts';
+import { deviceRecords, isActive, keyPurpose } from './record.ts';
 
-/** The devices as the link needs them: by handle, with their keys. */
+/** Devices with their keys, and the steps of a rotation that the link takes. */
 export class Registry {
   readonly #vault: Store;
-  readonly #changes: ChangeFeed;
   readonly #secrets: Secrets;
-  readonly #byHandle = new Map<string, Device>();
 
-  constructor(vault: Store, changes: ChangeFeed, secrets: Secrets) {
-    this.#changes = changes;
+  constructor(vault: Store, secrets: Secrets) {
     this.#vault = vault;
     this.#secrets = secrets;
-    for (const record of vault.all(deviceRecords).values()) this.#index(record);
-    changes.follow(changesOf(deviceRecords), 'all', ({ before, after }) => {
-      for (const handle of before ? handlesOf(before) : []) this.#byHandle.delete(handle);
-      if (after) this.#index(after);
-    });
   }
 
-  /** Finds revoked devices too. */
-  byHandle(handle: string): Device | undefined {
-    return this.#byHandle.get(handle);
-  }
-
-  byThingId(thingId: string): Device | undefined {
-    const record = this.#vault.get(deviceRecords, thingId);
-    return record && this.#byHandle.get(record.handle);
-  }
-
-  /**
-   * Calls `listener` for each handle whose record changed, on every server. `device` is undefined
-   * when the handle is forgotten. A re-issue gives the old handle as revoked, then the new one.
-   */
-  onChange(listener: (handle: string, device: Device | undefined) => void): () => void {
-    return this.#changes.follow(changesOf(deviceRecords), 'all', ({ before, after }) => {
-      if (before && before.handle !== after?.handle) listener(before.handle, this.byHandle(before.handle));
-      if (after) listener(after.handle, this.byHandle(after.handle));
-    });
+  /** Finds a revoked device too. */
+  async find(thingId: string): Promise<Device | undefined> {
+    const record = await this.#vault.read((reader) => reader.get(deviceRecords, thingId));
+    return record && new Device(record, record.handle, this.#secrets);
   }
 
   /**
@@ -86,14 +61,4 @@ export class Registry {
       return true;
     });
   }
-
-  #index(record: DeviceRecord): void {
-    for (const handle of handlesOf(record)) {
-      this.#byHandle.set(handle, new Device(record, handle, this.#secrets));
-    }
-  }
-}
-
-function handlesOf(record: DeviceRecord): string[] {
-  return [record.handle, ...record.formerHandles];
 }

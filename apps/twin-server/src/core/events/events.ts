@@ -1,5 +1,6 @@
 import { clock } from '../../base/time/clock.ts';
 import type { Store } from '../../storage/contract/collection.ts';
+import type { Retention } from '../retention/retention.ts';
 import { KINDS } from './kinds.ts';
 import { eventGroups, groupId, type Tally, withTally } from './record.ts';
 import type { EventKind } from './schemas.ts';
@@ -41,17 +42,21 @@ export class SecurityEvents {
   }
 
   /** Drops the groups to which nothing has been added for a long time. */
-  async expire(now: number): Promise<void> {
-    const isOld = ({ kind, lastAt }: Tally): boolean =>
-      now - lastAt > (KINDS[kind].loud ? KEEP_LOUD_MS : KEEP_QUIET_MS);
-    const ids = [...this.#data.all(eventGroups)].filter(([, group]) => isOld(group)).map(([id]) => id);
-    if (ids.length === 0) return;
-    await this.#data.transact((transaction) => {
-      for (const id of ids) {
-        const group = transaction.get(eventGroups, id);
-        if (group && isOld(group)) transaction.write(eventGroups, id, null);
-      }
-    });
+  async expire(retention: Pick<Retention, 'horizon' | 'removed'>): Promise<void> {
+    const [loud, quiet] = [retention.horizon(KEEP_LOUD_MS), retention.horizon(KEEP_QUIET_MS)];
+    const isOld = (group: Tally | undefined): boolean =>
+      group !== undefined && group.lastAt < (KINDS[group.kind].loud ? loud : quiet);
+    let removed = 0;
+    for await (const page of this.#data.scan(eventGroups)) {
+      const old = page.filter(({ value }) => isOld(value));
+      if (old.length === 0) continue;
+      removed += await this.#data.transact((transaction) => {
+        const stillOld = old.filter(({ key }) => isOld(transaction.get(eventGroups, key)));
+        for (const { key } of stillOld) transaction.write(eventGroups, key, null);
+        return stillOld.length;
+      });
+    }
+    retention.removed('security events', removed, quiet);
   }
 
   #add(addition: OpenTally): void {

@@ -1,10 +1,11 @@
 import { Counter } from 'prom-client';
 import type { Foundation } from '../../storage/foundation.ts';
 import type { ChangeFeed } from '../changes/feed.ts';
+import type { Retention } from '../retention/retention.ts';
 import { thingEdits } from '../twins/changes.ts';
 import { isDrillThing } from './drill.ts';
 import { SecurityEvents } from './events.ts';
-import { forgetEvents, groupsOf } from './record.ts';
+import { forgetEvents } from './record.ts';
 
 const FLUSH_MS = 500;
 const EXPIRY_MS = 3_600_000;
@@ -13,6 +14,7 @@ const EXPIRY_MS = 3_600_000;
 export function startSecurityEvents(
   { data, metrics, lifecycle, cluster }: Pick<Foundation, 'data' | 'metrics' | 'lifecycle' | 'cluster'>,
   changes: ChangeFeed,
+  retention: Retention,
 ): SecurityEvents {
   const counter = new Counter({
     name: 'twinseal_security_events_total',
@@ -25,10 +27,10 @@ export function startSecurityEvents(
   });
   lifecycle.add({ stop: () => events.flush() });
   lifecycle.every(FLUSH_MS, () => events.flush());
-  lifecycle.every(EXPIRY_MS, () => cluster.leads && events.expire(Date.now()));
+  lifecycle.every(EXPIRY_MS, () => cluster.leads && events.expire(retention));
   // A deleted thing's events stay for admins, but not for whoever takes its id next.
   changes.follow(thingEdits, 'owned', ({ key, at, change }) => {
-    if (change.op !== 'create' || groupsOf(data, key).length === 0) return;
+    if (change.op !== 'create') return;
     data.transact((transaction) => forgetEvents(transaction, key, at)).catch(lifecycle.onError);
   });
   return events;

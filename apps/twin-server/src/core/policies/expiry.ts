@@ -6,7 +6,7 @@ import { record as audit } from '../audit/audit.ts';
 import type { ChangeFeed } from '../changes/feed.ts';
 import { changesOf } from '../changes/kind.ts';
 import { findPolicy } from './enforcer.ts';
-import { type Policy, type PolicyEntry, policies } from './record.ts';
+import { expiringPolicies, type Policy, type PolicyEntry, policies } from './record.ts';
 
 const SWEEP_MS = 250;
 
@@ -39,8 +39,9 @@ export class Expiries {
     changes: ChangeFeed,
   ) {
     lifecycle.add({
-      start: () => {
-        for (const [id, { policy }] of data.all(policies)) this.#track(id, policy);
+      start: async () => {
+        for await (const page of data.scan(policies, { index: expiringPolicies }))
+          for (const { key, value } of page) if (!this.#next.has(key)) this.#track(key, value.policy);
       },
     });
     changes.follow(changesOf(policies), 'all', ({ key, before, after }) => {

@@ -22,15 +22,17 @@ export class Policies {
     const target = new Target(command);
     if (command.method !== 'GET') return store.transact((transaction) => writePolicy(transaction, target));
 
-    const wanted = asksForThePast(headers)
-      ? await pastRecord(store, policies, id, headers)
-      : store.get(policies, id);
-    const current = store.get(policies, id);
-    if (!current?.policy) throw policyNotFound(id);
-    const rights = enforcerOf(current.policy, store).rights(actor, id);
-    if (!target.scope(rights, 'READ').any) throw target.notFound();
-    // What an earlier policy with this id said is no business of this one's readers.
-    if (!wanted?.policy || wanted.created !== current.created) throw historyNotFound('policies:policy', id);
-    return readPolicy(store, target, wanted.policy, wanted, rights);
+    const isPast = asksForThePast(headers);
+    const past = isPast ? await pastRecord(store, policies, id, headers) : undefined;
+    return store.readFast((reader) => {
+      const current = reader.get(policies, id);
+      if (!current?.policy) throw policyNotFound(id);
+      const rights = enforcerOf(current.policy, reader).rights(actor, id);
+      if (!target.scope(rights, 'READ').any) throw target.notFound();
+      const wanted = isPast ? past : current;
+      // What an earlier policy with this id said is no business of this one's readers.
+      if (!wanted?.policy || wanted.created !== current.created) throw historyNotFound('policies:policy', id);
+      return readPolicy(reader, target, wanted.policy, wanted, rights);
+    });
   }
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
-import type { LargeCollection } from '../../storage/contract/collection.ts';
+import type { Index, LargeCollection } from '../../storage/contract/collection.ts';
 import { Pool } from './pool.ts';
 
 export type Permission = 'READ' | 'WRITE' | 'EXECUTE';
@@ -54,10 +54,20 @@ function withSharedEntries(policy: Policy | null): Policy | null {
   return { ...policy, entries: Object.fromEntries(shared) };
 }
 
+/** The policies that name a subject for a limited time. */
+export const expiringPolicies: Index<PolicyRecord> = {
+  name: 'expiring',
+  terms({ policy }) {
+    const subjects = Object.values(policy?.entries ?? {}).flatMap((entry) => Object.values(entry.subjects));
+    return subjects.some(({ expiry }) => expiry !== undefined) ? ['expiring'] : [];
+  },
+};
+
 export const policies: LargeCollection<PolicyRecord, PolicyChange> = {
   name: 'policies',
   large: true,
   keepsTrail: true,
+  indexes: [expiringPolicies],
   revive: (record) => ({ ...record, policy: withSharedEntries(record.policy) }),
   apply: (current, { at, policy }) => ({
     policy: withSharedEntries(policy),

@@ -3,6 +3,7 @@ import type { Committed, Reader } from '../../storage/contract/collection.ts';
 import type { Logged } from '../../storage/contract/log.ts';
 import { type ChangeKind, type DurableKind, durableKind } from '../changes/kind.ts';
 import { type ThingEvent, thingEvent } from './events.ts';
+import { Guard, type RightsOf } from './guard.ts';
 import { forEachPoint } from './points.ts';
 import { type Provenance, provenanceOf } from './provenance.ts';
 import { findThing, type ThingChange, type ThingNote, type ThingRecord, things } from './record.ts';
@@ -36,6 +37,20 @@ export const thingEvents: DurableKind<ThingEvent, ThingRecord, ThingChange> = {
   collection: things,
   describe: thingEvent,
   recall: recallEvent,
+};
+
+export interface GuardedEvent {
+  readonly event: ThingEvent;
+  readonly rightsOf: RightsOf;
+}
+
+/** `thingEvents` for streams, with the policy at hand that says who may see them. */
+export const guardedEvents: ChangeKind<GuardedEvent, ThingRecord, ThingChange> = {
+  collection: things,
+  describe(committed, reader) {
+    const event = thingEvent(committed);
+    return event && { event, rightsOf: new Guard(reader).rightsOfAnyone(event.record) };
+  },
 };
 
 /** What people and programs did to things. It leaves out what devices report, so it is cheap to follow. */

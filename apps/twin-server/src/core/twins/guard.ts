@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject, setOwn } from '../../base/json/js
 import type { Path } from '../../base/json/pointer.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Actor } from '../entities/actor.ts';
-import { rightsUnder } from '../policies/enforcer.ts';
+import { enforcerOf, findPolicy, rightsUnder } from '../policies/enforcer.ts';
 import type { Permission } from '../policies/record.ts';
 import { Rights } from '../policies/rights.ts';
 import type { Scope } from '../policies/scope.ts';
@@ -17,6 +17,8 @@ export const OPEN_FIELDS: ReadonlySet<string> = new Set([
   '_created',
   '_modified',
 ]);
+
+export type RightsOf = (actor: Actor) => Rights;
 
 /**
  * The one policy check. It answers from the policy as it is at the moment of asking, so a stream asks
@@ -33,6 +35,13 @@ export class Guard {
   rights(actor: Actor, record: ThingRecord | undefined): Rights {
     const thing = record?.thing;
     return thing ? rightsUnder(this.#reader, actor, thing.policyId, thing.thingId) : Rights.NONE;
+  }
+
+  /** `rights` for any actor, to be asked at once: it knows nothing of later changes to the policy. */
+  rightsOfAnyone({ thing }: LiveThing): RightsOf {
+    const policy = findPolicy(this.#reader, thing.policyId);
+    const enforcer = policy && enforcerOf(policy, this.#reader);
+    return (actor) => enforcer?.rights(actor, thing.thingId) ?? Rights.NONE;
   }
 
   /** The actor's rights on the thing's policy, for which entries may be limited otherwise than for the thing. */

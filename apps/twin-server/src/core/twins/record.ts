@@ -2,7 +2,8 @@ import { type Cursor, type Ledger, withCursor } from '@twinseal/envelope';
 import { isObject, type Json, type JsonObject, own, setOwn } from '../../base/json/json.ts';
 import { mergePatch, overlay } from '../../base/json/merge.ts';
 import { getAt, nest, type Path, removeAt, setAt } from '../../base/json/pointer.ts';
-import type { Committed, LargeCollection, Reader } from '../../storage/contract/collection.ts';
+import type { Committed, Index, LargeCollection, Reader } from '../../storage/contract/collection.ts';
+import { timeTerm } from '../../storage/contract/scan.ts';
 import type { Cause } from '../entities/command.ts';
 
 /** A twin as Ditto shows it. It may also have `definition`, `attributes` and `features`. */
@@ -63,10 +64,16 @@ export type ThingChange = WriteChange | ReadingChange | SeenChange;
 /** What the log keeps with a change, so that its event can be told later. */
 export type ThingNote = [revision: number, policyId?: string, isNew?: boolean];
 
+export const byDeletionTime: Index<ThingRecord> = {
+  name: 'deletion-time',
+  terms: ({ thing, modified }) => (thing ? [] : [timeTerm(modified)]),
+};
+
 export const things: LargeCollection<ThingRecord, ThingChange> = {
   name: 'things',
   large: true,
   keepsTrail: true,
+  indexes: [byDeletionTime],
   apply,
   isFrequent: ({ op }) => op === 'reading' || op === 'seen',
   note,

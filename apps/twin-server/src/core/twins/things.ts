@@ -42,13 +42,18 @@ export class Things {
   /** `execute`, without the cost of a promise for a read of the present. */
   answer(command: DittoCommand): Outcome | Promise<Outcome> {
     const { id, method } = command;
-    const record = findThing(this.#store, id);
-    if (record === undefined) checkThingId(id);
-    const resource = thingResource(command.path, method);
-    if (method !== 'GET') return this.#write(command, resource);
-    if (asksForThePast(command.headers)) return this.#readPast(command, resource);
-    if (record === undefined) throw thingNotFound(id);
-    return readThing(this.#store, command, resource, record, record.thing.policyId);
+    if (method !== 'GET' || asksForThePast(command.headers)) {
+      checkThingId(id);
+      const resource = thingResource(command.path, method);
+      return method === 'GET' ? this.#readPast(command, resource) : this.#write(command, resource);
+    }
+    return this.#store.readFast((reader) => {
+      const record = findThing(reader, id);
+      if (record === undefined) checkThingId(id);
+      const resource = thingResource(command.path, method);
+      if (record === undefined) throw thingNotFound(id);
+      return readThing(reader, command, resource, record, record.thing.policyId);
+    });
   }
 
   /** The selected fields of a thing, `_policy` included, as far as the actor may read them. */
@@ -57,28 +62,33 @@ export class Things {
   }
 
   /** The named things in the order given, less those that are missing or hidden. */
-  several(actor: Actor, ids: readonly string[], selector: string | undefined): JsonObject[] {
+  several(actor: Actor, ids: readonly string[], selector: string | undefined): Promise<JsonObject[]> {
     if (ids.length > MAX_IDS)
       throw new ApiError(400, 'things:things.ids.toomany', `A request names at most ${MAX_IDS} things.`);
     const fields = selector ? parseFields(selector) : undefined;
-    return ids
-      .map((id) => findThing(this.#store, checkThingId(id)))
-      .filter((record) => this.#guard.sees(actor, record))
-      .map((record) => this.project(actor, record, fields));
+    return this.#store.read((reader) => {
+      const guard = new Guard(reader);
+      return ids
+        .map((id) => findThing(reader, checkThingId(id)))
+        .filter((record) => guard.sees(actor, record))
+        .map((record) => projectThing(reader, actor, record, guard.rights(actor, record).readThing, fields));
+    });
   }
 
   async #readPast(command: DittoCommand, resource: Resource): Promise<Outcome> {
     const { actor, id, headers } = command;
     const past = await pastRecord(this.#store, things, id, headers);
-    const current = findThing(this.#store, id);
-    if (current !== undefined && !this.#guard.sees(actor, current)) throw thingNotFound(id);
-    if (!isLive(past)) throw current ? historyNotFound('things:thing', id) : thingNotFound(id);
-    if (current?.created === past.created)
-      return readThing(this.#store, command, resource, past, current.thing.policyId);
-    // A thing that was deleted answers to the policy it had, not to a later thing or policy with the same id.
-    const policy = this.#store.get(policies, past.thing.policyId);
-    if (policy === undefined || policy.created > past.modified) throw thingNotFound(id);
-    return readThing(this.#store, command, resource, past, past.thing.policyId);
+    return this.#store.read((reader) => {
+      const current = findThing(reader, id);
+      if (current !== undefined && !new Guard(reader).sees(actor, current)) throw thingNotFound(id);
+      if (!isLive(past)) throw current ? historyNotFound('things:thing', id) : thingNotFound(id);
+      if (current?.created === past.created)
+        return readThing(reader, command, resource, past, current.thing.policyId);
+      // A thing that was deleted answers to the policy it had, not to a later thing or policy with the same id.
+      const policy = reader.get(policies, past.thing.policyId);
+      if (policy === undefined || policy.created > past.modified) throw thingNotFound(id);
+      return readThing(reader, command, resource, past, past.thing.policyId);
+    });
   }
 
   async #write(command: DittoCommand, resource: Resource): Promise<Outcome> {
@@ -99,9 +109,11 @@ export class Things {
 
   async #delete(write: Write): Promise<Outcome> {
     const { command } = write;
-    const record = findThing(this.#store, command.id);
-    if (record === undefined) return this.#commit(write);
-    planEdit(this.#store, write, record);
+    const plan = await this.#store.read((reader) => {
+      const record = findThing(reader, command.id);
+      return record && { edit: planEdit(reader, write, record) };
+    });
+    if (plan === undefined) return this.#commit(write);
     await this.#deletion.prepare(command.id, command.actor.subject);
     // That cannot be undone, so a reading that came in meanwhile must not fail the conditions.
     const headers = { 'correlation-id': command.headers['correlation-id'] };

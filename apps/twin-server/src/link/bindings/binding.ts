@@ -1,3 +1,4 @@
+import type { Reader } from '../../storage/contract/collection.ts';
 import type { Addressee } from '../commands/commands.ts';
 
 /** What a login on the embedded broker may do. Its user name is the device's handle. */
@@ -19,9 +20,13 @@ export interface Binding {
   receive(topic: string, payload: Uint8Array): boolean;
   /** The broker may now deliver copies of what it has delivered before. */
   brokerReconnected?(): void;
+  /** Set while it holds too many payloads that it has yet to open. */
+  readonly busy?: boolean;
+  /** Resolves once `login` knows the handle, if it is one of this binding's. */
+  load?(handle: string): Promise<void>;
   login(handle: string): BrokerLogin | undefined;
   /** The thing's device, if it speaks this format. */
-  addressee(thingId: string): Addressee | undefined;
-  /** Whether the handle is that of a device with a working key. */
-  isActive(handle: string): boolean;
+  addressee(reader: Reader, thingId: string): Addressee | undefined;
+  /** Whether the thing has a working key with this handle. */
+  isActive(reader: Reader, thingId: string, handle: string): boolean;
 }

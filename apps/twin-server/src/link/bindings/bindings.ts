@@ -1,4 +1,5 @@
 import type { SecurityEvents } from '../../core/events/events.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
 import type { Receiver } from '../broker/transport.ts';
 import type { Addressee } from '../commands/commands.ts';
 import type { Intake } from '../intake/intake.ts';
@@ -26,7 +27,7 @@ export class Bindings implements Receiver {
   }
 
   get busy(): boolean {
-    return this.#parts.intake.busy;
+    return this.#parts.intake.busy || this.#bindings.some((binding) => binding.busy);
   }
 
   receive(topic: string, payload: Uint8Array): void {
@@ -48,17 +49,21 @@ export class Bindings implements Receiver {
     return this.#bindings.flatMap((binding) => binding.filters());
   }
 
+  async load(handle: string): Promise<void> {
+    for (const binding of this.#bindings) await binding.load?.(handle);
+  }
+
   login(handle: string): BrokerLogin | undefined {
     return this.#bindings.flatMap((binding) => binding.login(handle) ?? [])[0];
   }
 
   /** A thing that moves to another format has two devices for a while. The first that takes commands gets them. */
-  addressee(thingId: string): Addressee | undefined {
-    const devices = this.#bindings.flatMap((binding) => binding.addressee(thingId) ?? []);
+  addressee(reader: Reader, thingId: string): Addressee | undefined {
+    const devices = this.#bindings.flatMap((binding) => binding.addressee(reader, thingId) ?? []);
     return devices.find(({ refusal }) => refusal === undefined) ?? devices.at(-1);
   }
 
-  isActive(handle: string): boolean {
-    return this.#bindings.some((binding) => binding.isActive(handle));
+  isActive(reader: Reader, thingId: string, handle: string): boolean {
+    return this.#bindings.some((binding) => binding.isActive(reader, thingId, handle));
   }
 }

@@ -11,6 +11,7 @@ const LOGIN_FAULTS = {
 /** The embedded broker asks each device's binding, and what it refuses becomes a security event. */
 export function brokerRules(bindings: Bindings, events: SecurityEvents): BrokerRules {
   return {
+    prepare: (username) => bindings.load(username),
     logIn(username, password, address) {
       const login = bindings.login(username);
       const outcome = login?.check(password) ?? 'unknown-device';

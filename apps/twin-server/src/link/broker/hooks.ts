@@ -20,8 +20,10 @@ export function aedesHooks(rules: BrokerRules, accounts: Accounts, receiver: Rec
       done(null, true);
     },
 
-    authenticate(client, username = '', password, done) {
+    async authenticate(client, username = '', password, done) {
       const connection = connectionOf(client);
+      // Without its database the server cannot tell a wrong login, so it hangs up and the device tries again.
+      await rules.prepare?.(username).catch(() => connection.destroy());
       if (connection.destroyed) return done(null, false);
       const uplink = rules.logIn(username, password?.toString() ?? '', connection.address);
       if (uplink !== undefined) accounts.admit(connection, username, uplink);

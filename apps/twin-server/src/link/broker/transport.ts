@@ -38,6 +38,8 @@ export interface Receiver {
 
 /** Who may connect to the embedded broker and which topics they reach. A change holds at once. */
 export interface BrokerRules {
+  /** Loads what `logIn` and the others need to know of a user name. */
+  prepare?(username: string): Promise<void>;
   /** Returns the topic on which this login talks to the server, or undefined for a wrong login. */
   logIn(username: string, password: string, address: string): string | undefined;
   /** `deny` closes the connection, which is the only refusal that MQTT 3.1.1 has. */

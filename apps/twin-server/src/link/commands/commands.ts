@@ -9,7 +9,7 @@ import { changesOf } from '../../core/changes/kind.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { things } from '../../core/twins/record.ts';
-import type { Store, Transaction } from '../../storage/contract/collection.ts';
+import type { Reader, Store, Transaction } from '../../storage/contract/collection.ts';
 import { commandLogs, commandRecords, type DeviceCommand, isOpen, messageResource } from './record.ts';
 import { type CommandView, DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS, type NewCommand } from './schemas.ts';
 
@@ -24,16 +24,16 @@ export interface Addressee {
   readonly refusal?: string | undefined;
 }
 
+export type FindAddressee = (reader: Reader, thingId: string) => Addressee | undefined;
+
 /** Makes and reads commands, on any server. The `Dispatcher` of the device's owner sends them. */
 export class Commands {
   readonly #data: Store;
-  readonly #guard: Guard;
-  readonly #addressee: (thingId: string) => Addressee | undefined;
+  readonly #addressee: FindAddressee;
   readonly #waiters = new Map<string, Set<() => void>>();
 
-  constructor(data: Store, changes: ChangeFeed, addressee: (thingId: string) => Addressee | undefined) {
+  constructor(data: Store, changes: ChangeFeed, addressee: FindAddressee) {
     this.#data = data;
-    this.#guard = new Guard(data);
     this.#addressee = addressee;
     changes.follow(changesOf(commandRecords), 'all', ({ key, after }) => {
       if (!isOpen(after)) for (const wake of this.#waiters.get(key) ?? []) wake();
@@ -41,8 +41,8 @@ export class Commands {
   }
 
   /** Whether the thing has a device, as opposed to being a twin alone. */
-  reaches(thingId: string): boolean {
-    return this.#addressee(thingId) !== undefined;
+  reaches(reader: Reader, thingId: string): boolean {
+    return this.#addressee(reader, thingId) !== undefined;
   }
 
   /** Resolves once the command is queued on disk. */
@@ -54,9 +54,10 @@ export class Commands {
   queue(transaction: Transaction, principal: Principal, thingId: string, request: NewCommand): DeviceCommand {
     const { subject, feature, timeoutMs = DEFAULT_TIMEOUT_MS } = request;
     const payload = (request.payload ?? null) as Json;
+    transaction.prefetch(commandLogs, [thingId]);
+    const addressee = this.#addressee(transaction, thingId);
     new Guard(transaction).require(principal, thingId, 'WRITE', messageResource(request));
     checkContent(subject, feature, payload);
-    const addressee = this.#addressee(thingId);
     if (!addressee || addressee.refusal) {
       throw new ApiError(
         409,
@@ -91,39 +92,47 @@ export class Commands {
 
   /** Resolves with the command once it has ended, or as it stands when `signal` aborts. */
   async outcome(id: string, signal?: AbortSignal): Promise<DeviceCommand> {
-    if (isOpen(this.#data.get(commandRecords, id)) && !signal?.aborted) {
-      const waiters = this.#waiters.get(id) ?? new Set();
-      await new Promise<void>((resolve) => {
-        const wake = (): void => {
-          signal?.removeEventListener('abort', wake);
-          waiters.delete(wake);
-          if (waiters.size === 0) this.#waiters.delete(id);
-          resolve();
-        };
-        signal?.addEventListener('abort', wake);
-        this.#waiters.set(id, waiters.add(wake));
-      });
+    const waiters = this.#waiters.get(id) ?? new Set();
+    let wake = (): void => {};
+    const woken = new Promise<void>((resolve) => {
+      wake = resolve;
+    });
+    // Listening comes before reading, so that an ending in between is not missed.
+    this.#waiters.set(id, waiters.add(wake));
+    signal?.addEventListener('abort', wake);
+    try {
+      const command = await this.#find(id);
+      if (!isOpen(command) || signal?.aborted) return command;
+      await woken;
+      return await this.#find(id);
+    } finally {
+      signal?.removeEventListener('abort', wake);
+      waiters.delete(wake);
+      if (waiters.size === 0) this.#waiters.delete(id);
     }
-    const command = this.#data.get(commandRecords, id);
-    if (!command) throw commandNotFound();
-    return command;
   }
 
   /** Newest first. */
-  log(principal: Principal, thingId: string): CommandView[] {
-    return (this.#data.get(commandLogs, thingId) ?? []).toReversed().flatMap((id) => {
-      const command = this.#data.get(commandRecords, id);
-      return (command && this.view(principal, command)) ?? [];
+  log(reader: Reader, principal: Principal, thingId: string): CommandView[] {
+    return (reader.get(commandLogs, thingId) ?? []).toReversed().flatMap((id) => {
+      const command = reader.get(commandRecords, id);
+      return (command && this.view(reader, principal, command)) ?? [];
     });
   }
 
   /** A command shows to those who may read its message, and to its sender while they may still send it. */
-  view(principal: Principal, command: DeviceCommand): CommandView | undefined {
+  view(reader: Reader, principal: Principal, command: DeviceCommand): CommandView | undefined {
     const { handle: _handle, ...view } = command;
-    const rights = this.#guard.rights(principal, this.#data.get(things, command.thingId));
+    const rights = new Guard(reader).rights(principal, reader.get(things, command.thingId));
     const resource = messageResource(command);
     const own = command.by === principal.subject && rights.on('WRITE', resource).all;
     return own || rights.on('READ', resource).all ? view : undefined;
+  }
+
+  async #find(id: string): Promise<DeviceCommand> {
+    const command = await this.#data.read((reader) => reader.get(commandRecords, id));
+    if (!command) throw commandNotFound();
+    return command;
   }
 }
 

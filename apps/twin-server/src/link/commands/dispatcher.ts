@@ -1,8 +1,20 @@
 import { type CommandOutcome, type OutgoingCommand, partitionOf } from '@twinseal/envelope';
+import { inGroups } from '../../base/pacing.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { ChangeFeed } from '../../core/changes/feed.ts';
 import { changesOf } from '../../core/changes/kind.ts';
+import type { Restores } from '../../core/restores/restores.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
-import { commandRecords, type DeviceCommand, type Ending, endCommand, isOpen } from './record.ts';
+import { OpenCommands } from './open-commands.ts';
+import {
+  commandRecords,
+  type DeviceCommand,
+  type Ending,
+  endCommand,
+  isOpen,
+  openByHandle,
+} from './record.ts';
 
 export interface Outgoing extends OutgoingCommand {
   readonly id: string;
@@ -12,10 +24,9 @@ export interface Outgoing extends OutgoingCommand {
 const EXPIRED: Ending = { state: 'expired', reason: 'Its deadline passed before the device could run it.' };
 const NO_REPLY: Ending = { state: 'unknown', reason: 'It was sent, and no reply came. It may have run.' };
 const NO_DEVICE: Ending = { state: 'failed', reason: 'The device was revoked before it could be sent.' };
-const INHERITED: Ending = {
+const RESTORED: Ending = {
   state: 'unknown',
-  reason:
-    'It was queued before the server started. A restored copy cannot show whether it ran, so it is not sent.',
+  reason: 'The data was restored from a copy, which cannot show whether it ran, so it is not sent.',
 };
 const NOT_RUN = {
   expired: EXPIRED,
@@ -23,63 +34,72 @@ const NOT_RUN = {
   'session-ended': { state: 'failed', reason: "The device's session ended just before it could be sent." },
 } satisfies Record<string, Ending>;
 
+interface Parts extends Pick<Foundation, 'data' | 'cluster'> {
+  readonly changes: ChangeFeed;
+  readonly restores: Restores;
+  /** Whether the device that the command was made for still has a working key. */
+  canReach(reader: Reader, command: DeviceCommand): boolean;
+  failed(error: unknown): void;
+}
+
 /** Hands out the commands of this server's devices, each at most once, and records how they end. */
 export class Dispatcher {
-  readonly #parts: Pick<Foundation, 'data' | 'cluster'>;
-  /** By handle, then by id, oldest first. */
-  readonly #open = new Map<string, Map<string, DeviceCommand>>();
-  /** Found queued at the start. The data may be an old copy, taken before they ran. */
-  readonly #inherited = new Set<string>();
+  readonly #parts: Parts;
+  readonly #open: OpenCommands;
   /** Taken by this process, and not yet ended on disk. The value is the ending, once it is known. */
   readonly #taken = new Map<string, Ending | undefined>();
-  readonly #changes: ChangeFeed;
-  readonly #onFailure: (error: unknown) => void;
+  /** Handles whose device may have lost its key since the last sweep. */
+  readonly #unchecked = new Set<string>();
+  readonly #listeners: ((handle: string) => void)[] = [];
 
-  constructor(
-    parts: Pick<Foundation, 'data' | 'cluster'>,
-    changes: ChangeFeed,
-    onFailure: (error: unknown) => void,
-  ) {
-    this.#changes = changes;
+  constructor(parts: Parts) {
     this.#parts = parts;
-    this.#onFailure = onFailure;
-    for (const command of parts.data.all(commandRecords).values()) {
-      if (command.state === 'queued') this.#inherited.add(command.id);
-      this.#index(command, isOpen(command));
-    }
-    changes.follow(changesOf(commandRecords), 'all', ({ before, after }) => {
+    this.#open = new OpenCommands(parts);
+    parts.changes.follow(changesOf(commandRecords), 'all', ({ before, after }) => {
       const command = after ?? before;
-      if (command) this.#index(command, isOpen(after));
+      if (command) this.#open.update(command, after);
+      if (after && !before) this.#announce(after.handle);
     });
+    parts.restores.onRestore(() => this.#endRestored());
   }
 
+  /** Calls `listener` when one of this server's devices has commands that it did not have before. */
   onQueued(listener: (handle: string) => void): void {
-    this.#changes.follow(changesOf(commandRecords), 'all', ({ before, after }) => {
-      if (after && !before) listener(after.handle);
-    });
+    this.#listeners.push(listener);
+  }
+
+  /** Call when a device's key has changed. If it no longer works, the next sweep ends its commands. */
+  recheck(handle: string): void {
+    if (this.#open.byHandle.has(handle)) this.#unchecked.add(handle);
   }
 
   next(handle: string): Outgoing | undefined {
-    const now = Date.now();
-    for (const { id, state, subject, feature, payload, deadline } of this.#open.get(handle)?.values() ?? []) {
-      if (state !== 'queued' || deadline <= now || this.#inherited.has(id) || this.#taken.has(id)) continue;
-      return { id, handle, subject, feature: feature ?? null, payload, deadline };
+    for (const { id, state, subject, feature, payload, deadline, createdAt } of this.#open.of(handle)) {
+      if (state !== 'queued' || this.#taken.has(id)) continue;
+      const left = clock.until(deadline, createdAt);
+      if (left > 0)
+        return { id, handle, subject, feature: feature ?? null, payload, deadline: clock.now() + left };
     }
     return undefined;
   }
 
   /** The command may leave only after this resolves true, so that no crash can lead to a second try. */
-  async markSent({ id, handle }: Outgoing): Promise<boolean> {
-    const { data, cluster } = this.#parts;
+  async markSent(outgoing: Outgoing): Promise<boolean> {
+    const { data, cluster, restores } = this.#parts;
+    const { id, handle } = outgoing;
     this.#taken.set(id, undefined);
     let marked = false;
     try {
-      marked = await data.transact((transaction) => {
+      const found = await data.transact((transaction) => {
         cluster.fence(transaction, partitionOf(handle));
-        if (transaction.get(commandRecords, id)?.state !== 'queued') return false;
-        transaction.write(commandRecords, id, { state: 'sent', sentAt: transaction.now });
-        return true;
+        const command = transaction.get(commandRecords, id);
+        if (command?.state === 'queued')
+          transaction.write(commandRecords, id, { state: 'sent', sentAt: transaction.now });
+        return command;
       });
+      marked = found?.state === 'queued';
+      if (marked) restores.noteMilestone();
+      else this.#open.update(outgoing, found);
       return marked;
     } finally {
       if (!marked) this.#taken.delete(id);
@@ -94,44 +114,64 @@ export class Dispatcher {
     this.#taken.set(id, ending);
     this.#parts.data
       .transact((transaction) => endCommand(transaction, id, ending))
-      .then(() => this.#taken.get(id) === ending && this.#taken.delete(id), this.#onFailure);
+      .then(() => this.#taken.get(id) === ending && this.#taken.delete(id), this.#parts.failed);
   }
 
   /** Ends the commands that nobody will send or hear of again, and stores endings that failed to commit. */
-  async sweep(isActive: (handle: string) => boolean): Promise<void> {
-    const { data, cluster } = this.#parts;
+  async sweep(): Promise<void> {
     for (const [id, ending] of this.#taken) if (ending) this.end(id, ending);
-    const due: [DeviceCommand, Ending][] = [];
-    for (const [handle, commands] of this.#open) {
-      if (!cluster.partitions.has(partitionOf(handle))) continue;
-      for (const command of commands.values()) {
-        const ending = this.#taken.has(command.id) ? undefined : this.#fateOf(command, isActive(handle));
-        if (ending) due.push([command, ending]);
-      }
+    for (const handle of await this.#open.readGained()) this.#announce(handle);
+    const unchecked = new Set(this.#unchecked);
+    this.#unchecked.clear();
+    const doubtful: DeviceCommand[] = [];
+    for (const [handle, commands] of this.#open.byHandle) {
+      for (const command of commands.values())
+        if (!this.#taken.has(command.id) && (unchecked.has(handle) || fateOf(command)))
+          doubtful.push(command);
     }
-    if (due.length === 0) return;
-    await data.transact((transaction) => {
-      for (const [{ id, state }, ending] of due) {
-        if (transaction.get(commandRecords, id)?.state === state) endCommand(transaction, id, ending);
-      }
+    try {
+      await inGroups(doubtful, (command) => this.#endIfDue(command));
+    } catch (error) {
+      for (const handle of unchecked) this.recheck(handle);
+      throw error;
+    }
+  }
+
+  async #endIfDue(known: DeviceCommand): Promise<void> {
+    const { data, cluster, canReach } = this.#parts;
+    const found = await data.transact((transaction) => {
+      cluster.fence(transaction, partitionOf(known.handle));
+      const command = transaction.get(commandRecords, known.id);
+      if (!command || !isOpen(command) || this.#taken.has(command.id)) return command;
+      const isCutOff = command.state === 'queued' && !canReach(transaction, command);
+      const ending = isCutOff ? NO_DEVICE : fateOf(command);
+      if (ending) endCommand(transaction, command.id, ending);
+      return command;
     });
+    if (!isOpen(found)) this.#open.update(known, undefined);
   }
 
-  #fateOf({ id, state, deadline }: DeviceCommand, active: boolean): Ending | undefined {
-    if (state === 'sent') return NO_REPLY;
-    if (this.#inherited.has(id)) return INHERITED;
-    if (!active) return NO_DEVICE;
-    return deadline <= Date.now() ? EXPIRED : undefined;
+  async #endRestored(): Promise<void> {
+    const { data } = this.#parts;
+    for await (const page of data.scan(commandRecords, { index: openByHandle })) {
+      await data.transact((transaction) => {
+        for (const { key, value } of page)
+          if (value.state === 'queued') endCommand(transaction, key, RESTORED);
+      });
+    }
   }
 
-  #index(command: DeviceCommand, open: boolean): void {
-    const commands = this.#open.get(command.handle) ?? new Map<string, DeviceCommand>();
-    if (open) commands.set(command.id, command);
-    else commands.delete(command.id);
-    if (!open) this.#inherited.delete(command.id);
-    if (commands.size > 0) this.#open.set(command.handle, commands);
-    else this.#open.delete(command.handle);
+  #announce(handle: string): void {
+    if (!this.#open.byHandle.has(handle)) return;
+    this.#unchecked.add(handle);
+    for (const listener of this.#listeners) listener(handle);
   }
+}
+
+/** For an open command that this process is not sending. */
+function fateOf({ state, deadline, createdAt }: DeviceCommand): Ending | undefined {
+  if (state === 'sent') return NO_REPLY;
+  return clock.until(deadline, createdAt) <= 0 ? EXPIRED : undefined;
 }
 
 function endingOf(outcome: CommandOutcome): Ending {

@@ -1,5 +1,10 @@
 import type { Json } from '../../base/json/json.ts';
-import { type LargeCollection, largeRecords, type Transaction } from '../../storage/contract/collection.ts';
+import {
+  type Index,
+  type LargeCollection,
+  largeRecords,
+  type Transaction,
+} from '../../storage/contract/collection.ts';
 import type { CommandView } from './schemas.ts';
 
 export interface DeviceCommand extends Readonly<CommandView> {
@@ -15,10 +20,16 @@ export type Ending = Pick<DeviceCommand, 'status' | 'reply' | 'reason'> & {
 
 type CommandChange = { readonly made: DeviceCommand } | Partial<DeviceCommand> | null;
 
+export const openByHandle: Index<DeviceCommand> = {
+  name: 'open',
+  terms: (command) => (isOpen(command) ? [command.handle] : []),
+};
+
 /** In `data`, by command id. */
 export const commandRecords: LargeCollection<DeviceCommand, CommandChange> = {
   name: 'commands',
   large: true,
+  indexes: [openByHandle],
   apply(current, change) {
     if (change === null) return undefined;
     return 'made' in change ? change.made : current && { ...current, ...change };

@@ -12,12 +12,12 @@ import { dealt, expiryOf, type GroupMember, type GroupRecord, groupRecords, seed
 
 /** Knows which seeds each device is due, and deals again when a seed ages or a member's key changes. */
 export class Dealer {
-  readonly #stores: Pick<Foundation, 'data' | 'vault'>;
+  readonly #stores: Pick<Foundation, 'vault'>;
   readonly #changes: ChangeFeed;
   readonly #secrets: Secrets;
   readonly #byHandle = new Map<string, readonly GroupRecord[]>();
 
-  constructor(stores: Pick<Foundation, 'data' | 'vault'>, changes: ChangeFeed, secrets: Secrets) {
+  constructor(stores: Pick<Foundation, 'vault'>, changes: ChangeFeed, secrets: Secrets) {
     this.#changes = changes;
     this.#stores = stores;
     this.#secrets = secrets;
@@ -48,7 +48,10 @@ export class Dealer {
   /** Safe to run on several servers at once: the transaction looks again. */
   async renew(groups: Iterable<GroupRecord> = this.#stores.vault.all(groupRecords).values()): Promise<void> {
     const { vault } = this.#stores;
-    const due = [...groups].filter((group) => this.#isDue(vault, group, clock.now()));
+    const candidates = [...groups];
+    const due = await vault.read((reader) =>
+      candidates.filter((group) => this.#isDue(reader, group, clock.now())),
+    );
     if (due.length === 0) return;
     await vault.transact((transaction) => {
       for (const { name } of due) {
@@ -66,18 +69,18 @@ export class Dealer {
   }
 
   /** Renewing at half-life leaves members the other half for working without the server. */
-  #isDue(vault: Reader, group: GroupRecord, now: number): boolean {
+  #isDue(reader: Reader, group: GroupRecord, now: number): boolean {
     const aged = now >= (group.dealtAt + expiryOf(group)) / 2;
-    return aged || group.members.some((member) => this.#standing(vault, member) !== member);
+    return aged || group.members.some((member) => this.#standing(reader, member) !== member);
   }
 
   /** A revoked device has left. A re-issued one stays, unless it is a new thing under an old id. */
-  #standing(vault: Reader, member: GroupMember): GroupMember | undefined {
-    const device = vault.get(deviceRecords, member.thingId);
+  #standing(reader: Reader, member: GroupMember): GroupMember | undefined {
+    const device = reader.get(deviceRecords, member.thingId);
     if (!isActive(device)) return undefined;
     const current = { ...member, handle: device.handle, keyVersion: device.key.version };
     if (current.handle === member.handle) return current.keyVersion === member.keyVersion ? member : current;
-    const created = findThing(this.#stores.data, member.thingId)?.created ?? Number.POSITIVE_INFINITY;
+    const created = findThing(reader, member.thingId)?.created ?? Number.POSITIVE_INFINITY;
     return created <= member.joinedAt ? current : undefined;
   }
 

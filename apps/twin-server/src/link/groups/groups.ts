@@ -6,17 +6,17 @@ import { record as audit } from '../../core/audit/audit.ts';
 import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import { hasRole, type Principal, requireRole } from '../../core/identity/principal.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
-import type { Guard } from '../../core/twins/guard.ts';
+import { policies } from '../../core/policies/record.ts';
+import { Guard } from '../../core/twins/guard.ts';
 import { things } from '../../core/twins/record.ts';
-import type { Transaction } from '../../storage/contract/collection.ts';
+import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import { dealt, expiryOf, type GroupMember, type GroupRecord, groupRecords, type Undealt } from './record.ts';
 import { DEFAULT_SEED_HOURS, type Group, MAX_MEMBERS, type NewGroup } from './schemas.ts';
 
 const MAX_GROUP_COUNT = 1000;
 
-type Parts = Pick<Foundation, 'data' | 'vault' | 'settings'> & {
-  readonly guard: Guard;
+type Parts = Pick<Foundation, 'vault' | 'settings'> & {
   readonly secrets: Secrets;
 };
 
@@ -28,18 +28,23 @@ export class Groups {
     this.#parts = parts;
   }
 
-  list(principal: Principal, thingId?: string): Group[] {
-    return [...this.#parts.vault.all(groupRecords).values()]
-      .map((group) => this.#view(principal, group))
-      .filter((group) => isVisible(group) && (thingId === undefined || group.members.includes(thingId)))
-      .sort((a, b) => a.name.localeCompare(b.name));
+  list(principal: Principal, thingId?: string): Promise<Group[]> {
+    const { vault } = this.#parts;
+    return vault.read((reader) =>
+      [...vault.all(groupRecords).values()]
+        .map((group) => this.#view(reader, principal, group))
+        .filter((group) => isVisible(group) && (thingId === undefined || group.members.includes(thingId)))
+        .sort((a, b) => a.name.localeCompare(b.name)),
+    );
   }
 
-  get(principal: Principal, name: string): Group {
-    const record = this.#parts.vault.get(groupRecords, name);
-    const group = record && this.#view(principal, record);
-    if (!group || !isVisible(group)) throw notFound(name);
-    return group;
+  get(principal: Principal, name: string): Promise<Group> {
+    return this.#parts.vault.read((reader) => {
+      const record = reader.get(groupRecords, name);
+      const group = record && this.#view(reader, principal, record);
+      if (!group || !isVisible(group)) throw notFound(name);
+      return group;
+    });
   }
 
   create(
@@ -54,6 +59,9 @@ export class Groups {
       if (vault.all(groupRecords).size >= MAX_GROUP_COUNT) {
         throw conflict('limit.reached', `There are ${MAX_GROUP_COUNT} groups already.`);
       }
+      transaction.prefetch(things, members);
+      transaction.prefetch(policies, members);
+      transaction.prefetch(deviceRecords, members);
       audit(transaction, {
         actor: principal.subject,
         action: 'group.create',
@@ -74,7 +82,8 @@ export class Groups {
   join(principal: Principal, name: string, thingId: string): Promise<Group> {
     return this.#parts.vault.transact((transaction) => {
       const group = this.#managed(transaction, principal, name);
-      if (group.members.some((member) => member.thingId === thingId)) return this.#view(principal, group);
+      if (group.members.some((member) => member.thingId === thingId))
+        return this.#view(transaction, principal, group);
       if (group.members.length >= MAX_MEMBERS)
         throw conflict('limit.reached', `A group has at most ${MAX_MEMBERS} members.`);
       const members = [...group.members, this.#admit(transaction, principal, thingId)];
@@ -85,11 +94,15 @@ export class Groups {
 
   /** Whoever controls a device may take it out of any group. */
   leave(principal: Principal, name: string, thingId: string): Promise<Group> {
-    const { data, guard } = this.#parts;
     return this.#parts.vault.transact((transaction) => {
       const found = transaction.get(groupRecords, name);
       const isMember = found?.members.some((member) => member.thingId === thingId);
-      const controls = guard.can(principal, data.get(things, thingId), 'WRITE', 'thing:/');
+      const controls = new Guard(transaction).can(
+        principal,
+        transaction.get(things, thingId),
+        'WRITE',
+        'thing:/',
+      );
       const group = found && isMember && controls ? found : this.#managed(transaction, principal, name);
       if (!isMember)
         throw new ApiError(404, 'groups:member.notfound', `${quote(thingId)} is not in this group.`);
@@ -118,12 +131,13 @@ export class Groups {
   #deal(transaction: Transaction, principal: Principal, group: Undealt): Group {
     const next = dealt(group, transaction, this.#parts.secrets, transaction.now);
     transaction.write(groupRecords, next.name, next);
-    return this.#view(principal, next);
+    return this.#view(transaction, principal, next);
   }
 
   /** A member acts on what the others say and shows them its own state, so adding one takes both rights. */
   #admit(transaction: Transaction, principal: Principal, thingId: string): GroupMember {
-    const { guard, vault } = this.#parts;
+    const { vault } = this.#parts;
+    const guard = new Guard(transaction);
     guard.require(principal, thingId, 'WRITE', 'thing:/');
     guard.require(principal, thingId, 'READ', 'thing:/features');
     const device = transaction.get(deviceRecords, thingId);
@@ -139,7 +153,7 @@ export class Groups {
 
   #managed(transaction: Transaction, principal: Principal, name: string): GroupRecord {
     const record = transaction.get(groupRecords, name);
-    const group = record && this.#view(principal, record);
+    const group = record && this.#view(transaction, principal, record);
     if (!record || !group || !isVisible(group)) throw notFound(name);
     if (group.mayManage) return record;
     throw new ApiError(
@@ -149,15 +163,16 @@ export class Groups {
     );
   }
 
-  #view(principal: Principal, group: GroupRecord): Group {
-    const { data, guard, settings } = this.#parts;
+  #view(reader: Reader, principal: Principal, group: GroupRecord): Group {
+    const { settings } = this.#parts;
+    const guard = new Guard(reader);
     const { name, owner, suite, epoch, dealtAt, seedHours } = group;
     const members = group.members.map(({ thingId }) => thingId);
     return {
       name,
       topic: groupTopic(settings.topicPrefix, group.groupId),
       owner,
-      members: members.filter((thingId) => guard.sees(principal, data.get(things, thingId))),
+      members: members.filter((thingId) => guard.sees(principal, reader.get(things, thingId))),
       memberCount: members.length,
       suite,
       epoch,

@@ -2,6 +2,7 @@ import type { ChangeFeed } from '../../core/changes/feed.ts';
 import { changesOf } from '../../core/changes/kind.ts';
 import { legacyRecords } from '../../core/devices/legacy-record.ts';
 import type { Deletion } from '../../core/twins/deletion.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import type { Binding, BrokerLogin } from '../bindings/binding.ts';
 import type { Addressee } from '../commands/commands.ts';
@@ -28,6 +29,7 @@ export class LegacyBinding implements Binding {
       void transport.resubscribe();
       if (!before) return;
       transport.kick(before.handle);
+      dispatcher.recheck(before.handle);
       devices.dropStatus(key).catch(failed);
     });
   }
@@ -55,7 +57,7 @@ export class LegacyBinding implements Binding {
     );
   }
 
-  addressee(thingId: string): Addressee | undefined {
+  addressee(_reader: Reader, thingId: string): Addressee | undefined {
     const device = this.#devices.byThingId(thingId);
     if (device?.fixedNonce === undefined) return device;
     return {
@@ -64,7 +66,7 @@ export class LegacyBinding implements Binding {
     };
   }
 
-  isActive(handle: string): boolean {
+  isActive(_reader: Reader, _thingId: string, handle: string): boolean {
     return this.#devices.byHandle(handle) !== undefined;
   }
 }

@@ -5,6 +5,7 @@ import { record as audit } from '../../core/audit/audit.ts';
 import type { ChangeFeed } from '../../core/changes/feed.ts';
 import { changesOf } from '../../core/changes/kind.ts';
 import type { BrokerLocator } from '../../core/devices/broker-address.ts';
+import { drawHandle } from '../../core/devices/credentials.ts';
 import {
   eraseLegacyKey,
   type LegacyRecord,
@@ -15,12 +16,13 @@ import { linkStatuses } from '../../core/devices/link-status.ts';
 import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import { hasRole, type Principal, requireRole } from '../../core/identity/principal.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
-import type { Guard } from '../../core/twins/guard.ts';
+import { Guard } from '../../core/twins/guard.ts';
 import { provisionTwin } from '../../core/twins/provision.ts';
 import { things } from '../../core/twins/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
+import { collect } from '../../storage/contract/scan.ts';
 import type { Foundation } from '../../storage/foundation.ts';
-import { legacyNonces, nonceBuckets } from './nonces.ts';
+import { legacyNonces } from './nonces.ts';
 import type { ImportedLegacyDevice, LegacyDevice, NewLegacyDevice } from './schemas.ts';
 
 const MAX_TOPICS = 32;
@@ -40,7 +42,6 @@ const COMMON_WARNING =
 
 type Parts = Pick<Foundation, 'data' | 'vault' | 'settings'> & {
   readonly changes: ChangeFeed;
-  readonly guard: Guard;
   readonly secrets: Secrets;
   readonly brokerAddress: BrokerLocator;
 };
@@ -69,16 +70,22 @@ export class LegacyDevices {
     return this.#parts.vault.get(legacyRecords, thingId);
   }
 
-  list(principal: Principal): LegacyDevice[] {
-    const { data, vault, guard } = this.#parts;
-    const records = [...vault.all(legacyRecords).values()];
-    return records.filter(({ thingId }) => guard.sees(principal, data.get(things, thingId))).map(viewOf);
+  list(principal: Principal): Promise<LegacyDevice[]> {
+    const { data, vault } = this.#parts;
+    return data.read((reader) => {
+      const guard = new Guard(reader);
+      const records = [...vault.all(legacyRecords).values()];
+      return records.filter(({ thingId }) => guard.sees(principal, reader.get(things, thingId))).map(viewOf);
+    });
   }
 
-  get(principal: Principal, thingId: string): LegacyDevice {
+  get(principal: Principal, thingId: string): Promise<LegacyDevice> {
+    return this.#parts.data.read((reader) => this.#view(reader, principal, thingId));
+  }
+
+  #view(reader: Reader, principal: Principal, thingId: string): LegacyDevice {
     const record = this.byThingId(thingId);
-    if (record && this.#parts.guard.sees(principal, this.#parts.data.get(things, thingId)))
-      return viewOf(record);
+    if (record && new Guard(reader).sees(principal, reader.get(things, thingId))) return viewOf(record);
     throw new ApiError(
       404,
       'legacy:device.notfound',
@@ -98,13 +105,13 @@ export class LegacyDevices {
     if (!this.topics.has(topic) && this.topics.size >= MAX_TOPICS) {
       throw invalid(`Legacy devices use ${MAX_TOPICS} topics already.`);
     }
-    refuseTaken(vault, thingId);
     await data.transact((transaction) => {
+      refuseTaken(transaction, thingId);
       provisionTwin(transaction, principal, thingId);
       transaction.write(linkStatuses, thingId, {});
     });
 
-    const handle = randomBytes(8).toString('hex');
+    const handle = drawHandle(thingId);
     const password = randomBytes(16).toString('base64url');
     const key = secrets.wrap(legacyKeyPurpose(handle), Buffer.from(request.key, 'hex'));
     const passwordHash = hashOf(password).toString('hex');
@@ -132,27 +139,28 @@ export class LegacyDevices {
   }
 
   async remove(principal: Principal, thingId: string): Promise<void> {
-    const { vault, guard } = this.#parts;
-    this.get(principal, thingId);
-    guard.require(principal, thingId, 'WRITE', 'thing:/');
-    await vault.transact((transaction) => eraseLegacyKey(transaction, principal.subject, thingId));
+    await this.#parts.vault.transact((transaction) => {
+      this.#view(transaction, principal, thingId);
+      new Guard(transaction).require(principal, thingId, 'WRITE', 'thing:/');
+      eraseLegacyKey(transaction, principal.subject, thingId);
+    });
   }
 
   /** For a thing that is being deleted. */
   async forget(actor: string, thingId: string): Promise<void> {
     const { vault } = this.#parts;
-    if (!this.byThingId(thingId) && nonceBuckets(vault, thingId).length === 0) return;
+    const buckets = await collect(vault, legacyNonces, { prefix: `${thingId}/` });
+    if (!this.byThingId(thingId) && buckets.length === 0) return;
     await vault.transact((transaction) => {
       eraseLegacyKey(transaction, actor, thingId);
-      for (const bucket of nonceBuckets(transaction, thingId)) transaction.write(legacyNonces, bucket, null);
+      for (const { key } of buckets) transaction.write(legacyNonces, key, null);
     });
   }
 
   /** After its key is erased. Without a link status the thing shows as having no device. */
   dropStatus(thingId: string): Promise<void> {
-    const { data, vault } = this.#parts;
-    return data.transact((transaction) => {
-      const hasDevice = vault.get(legacyRecords, thingId) ?? vault.get(deviceRecords, thingId);
+    return this.#parts.data.transact((transaction) => {
+      const hasDevice = transaction.get(legacyRecords, thingId) ?? transaction.get(deviceRecords, thingId);
       if (!hasDevice && transaction.get(linkStatuses, thingId))
         transaction.write(linkStatuses, thingId, null);
     });

@@ -116,8 +116,8 @@ export class LegacyGateway {
   async #isFresh(device: LegacyRecord, { key }: LegacyKey, nonce: Buffer): Promise<boolean> {
     const { vault, events } = this.#parts;
     const spent = markOf(device.thingId, key, nonce);
-    const fresh =
-      !isSpent(vault, spent) && (await vault.transact((transaction) => spend(transaction, spent)));
+    const isKnown = await vault.read((reader) => isSpent(reader, spent));
+    const fresh = !isKnown && (await vault.transact((transaction) => spend(transaction, spent)));
     const now = performance.now();
     for (const [mark, at] of this.#recent) {
       if (now - at <= DUPLICATE_MS) break;

@@ -1,7 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { LargeCollection, Reader, Transaction } from '../../storage/contract/collection.ts';
 
-const BUCKETS = 256;
 const MARKS_PER_BUCKET = 1024;
 /** Eight bytes in base64url. */
 const MARK_LENGTH = 11;
@@ -38,9 +37,4 @@ export function spend(transaction: Transaction, nonce: NonceMark): boolean {
   if (isSpent(transaction, nonce)) return false;
   transaction.write(legacyNonces, nonce.bucket, nonce.mark);
   return true;
-}
-
-export function nonceBuckets(vault: Reader, thingId: string): string[] {
-  const all = Array.from({ length: BUCKETS }, (_, index) => `${thingId}/${index}`);
-  return all.filter((bucket) => vault.get(legacyNonces, bucket) !== undefined);
 }

@@ -9,7 +9,7 @@ import { mailboxOf } from '../../core/signals/address.ts';
 import type { Signal } from '../../core/signals/signal.ts';
 import { checkCondition, conditionOf } from '../../core/twins/conditions.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
-import type { Guard } from '../../core/twins/guard.ts';
+import { Guard, type RightsOf } from '../../core/twins/guard.ts';
 import { findThing, type LiveThing } from '../../core/twins/record.ts';
 import type { Channel } from '../../storage/contract/cluster.ts';
 import type { Foundation } from '../../storage/foundation.ts';
@@ -42,9 +42,9 @@ export interface Broadcast {
   readonly exchange?: Exchange;
 }
 
-/** Must not throw. `record` is for checking what the listener may see. */
-type Listener = (broadcast: Broadcast, record: LiveThing) => void;
-type Parts = Pick<Foundation, 'data' | 'cluster'> & { guard: Guard; commands: Commands };
+/** Must not throw. `rightsOf` says what the listener may see. */
+type Listener = (broadcast: Broadcast, record: LiveThing, rightsOf: RightsOf) => void;
+type Parts = Pick<Foundation, 'data' | 'cluster'> & { commands: Commands; failed(error: unknown): void };
 
 const SIGNALS: Channel<Broadcast> = { name: 'live-signals-v1' };
 const ACCEPTED: Reply = { status: 202, headers: {}, unanswered: true };
@@ -59,13 +59,15 @@ export class LiveChannel {
   readonly exchanges: Exchanges;
   readonly #parts: Parts;
   readonly #listeners = new Set<Listener>();
+  /** Each signal waits for the one before, whose thing may have to be loaded. */
+  #told: Promise<void> = Promise.resolve();
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.exchanges = new Exchanges(parts.cluster);
     parts.cluster.subscribe(SIGNALS, (broadcast) => {
-      const record = findThing(parts.data, broadcast.signal.thingId);
-      if (record !== undefined) for (const listener of this.#listeners) listener(broadcast, record);
+      if (this.#listeners.size > 0)
+        this.#told = this.#told.then(() => this.#tell(broadcast)).catch(parts.failed);
     });
   }
 
@@ -76,18 +78,21 @@ export class LiveChannel {
 
   /** Resolves with the answer, or with a 202 if none was asked for. */
   async send(sender: Sender, given: Signal): Promise<Reply> {
-    const { data, guard, commands } = this.#parts;
+    const { data, commands } = this.#parts;
     const { principal, origin } = sender;
     const expectation = expectationFor(given);
-    const record = findThing(data, given.thingId);
-    if (record === undefined) throw thingNotFound(given.thingId);
-    const rights = guard.rights(principal, record);
-    checkMaySend(principal, rights, record, given);
-    checkCondition(conditionOf(asTexts(given.headers), rights.readThing), record);
+    const hasDevice = await data.read((reader) => {
+      const record = findThing(reader, given.thingId);
+      if (record === undefined) throw thingNotFound(given.thingId);
+      const rights = new Guard(reader).rights(principal, record);
+      checkMaySend(principal, rights, record, given);
+      checkCondition(conditionOf(asTexts(given.headers), rights.readThing), record);
+      return commands.reaches(reader, given.thingId);
+    });
     const signal = { ...given, headers: headersFor(given, principal, expectation) };
 
     const isForInbox = signal.criterion === 'messages' && mailboxOf(signal.path)?.box === 'inbox';
-    if (isForInbox && !isClaim(signal) && commands.reaches(signal.thingId)) {
+    if (isForInbox && !isClaim(signal) && hasDevice) {
       return this.#sendToDevice(sender, signal, expectation);
     }
     if (expectation.responseRequired) this.exchanges.checkRoom(principal.name);
@@ -95,6 +100,14 @@ export class LiveChannel {
     if (expectation.responseRequired) return this.#ask(sender, signal, expectation.timeoutMs);
     this.#parts.cluster.publish(SIGNALS, { signal, origin });
     return ACCEPTED;
+  }
+
+  async #tell(broadcast: Broadcast): Promise<void> {
+    const found = await this.#parts.data.read((reader) => {
+      const record = findThing(reader, broadcast.signal.thingId);
+      return record && { record, rightsOf: new Guard(reader).rightsOfAnyone(record) };
+    });
+    if (found) for (const listener of this.#listeners) listener(broadcast, found.record, found.rightsOf);
   }
 
   async #sendToDevice(sender: Sender, signal: Signal, expectation: Expectation): Promise<Reply> {
@@ -113,16 +126,17 @@ export class LiveChannel {
   }
 
   async #ask({ principal, gone, origin }: Sender, signal: Signal, timeoutMs: number): Promise<Reply> {
-    const { data, guard, cluster } = this.#parts;
+    const { data, cluster } = this.#parts;
     const reply = await this.exchanges.ask(principal.name, timeoutMs, gone, (exchange) =>
       cluster.publish(SIGNALS, { signal, origin, exchange }),
     );
     if (reply === undefined) throw timedOut(timeoutMs, NOBODY_ANSWERED);
     if (signal.criterion === 'messages' || reply.value === undefined || reply.status >= 400) return reply;
-    return {
+    const { value } = reply;
+    return data.read((reader) => ({
       ...reply,
-      value: guard.view(principal, findThing(data, signal.thingId), signal.path, reply.value),
-    };
+      value: new Guard(reader).view(principal, findThing(reader, signal.thingId), signal.path, value),
+    }));
   }
 
   #audit({ subject }: Principal, { thingId, criterion, action, path }: Signal): Promise<void> {

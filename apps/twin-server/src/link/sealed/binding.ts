@@ -9,50 +9,51 @@ import {
   upFilter,
   upTopic,
 } from '@twinseal/envelope';
-import { sameJson } from '../../base/json/merge.ts';
-import type { ChangeFeed } from '../../core/changes/feed.ts';
-import { desiredOf } from '../../core/devices/desired.ts';
 import type { Device } from '../../core/devices/device.ts';
-import { thingEdits } from '../../core/twins/changes.ts';
+import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import { PARTITION_COUNT } from '../../storage/contract/cluster.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import type { Binding, BrokerLogin } from '../bindings/binding.ts';
 import type { Addressee } from '../commands/commands.ts';
 import type { Outgoing } from '../commands/dispatcher.ts';
 import { type HostParts, LinkHost } from './host.ts';
+import { WaitingFrames } from './waiting-frames.ts';
 
+const REVOKED = 'The device is revoked.';
 const TICK_MS = 250;
 
-type Parts = HostParts &
-  Pick<Foundation, 'settings' | 'cluster' | 'lifecycle'> & { readonly changes: ChangeFeed };
+type Parts = HostParts & Pick<Foundation, 'settings' | 'cluster' | 'lifecycle'>;
 
 /** Twinseal's own format. It feeds the envelope's server end with frames, and with the changes that devices must hear of. */
 export class SealedBinding implements Binding {
   readonly #end: ServerEnd<Device, Outgoing>;
   readonly #parts: Parts;
   readonly #prefix: string;
+  readonly #waiting = new WaitingFrames();
 
   constructor(parts: Parts) {
-    const { changes, cluster, lifecycle, registry, dispatcher, dealer, transport } = parts;
+    const { cluster, lifecycle, residents, dispatcher, dealer, transport } = parts;
     const end = new ServerEnd(new LinkHost(parts));
     this.#end = end;
     this.#parts = parts;
     this.#prefix = parts.settings.topicPrefix;
 
     cluster.onHandover((gained, lost) => end.resetPartitions(new Set([...gained, ...lost])));
-    registry.onChange((handle) => {
+    residents.onKeyChange((handle) => {
       end.refresh(handle);
-      if (!this.isActive(handle)) transport.kick(handle);
+      dispatcher.recheck(handle);
+      if (residents.byHandle(handle)?.device.revoked !== false) transport.kick(handle);
     });
+    residents.onDesiredChange((handle) => end.desiredChanged(handle));
     dispatcher.onQueued((handle) => end.refresh(handle));
     dealer.onDealt((handle) => end.groupsChanged(handle));
-    changes.follow(thingEdits, 'all', ({ key, before, after }) => {
-      const device = registry.byThingId(key);
-      if (device && !sameJson(desiredOf(before?.thing), desiredOf(after?.thing)))
-        end.desiredChanged(device.handle);
-    });
     lifecycle.add({ stop: () => end.close() });
     lifecycle.every(TICK_MS, () => end.tick());
+  }
+
+  get busy(): boolean {
+    return this.#waiting.busy;
   }
 
   get sessionCount(): number {
@@ -66,7 +67,7 @@ export class SealedBinding implements Binding {
 
   /** The thing's device, if it has a session on this server and announced the bit `ability`. */
   peer(thingId: string, ability: number): Peer<Device> | undefined {
-    const device = this.#parts.registry.byThingId(thingId);
+    const device = this.#parts.residents.byThingId(thingId)?.device;
     return device && this.#end.peer(device.handle, ability);
   }
 
@@ -77,11 +78,12 @@ export class SealedBinding implements Binding {
   }
 
   receive(topic: string, payload: Uint8Array): boolean {
-    const { cluster, tap } = this.#parts;
+    const { cluster, residents, failed } = this.#parts;
     const handle = handleOfUpTopic(this.#prefix, topic);
     if (handle === undefined) return false;
-    if (cluster.partitions.has(partitionOf(handle)))
-      tap.received(handle, payload, this.#end.receive(handle, payload));
+    if (!cluster.partitions.has(partitionOf(handle))) return true;
+    if (residents.byHandle(handle) && !this.#waiting.has(handle)) this.#open(handle, payload);
+    else if (this.#waiting.add(handle, payload)) this.#openOnceLoaded(handle).catch(failed);
     return true;
   }
 
@@ -89,10 +91,15 @@ export class SealedBinding implements Binding {
     this.#end.brokerReconnected();
   }
 
+  async load(handle: string): Promise<void> {
+    const { residents } = this.#parts;
+    if (!residents.byHandle(handle)) await residents.load(handle);
+  }
+
   /** A device reaches its own topics and those of its groups. */
   login(handle: string): BrokerLogin | undefined {
-    const { registry, dealer } = this.#parts;
-    const device = registry.byHandle(handle);
+    const { residents, dealer } = this.#parts;
+    const device = residents.byHandle(handle)?.device;
     if (!device) return undefined;
     const prefix = this.#prefix;
     const uplink = upTopic(prefix, handle);
@@ -111,12 +118,29 @@ export class SealedBinding implements Binding {
     };
   }
 
-  addressee(thingId: string): Addressee | undefined {
-    const device = this.#parts.registry.byThingId(thingId);
-    return device?.revoked ? { handle: device.handle, refusal: 'The device is revoked.' } : device;
+  addressee(reader: Reader, thingId: string): Addressee | undefined {
+    const record = reader.get(deviceRecords, thingId);
+    return record && { handle: record.handle, refusal: record.revocation && REVOKED };
   }
 
-  isActive(handle: string): boolean {
-    return this.#parts.registry.byHandle(handle)?.revoked === false;
+  isActive(reader: Reader, thingId: string, handle: string): boolean {
+    const record = reader.get(deviceRecords, thingId);
+    return isActive(record) && record.handle === handle;
+  }
+
+  #open(handle: string, frame: Uint8Array): void {
+    this.#parts.tap.received(handle, frame, this.#end.receive(handle, frame));
+  }
+
+  async #openOnceLoaded(handle: string): Promise<void> {
+    const { residents, cluster } = this.#parts;
+    try {
+      await residents.load(handle);
+    } catch (error) {
+      this.#waiting.take(handle);
+      throw error;
+    }
+    for (const frame of this.#waiting.take(handle))
+      if (cluster.partitions.has(partitionOf(handle))) this.#open(handle, frame);
   }
 }

@@ -16,10 +16,11 @@ import { downTopic } from '@twinseal/envelope';
 import type { JsonObject } from '../../base/json/json.ts';
 import type { Settings } from '../../base/settings/settings.ts';
 import { clock } from '../../base/time/clock.ts';
-import { desiredDigest, desiredOf } from '../../core/devices/desired.ts';
+import { desiredDigest } from '../../core/devices/desired.ts';
 import type { Device } from '../../core/devices/device.ts';
 import { type LinkStatus, linkStatuses } from '../../core/devices/link-status.ts';
 import type { Registry } from '../../core/devices/registry.ts';
+import type { Residents } from '../../core/devices/residents.ts';
 import type { SecurityEvents } from '../../core/events/events.ts';
 import { touchThing } from '../../core/twins/readings.ts';
 import { findThing } from '../../core/twins/record.ts';
@@ -34,6 +35,7 @@ import type { Tap } from './tap.ts';
 export interface HostParts {
   readonly data: Store;
   readonly registry: Registry;
+  readonly residents: Residents;
   readonly events: SecurityEvents;
   readonly intake: Intake;
   readonly dispatcher: Dispatcher;
@@ -67,7 +69,7 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   device(handle: string): Device | undefined {
-    return this.#parts.registry.byHandle(handle);
+    return this.#parts.residents.byHandle(handle)?.device;
   }
 
   publish(handle: string, frame: Uint8Array, message?: Downlink): void {
@@ -108,7 +110,7 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   knownDigest(device: Device): string | undefined {
-    return this.#parts.data.get(linkStatuses, device.thingId)?.digest;
+    return this.#parts.residents.byHandle(device.handle)?.digest;
   }
 
   declared(device: Device, digest: string, declarations: Declaration[]): void {
@@ -116,7 +118,7 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   desired(device: Device): JsonObject {
-    const desired = desiredOf(findThing(this.#parts.data, device.thingId)?.thing);
+    const desired = this.#parts.residents.byHandle(device.handle)?.desired ?? {};
     this.#desiredSent.set(device.handle, desiredDigest(desired));
     return desired;
   }

@@ -18,6 +18,8 @@ export interface Found<Value> {
 export interface ScanQuery<Value> {
   readonly index?: Index<Value>;
   readonly equals?: string;
+  /** Any of these, in place of the other bounds. */
+  readonly among?: readonly string[];
   readonly prefix?: string;
   /** Both inclusive. */
   readonly from?: string;
@@ -52,4 +54,14 @@ export async function collect<Value, Change>(
   const found: Found<Value>[] = [];
   for await (const page of store.scan(collection, query)) found.push(...page);
   return found;
+}
+
+/** Up to `pageSize` entries, for work that is done a portion at a time. */
+export async function firstPage<Value, Change>(
+  store: Pick<Store, 'scan'>,
+  collection: Collection<Value, Change>,
+  query: ScanQuery<Value>,
+): Promise<Found<Value>[]> {
+  for await (const page of store.scan(collection, query)) return page;
+  return [];
 }

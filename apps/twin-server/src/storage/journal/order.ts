@@ -32,6 +32,7 @@ export class Order<Value, Change> {
   }
 
   async *pages(query: ScanQuery<Value>): AsyncGenerator<Found<Value>[]> {
+    if (query.among) return yield* this.#among(query.among, query);
     const { index, after, pageSize = DEFAULT_PAGE_SIZE } = query;
     const { lowest, highest, prefix } = boundsOf(this.#collection, query);
     const partitions = query.partitions?.size === PARTITION_COUNT ? undefined : query.partitions;
@@ -56,6 +57,19 @@ export class Order<Value, Change> {
       if (isLast) return;
       first = `${texts.at(-1)}\0`;
     }
+  }
+
+  async *#among(wanted: readonly string[], query: ScanQuery<Value>): AsyncGenerator<Found<Value>[]> {
+    const page: Found<Value>[] = [];
+    const pageSize = query.pageSize ?? DEFAULT_PAGE_SIZE;
+    for (const equals of [...new Set(wanted)].sort()) {
+      // Most have one entry, which a short page finds at less cost.
+      for await (const found of this.pages({ ...query, among: undefined, equals, pageSize: 16 })) {
+        page.push(...found);
+        while (page.length >= pageSize) yield page.splice(0, pageSize);
+      }
+    }
+    if (page.length > 0) yield page;
   }
 
   #sorted(index: Index<Value> | undefined): SortedTexts {

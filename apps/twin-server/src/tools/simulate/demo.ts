@@ -1,8 +1,10 @@
 import { record as audit } from '../../core/audit/audit.ts';
 import type { Device } from '../../core/devices/device.ts';
+import { deviceRecords } from '../../core/devices/record.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Needs } from '../../features/feature.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
 import type { Kind } from './kinds.ts';
 import type { DemoStatus } from './schemas.ts';
 import type { SimulatedDevice } from './simulated-device.ts';
@@ -51,14 +53,15 @@ export class DemoFleet {
     this.#parts = parts;
   }
 
-  get status(): DemoStatus {
-    const count = DEVICES.filter(({ thingId }) => this.#isOurs(thingId)).length;
+  async status(): Promise<DemoStatus> {
+    const count = (await this.#ours()).length;
     return { running: count > 0, count };
   }
 
   create(actor: string = OWNER.subject): Promise<DemoStatus> {
     return this.#inTurn(async () => {
-      const missing = DEVICES.filter(({ thingId }) => !this.#isOurs(thingId));
+      const ours = await this.#ours();
+      const missing = DEVICES.filter((device) => !ours.includes(device));
       if (missing.length === 0) return;
       await this.#parts.enrolment.register(
         OWNER,
@@ -71,8 +74,8 @@ export class DemoFleet {
   remove(actor: string): Promise<DemoStatus> {
     return this.#inTurn(async () => {
       await this.#keepOnly([]);
-      const ours = DEVICES.map(({ thingId }) => thingId).filter((thingId) => this.#isOurs(thingId));
-      await Promise.all(ours.map((thingId) => this.#parts.deletion.remove(thingId, actor)));
+      const ours = await this.#ours();
+      await Promise.all(ours.map(({ thingId }) => this.#parts.deletion.remove(thingId, actor)));
       await this.#parts.data.transact((transaction) => audit(transaction, { actor, action: 'demo.remove' }));
     });
   }
@@ -90,18 +93,20 @@ export class DemoFleet {
   #inTurn(change: () => Promise<void>): Promise<DemoStatus> {
     const done = this.#changes.then(async () => {
       await change();
-      await this.#keepOnly(this.#parts.cluster.leads && !this.#isStopped ? DEVICES : []);
-      return this.status;
+      const ours = this.#isStopped ? [] : await this.#ours();
+      await this.#keepOnly(this.#parts.cluster.leads ? ours : []);
+      return { running: ours.length > 0, count: ours.length };
     });
     this.#changes = done.catch(() => undefined);
     return done;
   }
 
   async #keepOnly(devices: typeof DEVICES): Promise<void> {
-    const wanted = devices.flatMap(({ thingId, kind }) => {
-      const device = this.#parts.registry.byThingId(thingId);
-      return device && !device.revoked && this.#isOurs(thingId) ? [{ device, kind }] : [];
-    });
+    const wanted: { device: Device; kind: Kind }[] = [];
+    for (const { thingId, kind } of devices) {
+      const device = await this.#parts.registry.find(thingId);
+      if (device && !device.revoked) wanted.push({ device, kind });
+    }
     for (const [handle, simulated] of this.#running) {
       if (wanted.some(({ device }) => device.handle === handle)) continue;
       this.#running.delete(handle);
@@ -123,10 +128,13 @@ export class DemoFleet {
     this.#running.set(device.handle, simulated);
   }
 
-  #isOurs(thingId: string): boolean {
-    const { registry, data } = this.#parts;
-    const record = registry.byThingId(thingId)?.record;
-    const twin = findThing(data, thingId);
-    return record?.owner === OWNER.subject && twin !== undefined && twin.created <= record.issuedAt;
+  #ours(): Promise<(typeof DEVICES)[number][]> {
+    return this.#parts.data.read((reader) => DEVICES.filter(({ thingId }) => isOurs(reader, thingId)));
   }
+}
+
+function isOurs(reader: Reader, thingId: string): boolean {
+  const record = reader.get(deviceRecords, thingId);
+  if (record?.owner !== OWNER.subject) return false;
+  return (findThing(reader, thingId)?.created ?? Number.POSITIVE_INFINITY) <= record.issuedAt;
 }

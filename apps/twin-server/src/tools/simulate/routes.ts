@@ -22,7 +22,7 @@ function fleetOperator({ subject, subjects, role }: Principal): string {
 }
 
 export function addDemoRoutes(app: App, demo: DemoFleet): void {
-  app.get(PATH, { schema: described('Whether the simulated demo fleet is there') }, () => demo.status);
+  app.get(PATH, { schema: described('Whether the simulated demo fleet is there') }, () => demo.status());
   app.post(PATH, { config, schema: described('Start the demo fleet') }, ({ principal }) =>
     demo.create(fleetOperator(principal)),
   );

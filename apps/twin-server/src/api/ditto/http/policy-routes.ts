@@ -9,7 +9,7 @@ import { missingBody } from '../../../core/entities/command.ts';
 import type { Policies } from '../../../core/policies/policies.ts';
 import { POLICY_RESOURCES } from '../../../core/policies/resources.ts';
 import { checkPermissions } from '../../../core/twins/permission-checks.ts';
-import type { Reader } from '../../../storage/contract/collection.ts';
+import type { Store } from '../../../storage/contract/collection.ts';
 import { describe } from './describe.ts';
 import { addResourceRoutes, type Family, refuseOtherMethods, runCommand } from './http.ts';
 import { PermissionChecks, POLICY_PARTS, Policy, WhoAmI } from './policy-schemas.ts';
@@ -19,7 +19,7 @@ const POLICIES = '/api/2/policies';
 const tags = ['policies'];
 const config = { rawBody: true };
 
-export function addPolicyRoutes(app: App, data: Reader, policies: Policies): void {
+export function addPolicyRoutes(app: App, data: Store, policies: Policies): void {
   const family: Family = {
     url: `${POLICIES}/:policyId`,
     resources: POLICY_RESOURCES,
@@ -93,7 +93,7 @@ export function addPolicyRoutes(app: App, data: Reader, policies: Policies): voi
   app.post('/api/2/checkPermissions', { schema: checks, config }, (request) => {
     const body = jsonOf(request);
     if (body === undefined) throw missingBody();
-    return checkPermissions(data, request.principal, body);
+    return data.read((reader) => checkPermissions(reader, request.principal, body));
   });
   refuseOtherMethods(app, '/api/2/checkPermissions', ['POST']);
 }

@@ -4,11 +4,11 @@ import type { App } from '../../../base/http/app.ts';
 import { invalidHeader } from '../../../core/entities/headers.ts';
 import { mailboxOf } from '../../../core/signals/address.ts';
 import { checkCondition, conditionOf } from '../../../core/twins/conditions.ts';
-import type { Guard } from '../../../core/twins/guard.ts';
+import { Guard } from '../../../core/twins/guard.ts';
 import { findThing } from '../../../core/twins/record.ts';
 import { thingResource } from '../../../core/twins/resources.ts';
 import type { LiveChannel } from '../../../link/live/live.ts';
-import type { Reader } from '../../../storage/contract/collection.ts';
+import type { Reader, Store } from '../../../storage/contract/collection.ts';
 import { jsonOf, partsOf } from '../http/request.ts';
 import { isAboutThings, parametersOf, targetOf } from '../http/target.ts';
 import { headersOf, relay } from './http.ts';
@@ -18,8 +18,7 @@ const CONDITION = 'live-channel-condition';
 const STRATEGY = 'live-channel-timeout-strategy';
 
 interface Parts {
-  readonly data: Reader;
-  readonly guard: Guard;
+  readonly data: Store;
   readonly live: LiveChannel;
 }
 
@@ -39,10 +38,16 @@ function choice(request: FastifyRequest, name: string, usual: string, other: str
 }
 
 /** With `channel=live`, a request on a thing goes to a WebSocket client instead of to the twin. */
-export function addLiveCommands(app: App, { data, guard, live }: Parts): void {
+export function addLiveCommands(app: App, { data, live }: Parts): void {
   /** A read may leave the choice of channel to a condition on the twin. */
-  function conditionHolds({ request }: FastifyReply, thingId: string, condition: string): boolean {
-    const record = findThing(data, thingId);
+  function conditionHolds(
+    reader: Reader,
+    { request }: FastifyReply,
+    thingId: string,
+    condition: string,
+  ): boolean {
+    const guard = new Guard(reader);
+    const record = findThing(reader, thingId);
     if (!guard.sees(request.principal, record)) return false;
     const filter = conditionOf({ condition }, guard.rights(request.principal, record).readThing);
     try {
@@ -64,7 +69,7 @@ export function addLiveCommands(app: App, { data, guard, live }: Parts): void {
     const fallsBack = choice(request, STRATEGY, 'fail', 'use-twin') === 'use-twin' && isRead;
     const condition = setting(request, CONDITION);
     if (condition !== undefined && isRead) {
-      const holds = conditionHolds(reply, thingId, condition);
+      const holds = await data.read((reader) => conditionHolds(reader, reply, thingId, condition));
       reply.header(`${CONDITION}-matched`, String(holds));
       isLive ||= holds;
     }

@@ -6,7 +6,6 @@ import { formatPointer } from '../../../base/json/pointer.ts';
 import { CLAIM, checkSubject, type Mailbox, messagePath } from '../../../core/signals/address.ts';
 import type { Connections } from '../../../core/streams/connections.ts';
 import { EventStream, textFrame, wantsEventStream } from '../../../core/streams/sse.ts';
-import type { Guard } from '../../../core/twins/guard.ts';
 import type { LiveChannel } from '../../../link/live/live.ts';
 import { bytesOf, payloadFrom } from '../../../link/live/payload.ts';
 import { asHeardWith } from '../../../link/live/permission.ts';
@@ -16,7 +15,6 @@ import { MessagePayload, MessageQuery } from './schemas.ts';
 type MailRequest = FastifyRequest<{ Params: { thingId: string; featureId?: string; '*'?: string } }>;
 
 interface Parts {
-  readonly guard: Guard;
   readonly live: LiveChannel;
   readonly connections: Connections;
 }
@@ -24,7 +22,7 @@ interface Parts {
 const THING = '/api/2/things/:thingId';
 const tags = ['messages'];
 
-export function addMessageRoutes(app: App, { guard, live, connections }: Parts): void {
+export function addMessageRoutes(app: App, { live, connections }: Parts): void {
   function send(
     request: MailRequest,
     reply: FastifyReply,
@@ -61,11 +59,11 @@ export function addMessageRoutes(app: App, { guard, live, connections }: Parts):
     const thingId = checkThingId(request.params.thingId);
     const prefix = `${formatPointer(messagePath({ featureId, box }, ''))}/`;
     const stream = new EventStream(connections, reply);
-    const stop = live.listen(({ signal }, record) => {
+    const stop = live.listen(({ signal }, _record, rightsOf) => {
       if (signal.thingId !== thingId || signal.criterion !== 'messages') return;
       if (!formatPointer(signal.path).startsWith(prefix) || (subject !== '' && signal.action !== subject))
         return;
-      if (!asHeardWith(guard.rights(request.principal, record), signal)) return;
+      if (!asHeardWith(rightsOf(request.principal), signal)) return;
       const text = bytesOf(signal.value, signal.headers['content-type']).toString();
       stream.send(textFrame(text, { event: signal.action }));
     });

@@ -2,9 +2,7 @@ import type { Path } from '../../../base/json/pointer.ts';
 import type { ChangeFeed } from '../../../core/changes/feed.ts';
 import type { Actor } from '../../../core/entities/actor.ts';
 import type { EventStream } from '../../../core/streams/sse.ts';
-import { thingEvents } from '../../../core/twins/changes.ts';
-import type { ThingEvent } from '../../../core/twins/events.ts';
-import type { Guard } from '../../../core/twins/guard.ts';
+import { type GuardedEvent, guardedEvents } from '../../../core/twins/changes.ts';
 import { EventView } from './view.ts';
 
 export interface ChangeQuery {
@@ -22,12 +20,10 @@ interface Audience {
 /** The SSE readers of changes. Those who asked the same question share the work of answering it. */
 export class Audiences {
   readonly #changes: ChangeFeed;
-  readonly #guard: Guard;
   readonly #byQuery = new Map<string, Audience>();
 
-  constructor(changes: ChangeFeed, guard: Guard) {
+  constructor(changes: ChangeFeed) {
     this.#changes = changes;
-    this.#guard = guard;
   }
 
   /** Calls `open` only if the query is sound, so that a bad one still gets a plain HTTP error. */
@@ -50,19 +46,19 @@ export class Audiences {
 
   #gather(thingIds: readonly string[], view: EventView): Audience {
     const readers = new Map<EventStream, Actor>();
-    const deliver = (event: ThingEvent): void => this.#deliver(event, view, readers);
+    const deliver = (event: GuardedEvent): void => this.#deliver(event, view, readers);
     return {
       readers,
-      stop: this.#changes.follow(thingEvents, thingIds.length > 0 ? thingIds : 'all', deliver),
+      stop: this.#changes.follow(guardedEvents, thingIds.length > 0 ? thingIds : 'all', deliver),
     };
   }
 
-  #deliver(event: ThingEvent, view: EventView, readers: Map<EventStream, Actor>): void {
+  #deliver({ event, rightsOf }: GuardedEvent, view: EventView, readers: Map<EventStream, Actor>): void {
     if (!view.covers(event.thingId)) return;
     let whole: string | undefined;
     for (const [stream, actor] of readers) {
       try {
-        const scope = this.#guard.rights(actor, event.record).readThing;
+        const scope = rightsOf(actor).readThing;
         if (scope.all) {
           whole ??= view.frame(event, scope);
           stream.send(whole);

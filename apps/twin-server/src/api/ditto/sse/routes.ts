@@ -20,7 +20,7 @@ interface Parts {
 
 /** Any GET of things, of one thing or of a part of one is a stream of its changes if `Accept` says so. */
 export function addChangeStreams(app: App, parts: Parts): void {
-  const audiences = new Audiences(parts.changes, parts.guard);
+  const audiences = new Audiences(parts.changes);
 
   async function streamChanges(reply: FastifyReply): Promise<void> {
     const { request } = reply;

@@ -2,6 +2,7 @@ import { checkThingId } from '../../../base/ids/ids.ts';
 import { formatPointer } from '../../../base/json/pointer.ts';
 import { checkSubject, mailboxOf, messagePath } from '../../../core/signals/address.ts';
 import type { Signal } from '../../../core/signals/signal.ts';
+import { Guard } from '../../../core/twins/guard.ts';
 import { findThing } from '../../../core/twins/record.ts';
 import type { Exchange } from '../../../link/live/exchanges.ts';
 import { passedOn, textOf } from '../../../link/live/headers.ts';
@@ -70,15 +71,17 @@ export class LiveSignals {
   }
 
   /** As in Ditto, an answer that nobody waits for is dropped in silence. So is a viewer's. */
-  answer(envelope: Envelope, status: number): void {
-    const { live, data, guard } = this.#services;
+  async answer(envelope: Envelope, status: number): Promise<void> {
+    const { live, data } = this.#services;
     const { topic, headers, value } = envelope;
     const key = keyOf(topic.id, envelope);
     const question = this.#questions.get(key);
     if (question === undefined || this.#client.principal.role === 'viewer') return;
     checkPayloadSize(bytesOf(value, headers['content-type']));
     this.#questions.delete(key);
-    const rights = guard.rights(this.#client.principal, findThing(data, topic.id));
+    const rights = await data.read((reader) =>
+      new Guard(reader).rights(this.#client.principal, findThing(reader, topic.id)),
+    );
     if (asHeardWith(rights, question.signal) === undefined) return;
     live.exchanges.answer(question.exchangeId, { status, headers: passedOn(headers), value });
   }

@@ -42,7 +42,9 @@ export function serve(services: Services, client: Client): void {
       const envelope = readEnvelope(frame, headers);
       topic = envelope.topic;
       if (envelope.status !== undefined) {
-        liveSignals.answer(envelope, envelope.status);
+        liveSignals
+          .answer(envelope, envelope.status)
+          .catch((error) => refuse(error, topic, answerHeaders(headers, client.principal.subject)));
         return;
       }
       if (topic.criterion === 'commands') checkCommand(envelope);

@@ -7,8 +7,9 @@ import { Selection, withExtra } from '../../../core/signals/selection.ts';
 import { asThing, changeOf, type Signal, signalOf, topicOf } from '../../../core/signals/signal.ts';
 import { visibleChange, visibleSignal } from '../../../core/signals/visible.ts';
 import { asRefusal } from '../../../core/streams/refusal.ts';
-import { thingEvents } from '../../../core/twins/changes.ts';
+import { type GuardedEvent, guardedEvents } from '../../../core/twins/changes.ts';
 import type { ThingEvent } from '../../../core/twins/events.ts';
+import type { RightsOf } from '../../../core/twins/guard.ts';
 import type { LiveThing } from '../../../core/twins/record.ts';
 import type { Broadcast } from '../../../link/live/live.ts';
 import { asHeardWith } from '../../../link/live/permission.ts';
@@ -62,13 +63,13 @@ export class Subscriptions {
     const { changes, live } = this.#services;
     const criterion = LIVE_KINDS.get(kind);
     if (criterion === undefined) {
-      return changes.follow(thingEvents, 'all', (event) =>
+      return changes.follow(guardedEvents, 'all', (event) =>
         this.#orStop(kind, () => this.#twinEvent(event, selection)),
       );
     }
-    return live.listen((broadcast, record) => {
+    return live.listen((broadcast, record, rightsOf) => {
       if (broadcast.signal.criterion !== criterion) return;
-      this.#orStop(kind, () => this.#liveSignal(broadcast, record, selection));
+      this.#orStop(kind, () => this.#liveSignal(broadcast, record, rightsOf, selection));
     });
   }
 
@@ -86,10 +87,10 @@ export class Subscriptions {
     }
   }
 
-  #twinEvent(event: ThingEvent, selection: Selection): void {
+  #twinEvent({ event, rightsOf }: GuardedEvent, selection: Selection): void {
     const { peer, principal, origin } = this.#client;
     if (event.cause.origin === origin || !selection.covers(event.thingId)) return;
-    const scope = this.#services.guard.rights(principal, event.record).readThing;
+    const scope = rightsOf(principal).readThing;
     const signal = isWithheld(event, scope) ? undefined : visibleSignal(scope, signalOf(event));
     if (signal === undefined) return;
     const extra = selection.extraOfEvent(event, scope);
@@ -101,9 +102,14 @@ export class Subscriptions {
     peer.send({ ...frameOf(signal, extra), revision: event.revision, timestamp });
   }
 
-  #liveSignal({ signal: sent, origin, exchange }: Broadcast, record: LiveThing, selection: Selection): void {
+  #liveSignal(
+    { signal: sent, origin, exchange }: Broadcast,
+    record: LiveThing,
+    rightsOf: RightsOf,
+    selection: Selection,
+  ): void {
     if (origin === this.#client.origin || !selection.covers(sent.thingId)) return;
-    const rights = this.#services.guard.rights(this.#client.principal, record);
+    const rights = rightsOf(this.#client.principal);
     const signal = asHeardWith(rights, sent);
     if (signal === undefined) return;
     const extra = selection.extra(record, rights.readThing);

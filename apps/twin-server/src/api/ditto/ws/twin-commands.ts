@@ -83,7 +83,7 @@ export class TwinCommands {
       isObject(value) &&
       topic.id.endsWith(':_')
     ) {
-      return { status: 200, value: this.#retrieveSeveral(value, fields) };
+      return { status: 200, value: await this.#retrieveSeveral(value, fields) };
     }
     const command: DittoCommand = {
       actor: principal,
@@ -100,7 +100,7 @@ export class TwinCommands {
     });
   }
 
-  #retrieveSeveral(value: JsonObject, selector: string | undefined): Json[] {
+  #retrieveSeveral(value: JsonObject, selector: string | undefined): Promise<Json[]> {
     const ids = optionalTexts(value, 'thingIds');
     if (ids === undefined) throw missingField('thingIds');
     return this.#services.things.several(this.#client.principal, ids, selector);
