@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import type { App } from '../base/http/app.ts';
 import type { Core } from '../core/core.ts';
 import type { Link } from '../link/link.ts';
+import type { Outbound } from '../outbound/outbound.ts';
 import type { Collection } from '../storage/contract/collection.ts';
 import type { Foundation } from '../storage/foundation.ts';
 
 /** All that the lower layers offer. No feature takes the whole of it. */
-export type Services = Foundation & Core & Link & { readonly app: App };
+export type Services = Foundation & Core & Link & Outbound & { readonly app: App };
 
 /** A feature's `install` names what it may touch, as in `Needs<'app' | 'data'>`. */
 export type Needs<Name extends keyof Services> = Pick<Services, Name>;

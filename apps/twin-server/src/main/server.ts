@@ -7,6 +7,7 @@ import { type Certificates, loadCertificates } from '../base/tls/certificates.ts
 import { openCore } from '../core/core.ts';
 import type { Services } from '../features/feature.ts';
 import { openLink } from '../link/link.ts';
+import { openOutbound } from '../outbound/outbound.ts';
 import { FEATURES } from './features.ts';
 import { openFoundation } from './foundation.ts';
 
@@ -25,8 +26,9 @@ export async function startServer(settings: Settings, log: Logger): Promise<Serv
     const certificates = await loadCertificates(settings);
     const core = await openCore(foundation, certificates);
     const link = await openLink(foundation, core, certificates);
+    const outbound = await openOutbound(foundation, core);
     const app = createApp(settings, log, certificates);
-    const services = { ...foundation, ...core, ...link, app };
+    const services = { ...foundation, ...core, ...link, ...outbound, app };
     for (const { server } of FEATURES) await (await server?.())?.install(services);
 
     app.addHook('preClose', async () => core.connections.endAll());

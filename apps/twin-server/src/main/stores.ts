@@ -7,6 +7,7 @@ import { policies } from '../core/policies/record.ts';
 import { things } from '../core/twins/record.ts';
 import { commandLogs, commandRecords } from '../link/commands/record.ts';
 import { legacyNonces } from '../link/legacy/nonces.ts';
+import { outboxCollections } from '../outbound/outbox/queue.ts';
 import type { Announcer } from '../storage/contract/announcer.ts';
 import type { Collection } from '../storage/contract/collection.ts';
 import { JournalStore } from '../storage/journal/store.ts';
@@ -23,6 +24,7 @@ const LOWER_COLLECTIONS = [
   linkStatuses,
   policies,
   things,
+  ...outboxCollections,
 ];
 
 async function listCollections(): Promise<Collection<unknown, unknown>[]> {

@@ -1,36 +1,18 @@
 import { createHmac } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
-import {
-  enqueue,
-  MAX_ATTEMPTS,
-  MAX_WAITING,
-  noteAttempt,
-  outboxes,
-  outgoing,
-} from '../../src/features/alerts/outbox.ts';
+import { expect, test } from 'vitest';
 import { useFleet } from '../fleet/support.ts';
+import { startReceiver } from '../outbound/receivers.ts';
 
 const fleet = useFleet();
 
-async function startReceiver(status: number) {
-  const receiver = { status, requests: [] as { url?: string; headers: IncomingHttpHeaders; body: string }[] };
-  const server = createServer(async (request, response) => {
-    receiver.requests.push({ url: request.url, headers: request.headers, body: await text(request) });
-    response.writeHead(receiver.status, { location: '/elsewhere' }).end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook/t0ken`;
-  const created = await fleet.admin.post('/api/fleet/webhooks', { name: 'Ops', url });
-  return Object.assign(receiver, { url, webhook: JSON.parse(created.text) });
+async function addWebhook(status: number) {
+  const receiver = await startReceiver(status);
+  const created = await fleet.admin.post('/api/fleet/webhooks', { name: 'Ops', url: receiver.url });
+  return Object.assign(receiver, { webhook: JSON.parse(created.text) });
 }
 
 test('alerts arrive signed and in order, after failures and a restart', async () => {
-  const receiver = await startReceiver(503);
+  const receiver = await addWebhook(503);
   await fleet.register('w:1');
   const condition = { type: 'threshold', feature: 'wind', property: 'speed', direction: 'above', limit: 10 };
   await fleet.admin.post('/api/fleet/alert-rules', {
@@ -64,7 +46,7 @@ test('alerts arrive signed and in order, after failures and a restart', async ()
 });
 
 test('a redirect is not followed', async () => {
-  const { webhook, requests } = await startReceiver(307);
+  const { webhook, requests } = await addWebhook(307);
   expect((await fleet.admin.post(`/api/fleet/webhooks/${webhook.id}/test`)).body).toMatchObject({
     delivered: false,
   });
@@ -72,7 +54,7 @@ test('a redirect is not followed', async () => {
 });
 
 test('only admins set addresses, and nobody reads a token or secret back', async () => {
-  const { webhook, url } = await startReceiver(200);
+  const { webhook, url } = await addWebhook(200);
   const operator = await fleet.server.addUser('olga', 'operator');
   expect((await operator.post('/api/fleet/webhooks', { name: 'Mine', url })).status).toBe(403);
   expect((await operator.post(`/api/fleet/webhooks/${webhook.id}/test`)).status).toBe(403);
@@ -86,21 +68,8 @@ test('only admins set addresses, and nobody reads a token or secret back', async
   expect((await fleet.admin.delete(`/api/fleet/webhooks/${webhook.id}`)).status).toBe(204);
 });
 
-test('an outbox is bounded, and gives a message up in the end', async () => {
-  const { data } = fleet.server.parts;
-  await data.transact((transaction) => {
-    for (let n = 0; n < MAX_WAITING + 5; n++) enqueue(transaction, 'dead', { id: `${n}`, body: '' });
-    for (let n = 0; n < MAX_ATTEMPTS; n++)
-      noteAttempt(transaction, 'dead', 5, { at: 0, delivered: false, outcome: '' });
-  });
-  expect(data.get(outboxes, 'dead')).toMatchObject({ head: 6, dropped: 6, attempts: 0 });
-  expect([...data.all(outgoing).keys()].filter((key) => key.startsWith('dead/'))).toHaveLength(
-    MAX_WAITING - 1,
-  );
-});
-
 test('a user outside the fleet can neither list a webhook nor send to it', async () => {
-  const { webhook } = await startReceiver(200);
+  const { webhook } = await addWebhook(200);
   const outsider = await fleet.server.addUser('outsider');
   const rule = { name: 'Noise', condition: { type: 'security' }, webhookId: webhook.id };
   expect(await fleet.read('webhooks', outsider)).toEqual({ items: [] });

@@ -1,6 +1,6 @@
 // What each route of the API takes and answers. `pnpm typecheck` writes openapi.d.ts from the server.
 
-import type { AlertPage, AlertRule, NewWebhook, Webhook, WebhookAttempt } from '@twinseal/server/api/alerts';
+import type { AlertPage, AlertRule } from '@twinseal/server/api/alerts';
 import type { BulkResult, Rollout } from '@twinseal/server/api/jobs';
 import type { paths } from './openapi.d.ts';
 
@@ -36,10 +36,7 @@ interface Undescribed {
   'GET /api/fleet/alert-rules': { items: AlertRule[] };
   'GET /api/fleet/alerts': AlertPage;
   'GET /api/fleet/rollouts': { items: Rollout[] };
-  'GET /api/fleet/webhooks': { items: Webhook[] };
   'POST /api/fleet/bulk': BulkResult;
-  'POST /api/fleet/webhooks': NewWebhook;
-  'POST /api/fleet/webhooks/{id}/test': WebhookAttempt;
 }
 
 /** The JSON of a success. It is `unknown` for a route with no response schema. */

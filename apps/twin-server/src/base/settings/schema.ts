@@ -116,6 +116,16 @@ export const schema = {
   },
   auditDays: { kind: integer('days', 1, 36500), fallback: '365', about: 'How long the audit log is kept.' },
 
+  smtpUrl: {
+    kind: url('smtp', 'smtps'),
+    secret: true,
+    about: 'Mail server for alerts, with its login if it needs one.',
+  },
+  mailFrom: {
+    kind: matching('address', /^[^\r\n]*[^\s@<]@[^\s@>]+>?$/, 'an address such as twinseal@example.org'),
+    about: 'Sender of that mail.',
+  },
+
   demo: { kind: onOff, fallback: 'false', about: 'Run a small fleet of simulated devices.' },
   mapTileUrl: {
     kind: url('http', 'https'),

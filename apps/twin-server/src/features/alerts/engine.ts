@@ -1,25 +1,24 @@
-import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
 import { inGroups } from '../../base/pacing.ts';
 import { eventGroups, isOpen } from '../../core/events/record.ts';
 import type { Users } from '../../core/identity/users.ts';
 import { type ThingRecord, things } from '../../core/twins/record.ts';
+import type { Channels } from '../../outbound/channels/channels.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import { Judge, type JudgeParts } from './judge.ts';
-import { enqueue } from './outbox.ts';
 import { type AlertRecord, alertId, alertRecords, isFiring, ruleRecords } from './record.ts';
 import { judged, type Verdict } from './verdict.ts';
 import { describeAlert } from './views.ts';
-import { webhookRecords } from './webhooks.ts';
 
 /** A sweep of the whole fleet waits this many times as long as the last one took. */
 const SWEEP_REST_FACTOR = 20;
 const LONGEST_REST_MS = 30_000;
 const KEEP_RESOLVED_MS = 30 * 86_400_000;
 
-type Parts = Pick<Foundation, 'data' | 'vault' | 'cluster' | 'log'> & JudgeParts & { readonly users: Users };
+type Parts = Pick<Foundation, 'data' | 'vault' | 'cluster' | 'log'> &
+  JudgeParts & { readonly users: Users; readonly channels: Channels };
 
 /**
  * Runs the rules, on the leading server. A commit that crosses a limit is judged at once, so that no
@@ -117,10 +116,12 @@ export class AlertEngine {
     }
     if (after !== before) transaction.write(alertRecords, id, after);
     if (!after.episode || isFiring(after) === isFiring(before)) return;
-    if (rule.webhookId === undefined || !this.#parts.vault.get(webhookRecords, rule.webhookId)) return;
+    if (rule.webhookId === undefined) return;
     const alert = describeAlert(rule, after, after.episode);
-    const body = JSON.stringify({ version: 1, type: `alert.${alert.state}`, alert });
-    enqueue(transaction, rule.webhookId, { id: randomUUID(), body });
+    this.#parts.channels.send(transaction, rule.webhookId, {
+      notice: { title: rule.name, lines: [alert.message], link: '', urgency: rule.severity, recipients: [] },
+      payload: { version: 1, type: `alert.${alert.state}`, alert },
+    });
   }
 
   #verdict(judge: Judge, thingId: string | null, record: ThingRecord | undefined, now: number): Verdict {

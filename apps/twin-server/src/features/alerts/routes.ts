@@ -2,8 +2,7 @@ import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
 import { Acknowledgement } from '../../core/events/schemas.ts';
 import type { Rules } from './rules.ts';
-import { AlertQuery, RuleInput, WebhookInput } from './schemas.ts';
-import type { Webhooks } from './webhooks.ts';
+import { AlertQuery, RuleInput } from './schemas.ts';
 
 const tags = ['Alerts'];
 const params = Type.Object({ id: Type.String() });
@@ -47,38 +46,5 @@ export function addAlertRoutes(app: App, rules: Rules): void {
     '/api/fleet/alerts/acknowledge',
     { config, schema: { summary: 'Acknowledge alerts', tags, body: Acknowledgement } },
     async ({ principal, body }) => ({ items: await rules.acknowledge(principal, body.ids) }),
-  );
-}
-
-export function addWebhookRoutes(app: App, webhooks: Webhooks): void {
-  const config = { role: 'admin' } as const;
-  const path = '/api/fleet/webhooks';
-
-  app.get(path, { schema: { summary: 'List webhooks', tags } }, ({ principal }) => ({
-    items: webhooks.list(principal),
-  }));
-
-  app.post(
-    path,
-    { config, schema: { summary: 'Add a webhook', tags, body: WebhookInput } },
-    async ({ principal, body }, reply) => {
-      const webhook = await webhooks.create(principal, body);
-      return reply.code(201).header('cache-control', 'no-store').send(webhook);
-    },
-  );
-
-  app.delete(
-    `${path}/:id`,
-    { config, schema: { summary: 'Delete a webhook', tags, params } },
-    async (request, reply) => {
-      await webhooks.remove(request.principal, request.params.id);
-      return reply.code(204).send();
-    },
-  );
-
-  app.post(
-    `${path}/:id/test`,
-    { config, schema: { summary: 'Send a test message', tags, params } },
-    (request) => webhooks.test(request.principal, request.params.id),
   );
 }

@@ -11,11 +11,11 @@ import { checkQuota } from '../../core/identity/quota.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import type { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
+import type { Channels } from '../../outbound/channels/channels.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
 import { type AlertRecord, alertRecords, isFiring, type RuleRecord, ruleRecords } from './record.ts';
 import type { Alert, AlertPage, AlertQuery, AlertRule, RuleInput } from './schemas.ts';
 import { type AlertViews, watchedPath } from './views.ts';
-import type { Webhooks } from './webhooks.ts';
 
 const QUOTA = {
   limit: 200,
@@ -28,7 +28,7 @@ interface Parts {
   readonly data: Store;
   readonly guard: Guard;
   readonly alertViews: AlertViews;
-  readonly webhooks: Webhooks;
+  readonly channels: Channels;
 }
 
 /** What users do with rules and their alerts. */
@@ -139,11 +139,11 @@ export class Rules {
   }
 
   #check(principal: Principal, { condition, thingId, filter, webhookId }: RuleRecord): void {
-    const { data, guard, webhooks } = this.#parts;
+    const { data, guard, channels } = this.#parts;
     if (filter !== undefined) compileFilter(parseFilter(filter), 'search');
     if (thingId !== undefined && !guard.sees(principal, findThing(data, thingId)))
       throw thingNotFound(thingId);
-    if (webhookId !== undefined) webhooks.find(principal, webhookId);
+    if (webhookId !== undefined) channels.find(data, principal, webhookId, 'webhook');
     if (condition.type === 'threshold') watchedPath(condition).forEach(checkKey);
     const quiet =
       condition.type === 'security' ? condition.kinds?.find((kind) => !KINDS[kind].loud) : undefined;

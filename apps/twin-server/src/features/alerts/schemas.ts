@@ -103,31 +103,3 @@ export interface AlertPage {
   items: Alert[];
   total: number;
 }
-
-/**
- * For admins: `POST /api/fleet/webhooks` answers 201 with the `Webhook` and, this once, its `secret`;
- * `DELETE …/{id}`; `POST …/{id}/test` answers with a `WebhookAttempt`. `GET` lists `{items}` for users of the whole fleet.
- */
-export const WebhookInput = Type.Object({ name: Name, url: Type.String({ maxLength: 2000 }) }, strict);
-export type WebhookInput = Static<typeof WebhookInput>;
-
-export interface WebhookAttempt {
-  at: number;
-  delivered: boolean;
-  /** The receiver's status, or why there was none. */
-  outcome: string;
-}
-
-export interface Webhook {
-  id: string;
-  name: string;
-  /** Scheme, host and port, for admins only. The rest of an address often holds a token, and is never shown. */
-  origin: string | null;
-  waiting: number;
-  dropped: number;
-  lastAttempt: WebhookAttempt | null;
-}
-
-export interface NewWebhook extends Webhook {
-  secret: string;
-}

@@ -1,6 +1,6 @@
 import { Button, TextInput } from '@mantine/core';
 import { IconWebhook } from '@tabler/icons-react';
-import type { NewWebhook, Webhook } from '@twinseal/server/api/alerts';
+import type { NewChannel as NewWebhook, Channel as Webhook } from '@twinseal/server/api/channels';
 import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
@@ -22,7 +22,7 @@ function add(fields: Fields): Promise<NewWebhook> {
   return send('POST', WEBHOOKS, { body: { name: fields.text('name'), url: fields.text('url') } });
 }
 
-function Secret({ secret }: NewWebhook): ReactNode {
+function Secret({ secret = '' }: NewWebhook): ReactNode {
   return (
     <ShownOnce name="the signing secret" secret={secret}>
       The receiver needs it to check that a delivery came from this server.

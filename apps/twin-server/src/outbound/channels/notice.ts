@@ -1,0 +1,24 @@
+/** A message for people, in plain text. Each kind of channel gives it its own form. */
+export type Notice = {
+  readonly title: string;
+  readonly lines: string[];
+  readonly link: string;
+  readonly urgency: 'critical' | 'warning' | 'none';
+  /** Who gets it by mail, besides the channel's own recipients. */
+  readonly recipients: string[];
+};
+
+/** At most `length` UTF-16 units, with no control character that could start a new line or a header. */
+export function oneLine(text: string, length: number): string {
+  return shortened(text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' '), length);
+}
+
+/** The notice's lines as one text of at most `length` UTF-16 units. */
+export function bodyOf({ lines }: Notice, length: number): string {
+  return shortened(lines.map((line) => oneLine(line, 500)).join('\n'), length);
+}
+
+function shortened(text: string, length: number): string {
+  // A cut may leave half of a surrogate pair.
+  return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
+}
