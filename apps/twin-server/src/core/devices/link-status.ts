@@ -9,6 +9,8 @@ export interface LinkStatus {
   readonly sleeps?: boolean;
   readonly canRotate?: boolean;
   readonly canJoinGroups?: boolean;
+  /** The version of its firmware. Empty or absent when it is not known. */
+  readonly firmware?: string;
   readonly refusedFrames?: number;
   /** Names the declarations below, in hex. */
   readonly digest?: string;

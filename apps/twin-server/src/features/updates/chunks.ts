@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  CHUNK_HEAD_BYTES,
+  chunkMessage,
+  imageIdOf,
+  MAX_PLAINTEXT_BYTES,
+  type Peer,
+  type Pull,
+} from '@twinseal/envelope';
+import type { Blobs } from './blobs.ts';
+import type { ReleaseRecord } from './record.ts';
+import { imageOf } from './releases.ts';
+
+const MIN_CHUNK_BYTES = 128;
+const MAX_CHUNKS_OWED = 16;
+/** Chunks are sealed for this long at a time, which is the most that they hold a reading up. */
+const SLICE_MS = 0.25;
+const REST_MS = 1;
+
+/** The bytes from `offset` to `end` are still to be sent. */
+interface Debt {
+  readonly peer: Peer<unknown>;
+  readonly release: ReleaseRecord;
+  readonly size: number;
+  offset: number;
+  end: number;
+}
+
+/** Answers pulls in the order they came, in a small share of the server's time however many there are. */
+export class ChunkSender {
+  readonly #blobs: Blobs;
+  readonly #onError: (error: unknown) => void;
+  /** By session. */
+  readonly #debts = new Map<object, Debt>();
+  #sending: Promise<void> | undefined;
+
+  constructor(blobs: Blobs, onError: (error: unknown) => void) {
+    this.#blobs = blobs;
+    this.#onError = onError;
+  }
+
+  /** Throws for a pull that breaks the protocol. A device that pulls again keeps its place in the line. */
+  pull(peer: Peer<unknown>, release: ReleaseRecord, { offset, size, count }: Pull): void {
+    const largest = Math.min(peer.profile.inbox, MAX_PLAINTEXT_BYTES) - CHUNK_HEAD_BYTES;
+    if (size < MIN_CHUNK_BYTES || size > largest)
+      throw new Error(`a chunk has ${MIN_CHUNK_BYTES} to ${largest} bytes`);
+    if (offset >= release.size || count === 0) throw new Error('the pull names no part of the image');
+    const owed = this.#debts.get(peer.session);
+    const goesOn = owed?.release === release && owed.size === size && owed.end === offset;
+    const debt = goesOn ? owed : { peer, release, size, offset, end: offset };
+    debt.end = Math.min(offset + count * size, debt.offset + MAX_CHUNKS_OWED * size, release.size);
+    this.#debts.set(peer.session, debt);
+    this.#sending ??= this.#sendAll();
+  }
+
+  async stop(): Promise<void> {
+    this.#debts.clear();
+    await this.#sending;
+  }
+
+  async #sendAll(): Promise<void> {
+    while (this.#debts.size > 0) {
+      await sleep(REST_MS);
+      const until = performance.now() + SLICE_MS;
+      for (const [session, debt] of this.#debts) {
+        await this.#pay(debt, until);
+        if (debt.offset >= debt.end && this.#debts.get(session) === debt) this.#debts.delete(session);
+        if (performance.now() >= until) break;
+      }
+    }
+    this.#sending = undefined;
+  }
+
+  /** Sends at least one chunk. What cannot be read is dropped, and the device pulls it again. */
+  async #pay(debt: Debt, until: number): Promise<void> {
+    const { peer, release } = debt;
+    try {
+      do {
+        const { offset } = debt;
+        const bytes = await this.#blobs.read(
+          imageOf(release),
+          offset,
+          Math.min(debt.size, release.size - offset),
+        );
+        peer.send(chunkMessage({ imageId: imageIdOf(release.sha256), offset, bytes }));
+        debt.offset += bytes.length;
+      } while (debt.offset < debt.end && performance.now() < until);
+    } catch (error) {
+      debt.end = 0;
+      this.#onError(error);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import {
+  type ExtensionMessage,
+  type FirmwareReport,
+  imageIdOf,
+  offerMessage,
+  type Peer,
+  type Pull,
+  REPORT_REQUEST,
+  readFirmwareReport,
+  readPull,
+  type ServerExtension,
+  UPDATE_WIRE,
+} from '@twinseal/envelope';
+import type { Device } from '../../core/devices/device.ts';
+import type { Store } from '../../storage/contract/collection.ts';
+import type { ChunkSender } from './chunks.ts';
+import { rolloutRecords } from './record.ts';
+import { type Grant, takeReport } from './reports.ts';
+
+/** What is remembered of one session. */
+interface Talk {
+  /** The device's clock in its latest report, since the broker may reorder them. */
+  reportedAt: number;
+  /** A device has one report being stored, and at most one that waits. */
+  isStoring: boolean;
+  waiting?: FirmwareReport | undefined;
+  grant?: Grant | undefined;
+}
+
+/** The server's side of updates in the sealed link: an offer for each report, and chunks for each pull. */
+export class UpdateExtension implements ServerExtension<Device> {
+  readonly deviceAbility = UPDATE_WIRE.deviceAbility;
+  readonly serverAbility = UPDATE_WIRE.serverAbility;
+  readonly uplinks = Object.values(UPDATE_WIRE.up);
+  readonly #data: Store;
+  readonly #chunks: ChunkSender;
+  readonly #onError: (error: unknown) => void;
+  readonly #talks = new WeakMap<object, Talk>();
+
+  constructor(data: Store, chunks: ChunkSender, onError: (error: unknown) => void) {
+    this.#data = data;
+    this.#chunks = chunks;
+    this.#onError = onError;
+  }
+
+  /** A device reports unasked after its first ack. Asking as well covers the loss of that ack. */
+  opened(peer: Peer<Device>): void {
+    peer.ask(REPORT_REQUEST);
+  }
+
+  receive(peer: Peer<Device>, { number, now, items }: ExtensionMessage & { now: number }): void {
+    if (number === UPDATE_WIRE.up.pull) this.#pulled(peer, readPull(items));
+    else this.#reported(peer, readFirmwareReport(items), now);
+  }
+
+  #reported(peer: Peer<Device>, report: FirmwareReport, now: number): void {
+    const talk = this.#talks.get(peer.session) ?? { reportedAt: now, isStoring: false };
+    this.#talks.set(peer.session, talk);
+    if (now < talk.reportedAt) return;
+    talk.reportedAt = now;
+    talk.waiting = report;
+    peer.answered(REPORT_REQUEST.number);
+    if (!talk.isStoring) this.#answer(peer, talk).catch(this.#onError);
+  }
+
+  async #answer(peer: Peer<Device>, talk: Talk): Promise<void> {
+    talk.isStoring = true;
+    try {
+      for (let report = talk.waiting; report; report = talk.waiting) {
+        talk.waiting = undefined;
+        const { attempt, signed, grant } = await takeReport(this.#data, peer.device.thingId, report);
+        talk.grant = grant;
+        peer.send(offerMessage({ serial: report.serial, attempt, signed: Buffer.from(signed, 'hex') }));
+      }
+    } finally {
+      talk.isStoring = false;
+    }
+  }
+
+  #pulled(peer: Peer<Device>, pull: Pull): void {
+    const grant = this.#talks.get(peer.session)?.grant;
+    const isRunning = grant && this.#data.all(rolloutRecords).get(grant.rolloutId)?.state === 'running';
+    if (isRunning && pull.imageId === imageIdOf(grant.release.sha256))
+      this.#chunks.pull(peer, grant.release, pull);
+    else peer.ask(REPORT_REQUEST);
+  }
+}

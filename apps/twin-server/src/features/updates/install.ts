@@ -1,0 +1,39 @@
+import type { Needs } from '../feature.ts';
+import { Blobs } from './blobs.ts';
+import { ChunkSender } from './chunks.ts';
+import { UpdateExtension } from './extension.ts';
+import { firmwareRecords, updateRecords } from './record.ts';
+import { addReleaseRoutes } from './release-routes.ts';
+import { Releases } from './releases.ts';
+import { addRolloutRoutes } from './rollout-routes.ts';
+import { advanceRollouts } from './stages.ts';
+import { summonOnNews } from './summons.ts';
+import { forgetFirmware, removeOldRollouts } from './upkeep.ts';
+
+const STEP_MS = 500;
+const UPKEEP_MS = 10 * 60_000;
+
+export const collections = [firmwareRecords, updateRecords];
+
+export function install(
+  needs: Needs<'app' | 'lifecycle' | 'cluster' | 'data' | 'changes' | 'deletion' | 'fleet' | 'sealed'>,
+): void {
+  const { lifecycle, cluster, data, deletion, sealed } = needs;
+  const blobs = new Blobs(data.database);
+  const releases = new Releases(data, blobs);
+  const chunks = new ChunkSender(blobs, lifecycle.onError);
+
+  sealed.extend(new UpdateExtension(data, chunks, lifecycle.onError));
+  lifecycle.add(chunks);
+  summonOnNews(needs);
+  deletion.alongWith(forgetFirmware);
+  lifecycle.every(STEP_MS, () => cluster.leads && advanceRollouts(data));
+  lifecycle.every(UPKEEP_MS, async () => {
+    blobs.dropCache();
+    if (!cluster.leads) return;
+    await removeOldRollouts(data);
+    await releases.removeAbandonedFiles();
+  });
+  addReleaseRoutes(needs, releases);
+  addRolloutRoutes(needs);
+}
