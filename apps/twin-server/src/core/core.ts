@@ -6,6 +6,7 @@ import { Bundles } from './devices/bundles.ts';
 import { DeviceKeys } from './devices/device-keys.ts';
 import { Enrolment } from './devices/enrolment.ts';
 import { Registry } from './devices/registry.ts';
+import { deviceForgetter } from './devices/removed-users.ts';
 import { Residents } from './devices/residents.ts';
 import { revokeOnDeletion, scheduleUpkeep } from './devices/upkeep.ts';
 import type { SecurityEvents } from './events/events.ts';
@@ -16,6 +17,7 @@ import { Keyring } from './keys/keyring.ts';
 import { masterKeySource } from './keys/master-key.ts';
 import { Expiries } from './policies/expiry.ts';
 import { Policies } from './policies/policies.ts';
+import { policyForgetter } from './policies/removed-users.ts';
 import { Restores } from './restores/restores.ts';
 import { Retention } from './retention/retention.ts';
 import { Search } from './search/search.ts';
@@ -65,6 +67,11 @@ export async function openCore(
   const brokerAddress = new BrokerLocator(settings);
   const bundles = new Bundles(settings, brokerAddress, certificates?.authority);
 
+  const users = new Users(foundation);
+
+  users.onRemoval(policyForgetter);
+  users.onRemoval(deviceForgetter);
+  lifecycle.add({ start: () => users.finishRemovals() });
   revokeOnDeletion(vault, deletion);
   scheduleUpkeep(foundation, changes, restores);
   expiries.onEnd((subject) => connections.endFor(subject));
@@ -72,7 +79,7 @@ export async function openCore(
 
   return {
     retention,
-    users: new Users(vault),
+    users,
     things: new Things(data, deletion),
     policies: new Policies(data),
     guard,

@@ -8,6 +8,7 @@ import { addTokenCommands } from '../api/login/token-cli.ts';
 import { addUserCommands } from '../api/login/user-cli.ts';
 import { addChannelCommands } from '../features/channels/cli.ts';
 import type { Feature } from '../features/feature.ts';
+import { addJobCommands } from '../features/jobs/cli.ts';
 import { addFirmwareCommands } from '../features/updates/cli.ts';
 import { addBackupCommands } from '../tools/backup/cli.ts';
 import { addDrillCommands } from '../tools/drill/cli.ts';
@@ -34,11 +35,12 @@ export const FEATURES: readonly Feature[] = [
   { server: () => import('../features/alerts/install.ts') },
   { server: () => import('../features/channels/install.ts'), cli: ['Alerts', addChannelCommands] },
   { server: () => import('../features/history/install.ts') },
-  { server: () => import('../features/jobs/install.ts') },
+  { server: () => import('../features/jobs/install.ts'), cli: ['Devices', addJobCommands] },
+  { server: () => import('../features/lockouts/install.ts') },
   { server: () => import('../features/updates/install.ts'), cli: ['Devices', addFirmwareCommands] },
   { server: () => import('../features/vendors/routes.ts') },
   { server: () => import('../tools/simulate/install.ts'), cli: ['Devices', addSimulateCommands] },
-  { server: () => import('../tools/drill/routes.ts'), cli: ['Devices', addDrillCommands] },
+  { server: () => import('../tools/drill/install.ts'), cli: ['Devices', addDrillCommands] },
   { server: () => import('../tools/lab/install.ts'), cli: ['Measuring', addLabCommands] },
   { cli: ['Devices', addFlashCommands] },
   { cli: ['Server', addBackupCommands] },

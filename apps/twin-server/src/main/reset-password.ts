@@ -14,7 +14,7 @@ export async function resetPassword(settings: Settings, name: string, password: 
   }
   const stores = await openStores(settings, pino(process.stderr));
   try {
-    const users = new Users(stores.vault);
+    const users = new Users(stores);
     if (!users.find(name)) {
       const admins = users.list().flatMap((user) => (user.role === 'admin' ? user.name : []));
       throw new SetupError(`There is no user "${name}". The admins are: ${admins.join(', ') || 'none yet'}.`);

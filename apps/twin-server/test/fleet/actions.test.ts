@@ -15,7 +15,7 @@ describe('bulk actions', () => {
 
   test('reach the selected devices and no others', async () => {
     await Promise.all([registerAll('in', 3), registerAll('out', 1)]);
-    const done = { succeeded: 3, failed: 0, failures: [] };
+    const done = { jobId: expect.any(String), succeeded: 3, failed: 0, failures: [] };
     expect(
       await bulk(at('in'), { type: 'desired', feature: 'config', property: 'interval', value: 30 }),
     ).toEqual(done);

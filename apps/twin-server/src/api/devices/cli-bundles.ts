@@ -1,6 +1,6 @@
 import type { ClientOptions } from '../../base/cli/client.ts';
 import { print, printable } from '../../base/cli/output.ts';
-import { bundleFileName, bundleText } from './archive.ts';
+import { bundleFileName, bundleText } from '../../core/devices/archive.ts';
 import { type OutputOptions, saveSecret } from './cli-support.ts';
 
 export const BUNDLE_DESTINATION = 'THING_ID.bundle.json, or standard output with --json';

@@ -1,6 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
+import { bundleFileName, zipBundles } from '../../core/devices/archive.ts';
 import type { BrokerLocator } from '../../core/devices/broker-address.ts';
 import type { DeviceKeys } from '../../core/devices/device-keys.ts';
 import type { Enrolment } from '../../core/devices/enrolment.ts';
@@ -17,7 +18,6 @@ import {
   ThingParams,
 } from '../../core/devices/schemas.ts';
 import type { Store } from '../../storage/contract/collection.ts';
-import { bundleFileName, zipBundles } from './archive.ts';
 
 const MAX_IMPORT_BYTES = 16 * 1024 * 1024;
 const tags = ['Devices'];
@@ -94,7 +94,7 @@ export function addRegistrationRoutes(
       return secret(reply, 201)
         .type('application/zip')
         .header('content-disposition', 'attachment; filename="bundles.zip"')
-        .send(await zipBundles(items));
+        .send(zipBundles(items));
     },
   );
 }

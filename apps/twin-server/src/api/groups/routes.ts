@@ -1,6 +1,8 @@
 import { Type } from 'typebox';
+import { formerSubject } from '../../core/identity/removals.ts';
 import type { Needs } from '../../features/feature.ts';
 import { Groups } from '../../link/groups/groups.ts';
+import { groupRecords } from '../../link/groups/record.ts';
 import { Group, GroupList, NewGroup } from '../../link/groups/schemas.ts';
 
 const PATH = '/api/fleet/groups';
@@ -9,9 +11,16 @@ const response = { 200: Group };
 const ofGroup = { tags, params: Type.Object({ name: Type.String() }) };
 const ofMember = { tags, params: Type.Object({ name: Type.String(), thingId: Type.String() }), response };
 
-export function install(needs: Needs<'app' | 'settings' | 'vault' | 'secrets'>): void {
-  const { app } = needs;
+export function install(needs: Needs<'app' | 'settings' | 'vault' | 'secrets' | 'users'>): void {
+  const { app, users } = needs;
   const groups = new Groups(needs);
+  users.onRemoval({
+    store: 'vault',
+    forget: ({ name, subject, rewrite }) =>
+      rewrite(groupRecords, (group) =>
+        group.owner === subject ? { ...group, owner: formerSubject(name) } : undefined,
+      ),
+  });
   const querystring = Type.Object({ thingId: Type.Optional(Type.String({ maxLength: 256 })) });
   app.get(
     PATH,

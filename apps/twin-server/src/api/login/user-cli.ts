@@ -16,7 +16,7 @@ function userTable(users: User[]): string {
     ['NAME', 'ROLE', 'REACH', 'CREATED'],
     users.map((user) => [
       user.name,
-      user.role,
+      user.vendor ? 'vendor' : user.role,
       user.wholeFleet ? 'whole fleet' : 'by policy',
       timeOf(user.createdAt),
     ]),
@@ -26,6 +26,7 @@ function userTable(users: User[]): string {
 function withRights(command: Command): Command {
   return withClientOptions(command)
     .addOption(new Option('--role <role>', 'what the user may do').choices(ROLES))
+    .option('--vendor', 'an outsider, who has only what is granted to them by name')
     .option('--whole-fleet', 'reach every registered device (the default for a new user with a role)')
     .option('--no-whole-fleet', 'reach only things whose policies name the user');
 }
@@ -57,19 +58,23 @@ export function addUserCommands(program: Command): void {
     .option(...askPassword)
     .action((name: string, options: Options) => {
       const client = new Client(options);
-      const { role, wholeFleet } = options;
+      const { role, wholeFleet, vendor } = options;
       return setPassword(options, (password) =>
-        client.call('POST', USERS, { name, password, role, wholeFleet }),
+        client.call('POST', USERS, { name, password, role, wholeFleet, vendor }),
       );
     });
 
   withRights(user.command('change <name>'))
     .description("change a user's role or reach")
     .action(async (name: string, options: Options, command: Command) => {
-      const { role, wholeFleet } = options;
-      if (role === undefined && wholeFleet === undefined)
-        command.error('error: give --role or --[no-]whole-fleet');
-      const changed = await new Client(options).call<User>('PATCH', userPath(name), { role, wholeFleet });
+      const { role, wholeFleet, vendor } = options;
+      if (role === undefined && wholeFleet === undefined && !vendor)
+        command.error('error: give --role, --vendor or --[no-]whole-fleet');
+      const changed = await new Client(options).call<User>('PATCH', userPath(name), {
+        role,
+        wholeFleet,
+        vendor,
+      });
       print(options, changed, userTable([changed]));
     });
 

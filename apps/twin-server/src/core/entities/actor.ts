@@ -3,6 +3,11 @@ export interface Actor {
   readonly subject: string;
   /** All that policies are matched against, `subject` included. */
   readonly subjects: readonly string[];
-  /** A viewer never writes, whatever a policy grants. */
   readonly role?: string;
+  readonly isVendor?: boolean;
+}
+
+/** A viewer never writes, whatever a policy grants, unless they are a vendor. */
+export function isReadOnly({ role, isVendor }: Actor): boolean {
+  return role === 'viewer' && !isVendor;
 }

@@ -10,6 +10,8 @@ export interface Principal {
   /** `local:NAME` */
   readonly subject: string;
   readonly role: Role;
+  /** A vendor has the role viewer, and yet writes where a policy says so. */
+  readonly isVendor?: boolean;
   /** What policies are matched against: `subject`, and `role:ROLE` for a user of the whole fleet. */
   readonly subjects: readonly string[];
 }

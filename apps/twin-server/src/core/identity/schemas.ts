@@ -13,6 +13,10 @@ const WholeFleet = Type.Boolean({
   description:
     'Whether the user carries the policy subject `role:ROLE`, which reaches every registered device. Otherwise only policies that name `local:NAME` apply.',
 });
+const Vendor = Type.Boolean({
+  description:
+    'An outsider, with the role viewer and no reach of their own. They read and write only what is granted to them by name, and can create nothing.',
+});
 const closed = { additionalProperties: false };
 
 export const User = Type.Object({
@@ -20,6 +24,7 @@ export const User = Type.Object({
   subject: Type.String(),
   role: Role,
   wholeFleet: WholeFleet,
+  vendor: Vendor,
   createdAt: Type.Integer(),
 });
 export type User = Static<typeof User>;
@@ -28,7 +33,13 @@ export const UserList = Type.Object({ items: Type.Array(User) });
 export type UserList = Static<typeof UserList>;
 
 export const NewUser = Type.Object(
-  { name: UserName, password: Password, role: Type.Optional(Role), wholeFleet: Type.Optional(WholeFleet) },
+  {
+    name: UserName,
+    password: Password,
+    role: Type.Optional(Role),
+    wholeFleet: Type.Optional(WholeFleet),
+    vendor: Type.Optional(Vendor),
+  },
   closed,
 );
 export type NewUser = Static<typeof NewUser>;

@@ -4,6 +4,7 @@ import { records, type Store, type Transaction } from '../../storage/contract/co
 import { record } from '../audit/audit.ts';
 import { hashPassword, type PasswordHash } from './password.ts';
 import { makePrincipal, type Principal, type Role } from './principal.ts';
+import { type Forgetter, noteRemoval, Removals } from './removals.ts';
 import type { NewUser, User, UserChange } from './schemas.ts';
 
 export interface UserRecord {
@@ -12,6 +13,8 @@ export interface UserRecord {
   readonly name: string;
   readonly role: Role;
   readonly wholeFleet: boolean;
+  /** A viewer outside the fleet, who may still write where a policy says so. */
+  readonly vendor?: boolean;
   readonly password: PasswordHash;
   readonly createdAt: number;
 }
@@ -23,15 +26,15 @@ const principals = new WeakMap<UserRecord, Principal>();
 export function principalOf(user: UserRecord): Principal {
   let principal = principals.get(user);
   if (!principal) {
-    principal = makePrincipal(user.name, user.role, user.wholeFleet);
+    principal = { ...makePrincipal(user.name, user.role, user.wholeFleet), isVendor: user.vendor };
     principals.set(user, principal);
   }
   return principal;
 }
 
 export function describeUser(user: UserRecord): User {
-  const { name, role, wholeFleet, createdAt } = user;
-  return { name, subject: principalOf(user).subject, role, wholeFleet, createdAt };
+  const { name, role, wholeFleet, vendor = false, createdAt } = user;
+  return { name, subject: principalOf(user).subject, role, wholeFleet, vendor, createdAt };
 }
 
 function found(name: string, user: UserRecord | undefined): UserRecord {
@@ -39,12 +42,44 @@ function found(name: string, user: UserRecord | undefined): UserRecord {
   return user;
 }
 
+type Rights = Pick<UserRecord, 'role' | 'wholeFleet' | 'vendor'>;
+
+/** A vendor has no role to speak of, so giving one a role makes them an ordinary user. */
+function rightsAfter(before: Rights, wanted: Partial<Rights>): Rights {
+  const outgrowsVendor = (wanted.role ?? 'viewer') !== 'viewer' || wanted.wholeFleet === true;
+  if (wanted.vendor && outgrowsVendor)
+    throw new ApiError(
+      400,
+      'access:user.invalid',
+      'A vendor has the role viewer, and does not reach the whole fleet.',
+    );
+  if (wanted.vendor ?? (before.vendor && !outgrowsVendor))
+    return { role: 'viewer', wholeFleet: false, vendor: true };
+  return {
+    role: wanted.role ?? before.role,
+    wholeFleet: wanted.wholeFleet ?? before.wholeFleet,
+    vendor: undefined,
+  };
+}
+
 /** `actor` is the subject that the audit log names. */
 export class Users {
   readonly #vault: Store;
+  readonly #removals: Removals;
 
-  constructor(vault: Store) {
-    this.#vault = vault;
+  constructor(stores: { readonly data: Store; readonly vault: Store }) {
+    this.#vault = stores.vault;
+    this.#removals = new Removals(stores, (name) => this.find(name) !== undefined);
+  }
+
+  /** Has `forgetter` take each removed user out of its records, so that a new user of the name inherits nothing. */
+  onRemoval(forgetter: Forgetter): void {
+    this.#removals.add(forgetter);
+  }
+
+  /** Forgets the removed users that a crash or a restore has left in some record. */
+  finishRemovals(): Promise<void> {
+    return this.#removals.finish();
   }
 
   find(name: string): UserRecord | undefined {
@@ -67,16 +102,19 @@ export class Users {
 
   /** Without a role, the user can make things of their own but sees nobody else's. */
   async create(actor: string, wanted: NewUser): Promise<UserRecord> {
-    const { name, role = 'operator', wholeFleet = wanted.role !== undefined } = wanted;
+    const { name } = wanted;
+    const rights = rightsAfter({ role: 'operator', wholeFleet: wanted.role !== undefined }, wanted);
     const password = await hashPassword(wanted.password);
     const id = randomUUID();
+    await this.#removals.freeName(name);
     return this.#vault.transact((transaction) => {
       if (transaction.get(users, name)) {
         throw new ApiError(409, 'access:user.conflict', `There is already a user "${name}".`);
       }
-      const user = { id, name, role, wholeFleet, password, createdAt: transaction.now };
+      this.#removals.requireFree(transaction, name);
+      const user = { id, name, ...rights, password, createdAt: transaction.now };
       transaction.write(users, name, user);
-      record(transaction, { actor, action: 'user.create', target: name, detail: { role, wholeFleet } });
+      record(transaction, { actor, action: 'user.create', target: name, detail: rights });
       return user;
     });
   }
@@ -97,7 +135,7 @@ export class Users {
     const newHash = password === undefined ? undefined : await hashPassword(password);
     return this.#vault.transact((transaction) => {
       const before = found(name, transaction.get(users, name));
-      const after = { ...before, ...rights, password: newHash ?? before.password };
+      const after = { ...before, ...rightsAfter(before, rights), password: newHash ?? before.password };
       if (after.role !== 'admin') this.#keepAnAdmin(transaction, before);
       transaction.write(users, name, after);
       const detail = { ...rights, ...(newHash && { newPassword: true }) };
@@ -106,12 +144,15 @@ export class Users {
     });
   }
 
-  remove(actor: string, name: string): Promise<void> {
-    return this.#vault.transact((transaction) => {
-      this.#keepAnAdmin(transaction, found(name, transaction.get(users, name)));
+  async remove(actor: string, name: string): Promise<void> {
+    await this.#vault.transact((transaction) => {
+      const user = found(name, transaction.get(users, name));
+      this.#keepAnAdmin(transaction, user);
+      noteRemoval(transaction, user);
       transaction.write(users, name, null);
       record(transaction, { actor, action: 'user.remove', target: name });
     });
+    await this.#removals.finish();
   }
 
   #keepAnAdmin(transaction: Transaction, leaving: UserRecord): void {

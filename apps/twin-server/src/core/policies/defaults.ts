@@ -5,7 +5,7 @@ import type { Effects, Policy, PolicyEntry } from './record.ts';
 const READ: Effects = { grant: ['READ'], revoke: [] };
 const WRITE: Effects = { grant: ['WRITE'], revoke: [] };
 const READ_WRITE: Effects = { grant: ['READ', 'WRITE'], revoke: [] };
-const FULL_ACCESS = { 'thing:/': READ_WRITE, 'policy:/': READ_WRITE, 'message:/': READ_WRITE };
+export const FULL_ACCESS = { 'thing:/': READ_WRITE, 'policy:/': READ_WRITE, 'message:/': READ_WRITE };
 const DEVICE_ACCESS = { 'thing:/features': WRITE };
 const ROLE = { type: 'role' };
 

@@ -3,7 +3,7 @@ import { own } from '../../base/json/json.ts';
 import { stringifyJson, stringifyStored } from '../../base/json/text.ts';
 import { clock } from '../../base/time/clock.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
-import type { Actor } from '../entities/actor.ts';
+import { type Actor, isReadOnly } from '../entities/actor.ts';
 import { Pool } from './pool.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
 import { appliesTo, resolveEntries } from './resolve.ts';
@@ -12,7 +12,7 @@ import { Rights } from './rights.ts';
 function isSame(left: Actor, right: Actor): boolean {
   return (
     left === right ||
-    (left.role === right.role &&
+    (isReadOnly(left) === isReadOnly(right) &&
       left.subjects.length === right.subjects.length &&
       left.subjects.every((subject, index) => subject === right.subjects[index]))
   );
@@ -54,7 +54,7 @@ class Enforcer {
     );
     const end = held.reduce((first, entry) => Math.min(first, this.#endIn(entry, actor)), Infinity);
     const grants = held.map((entry) => entry.resources);
-    const rights = new Rights(grants, actor.role === 'viewer', Number.isFinite(end) ? end : undefined);
+    const rights = new Rights(grants, isReadOnly(actor), Number.isFinite(end) ? end : undefined);
     this.#known.set(key, { actor, rights });
     return rights;
   }

@@ -34,19 +34,21 @@ export class Deletion {
   }
 
   /** Removes a device that the server made itself, with no policy check. */
-  async remove(thingId: string, subject: string): Promise<void> {
+  async remove(thingId: string, subject: string, { keepsPolicy = false } = {}): Promise<void> {
     await this.prepare(thingId, subject);
-    await this.#data.transact((transaction) => this.removeTwin(transaction, thingId, subject));
+    await this.#data.transact((transaction) =>
+      this.removeTwin(transaction, thingId, subject, { keepsPolicy }),
+    );
   }
 
   /** Deletes a thing that has no key, and the policy that was made with it. */
-  removeTwin(transaction: Transaction, thingId: string, subject: string): void {
+  removeTwin(transaction: Transaction, thingId: string, subject: string, { keepsPolicy = false } = {}): void {
     const twin = findThing(transaction, thingId);
     if (!twin) return;
     const at = transaction.now;
     transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject } });
     this.cleanUp(transaction, thingId);
-    if (transaction.get(policies, thingId)?.created === twin.created) {
+    if (!keepsPolicy && transaction.get(policies, thingId)?.created === twin.created) {
       transaction.write(policies, thingId, { op: 'set', at, policy: null });
     }
   }

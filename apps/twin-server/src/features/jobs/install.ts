@@ -1,26 +1,29 @@
 import type { Needs } from '../feature.ts';
+import { Jobs, withoutUser } from './jobs.ts';
+import { jobPages, jobRecords } from './record.ts';
+import { removeOldJobs } from './retention.ts';
+import { addRolloutRoutes } from './rollout-routes.ts';
 import { Rollouts } from './rollouts.ts';
-import { addActionRoutes } from './routes.ts';
+import { addBundleRoutes, addJobRoutes } from './routes.ts';
+import type { RunParts } from './run.ts';
+import { runJobs } from './runner.ts';
+import { convertStoredRollouts } from './stored-rollouts.ts';
 
-const STEP_MS = 500;
+const RETENTION_MS = 2000;
 
-export function install(
-  needs: Needs<
-    | 'app'
-    | 'lifecycle'
-    | 'cluster'
-    | 'data'
-    | 'vault'
-    | 'users'
-    | 'things'
-    | 'guard'
-    | 'fleet'
-    | 'deviceKeys'
-    | 'commands'
-  >,
-): void {
-  const { app, lifecycle, cluster } = needs;
-  const rollouts = new Rollouts(needs);
-  lifecycle.every(STEP_MS, () => cluster.leads && rollouts.advance(Date.now()));
-  addActionRoutes(app, needs, rollouts);
+export const collections = [jobRecords, jobPages];
+
+export async function install(needs: RunParts & Needs<'app' | 'fleet'>): Promise<void> {
+  const { app, lifecycle, cluster, data, users } = needs;
+  const parts = { ...needs, jobs: new Jobs(needs) };
+  await convertStoredRollouts(data);
+  runJobs(needs);
+  users.onRemoval({
+    store: 'data',
+    forget: ({ name, rewrite }) => rewrite(jobRecords, (job) => withoutUser(job, name)),
+  });
+  lifecycle.every(RETENTION_MS, () => cluster.leads && removeOldJobs(data));
+  addJobRoutes(app, parts);
+  addBundleRoutes(app, parts);
+  addRolloutRoutes(app, new Rollouts(parts));
 }

@@ -1,194 +1,149 @@
-import { randomUUID } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
+import { inSlices } from '../../base/pacing.ts';
 import { record as audit } from '../../core/audit/audit.ts';
-import { wishRotation } from '../../core/devices/credentials.ts';
 import { deviceRecords, isActive } from '../../core/devices/record.ts';
-import type { Fleet } from '../../core/fleet/fleet.ts';
-import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
-import { hasRole, type Principal } from '../../core/identity/principal.ts';
+import type { Principal } from '../../core/identity/principal.ts';
 import { checkQuota } from '../../core/identity/quota.ts';
-import type { Users } from '../../core/identity/users.ts';
-import type { Guard } from '../../core/twins/guard.ts';
-import type { Reader, Store, Transaction } from '../../storage/contract/collection.ts';
-import {
-  afterStage,
-  holdingUp,
-  isOver,
-  type RolloutRecord,
-  rolloutRecords,
-  rolloutStages,
-  type Target,
-  viewRollout,
-} from './rollout-record.ts';
+import { Guard } from '../../core/twins/guard.ts';
+import { findThing } from '../../core/twins/record.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
+import { type BulkParts, describeSelection } from './bulk.ts';
+import { isShownTo } from './jobs.ts';
+import { type Item, type JobRecord, jobRecords, type Stages } from './record.ts';
 import type { NewRollout, Rollout } from './schemas.ts';
+import { afterStage, holdingUp, stageCount } from './stages.ts';
 
-const ROLLOUTS_KEPT = 20;
+const HOLDING_UP_SHOWN = 20;
+const ROLLOUTS_LISTED = 20;
 const QUOTA = {
-  limit: ROLLOUTS_KEPT,
+  limit: 20,
   code: 'fleet:rollouts.full',
   noun: 'unfinished rollouts',
   remedy: 'Cancel one first.',
 };
 
-interface Parts {
-  readonly data: Store;
-  readonly vault: Store;
-  readonly guard: Guard;
-  readonly users: Users;
-  readonly fleet: Fleet;
-}
+type StagedJob = JobRecord & { readonly stages: Stages };
 
-/** Rotates a fleet's keys a stage at a time, and halts when a stage does not come through. */
+/** A rollout is a job that rotates keys a stage at a time, and halts when a stage does not come through. */
 export class Rollouts {
-  readonly #parts: Parts;
+  readonly #parts: BulkParts;
 
-  constructor(parts: Parts) {
+  constructor(parts: BulkParts) {
     this.#parts = parts;
   }
 
-  list(principal: Principal): Rollout[] {
-    return this.#newestFirst()
-      .filter((rollout) => isShownTo(principal, rollout))
-      .map((rollout) => this.#view(rollout));
+  list(principal: Principal): Promise<Rollout[]> {
+    const rollouts = this.#parts.jobs
+      .list(principal)
+      .filter(isStaged)
+      .filter((job, index) => index < ROLLOUTS_LISTED || !isOver(job));
+    return this.#parts.data.read((reader) => rollouts.map((job) => viewRollout(reader, job)));
   }
 
-  get(principal: Principal, id: string): Rollout {
-    return this.#view(find(this.#parts.data, principal, id));
+  get(principal: Principal, id: string): Promise<Rollout> {
+    return this.#parts.data.read((reader) => viewRollout(reader, findRollout(reader, principal, id)));
   }
 
   async start(
     principal: Principal,
-    { select, stageSize = 100, stageSeconds = 300 }: NewRollout,
+    { select, stageSize: size = 100, stageSeconds: seconds = 300 }: NewRollout,
   ): Promise<Rollout> {
-    const targets: Target[] = [];
-    await this.#parts.fleet.scan(principal, select, (visible) => {
-      const { device } = visible;
-      if (isActive(device) && this.#mayRotate(principal, visible))
-        targets.push([device.thingId, device.handle, device.key.version]);
-    });
-    if (targets.length === 0)
+    const { data, jobs } = this.#parts;
+    const thingIds = await this.#rotatable(principal, select);
+    if (thingIds.length === 0)
       throw new ApiError(
         400,
         'fleet:rollout.empty',
         'The selection holds no device whose key you may rotate.',
       );
-    const [id, total, stages] = [randomUUID(), targets.length, Math.ceil(targets.length / stageSize)];
-    const rollout: RolloutRecord = {
-      id,
-      by: principal.name,
-      startedAt: Date.now(),
-      state: 'running',
-      stage: 1,
-      stages,
-      total,
-      stageSeconds,
-    };
-    await this.#parts.data.transact((transaction) => {
-      this.#makeRoom(transaction, principal);
-      for (let stage = 1; stage <= stages; stage++) {
-        transaction.write(
-          rolloutStages,
-          `${id}/${stage}`,
-          targets.slice((stage - 1) * stageSize, stage * stageSize),
+    const { id } = await jobs.create(principal, {
+      action: { type: 'rotate' },
+      selection: describeSelection(select),
+      stages: { size, seconds, current: 1, askedAt: null, state: 'running' },
+      items: thingIds.sort().map((thingId): Item => ({ thingId, state: 'pending' })),
+      admit(transaction, { id, total }) {
+        const unfinished = [...data.all(jobRecords).values()].filter(
+          (job) => job.storage === 'stored' && isStaged(job) && !isOver(job),
         );
-      }
-      transaction.write(rolloutRecords, id, rollout);
-      audit(transaction, {
-        actor: principal.subject,
-        action: 'rollout.start',
-        target: id,
-        detail: { total },
-      });
+        checkQuota(
+          principal,
+          unfinished.map(({ by }) => by),
+          QUOTA,
+        );
+        audit(transaction, {
+          actor: principal.subject,
+          action: 'rollout.start',
+          target: id,
+          detail: { total },
+        });
+      },
     });
-    return this.#view(rollout);
+    return this.get(principal, id);
   }
 
   async steer(principal: Principal, id: string, action: 'continue' | 'cancel'): Promise<Rollout> {
     await this.#parts.data.transact((transaction) => {
-      const rollout = find(transaction, principal, id);
-      if (action === 'continue' ? rollout.state !== 'halted' : isOver(rollout)) {
-        throw new ApiError(
-          409,
-          'fleet:rollout.conflict',
-          `The rollout is ${rollout.state}, so it cannot ${action}.`,
-        );
-      }
+      const job = findRollout(transaction, principal, id);
+      const state = stateOf(job);
+      if (action === 'continue' ? state !== 'halted' : isOver(job))
+        throw new ApiError(409, 'fleet:rollout.conflict', `The rollout is ${state}, so it cannot ${action}.`);
+      const cancel = { by: principal.name, at: transaction.now, withdraws: false };
       transaction.write(
-        rolloutRecords,
+        jobRecords,
         id,
-        action === 'continue' ? afterStage(rollout) : { ...rollout, state: 'cancelled' },
+        action === 'continue' ? { stages: afterStage(job, job.stages) } : { cancel },
       );
       audit(transaction, { actor: principal.subject, action: `rollout.${action}`, target: id });
     });
     return this.get(principal, id);
   }
 
-  /** Takes each running rollout one step on. A step that a crash cuts short is simply taken again. */
-  async advance(now: number): Promise<void> {
-    const { data, vault } = this.#parts;
-    for (const rollout of this.#newestFirst().filter(({ state }) => state === 'running')) {
-      let next: RolloutRecord;
-      if (!rollout.asked)
-        next = { ...rollout, asked: { at: now, reachable: await this.#askStage(rollout, now) } };
-      else if (holdingUp(vault, rollout).length === 0) next = afterStage(rollout);
-      else if (now - rollout.asked.at >= rollout.stageSeconds * 1000) next = { ...rollout, state: 'halted' };
-      else continue;
-      await data.transact((transaction) => {
-        if (transaction.get(rolloutRecords, rollout.id) === rollout)
-          transaction.write(rolloutRecords, rollout.id, next);
-      });
-    }
-  }
-
-  /** Acts with its author's rights as they are now. Resolves with the devices that should answer in time. */
-  async #askStage({ id, by, stage, stageSeconds }: RolloutRecord, now: number): Promise<Target[]> {
-    const { data, vault, users, fleet } = this.#parts;
-    const author = users.principal(by);
-    if (!author) return [];
-    return vault.transact((transaction) =>
-      (data.get(rolloutStages, `${id}/${stage}`) ?? []).filter(([thingId, handle, keyVersion]) => {
-        const visible = fleet.find(author, thingId);
-        const device = transaction.get(deviceRecords, thingId);
-        if (!visible || !isActive(device) || !this.#mayRotate(author, visible)) return false;
-        if (device.handle !== handle || device.key.version !== keyVersion) return false;
-        wishRotation(transaction, author.subject, thingId);
-        const { canRotate = false, heartbeat = 0, sleeps } = visible.link ?? {};
-        const wakesInTime = !sleeps || heartbeat <= stageSeconds * 1000;
-        return canRotate && wakesInTime && ['online', 'asleep'].includes(visible.status(now));
-      }),
+  async #rotatable(principal: Principal, select: NewRollout['select']): Promise<string[]> {
+    const { data, fleet } = this.#parts;
+    return inSlices(await fleet.selectIds(principal, select), (thingIds) =>
+      data.read((reader) =>
+        thingIds.filter(
+          (thingId) =>
+            new Guard(reader).rights(principal, findThing(reader, thingId)).writeThing.all &&
+            isActive(reader.get(deviceRecords, thingId)),
+        ),
+      ),
     );
   }
-
-  #mayRotate(principal: Principal, { twin }: VisibleThing): boolean {
-    return this.#parts.guard.rights(principal, twin).writeThing.all;
-  }
-
-  #makeRoom(transaction: Transaction, principal: Principal): void {
-    const rollouts = this.#newestFirst();
-    const authors = rollouts.filter((rollout) => !isOver(rollout)).map(({ by }) => by);
-    checkQuota(principal, authors, QUOTA);
-    const oldest = rollouts.findLast(isOver);
-    if (!oldest || rollouts.length < ROLLOUTS_KEPT) return;
-    for (let stage = 1; stage <= oldest.stages; stage++)
-      transaction.write(rolloutStages, `${oldest.id}/${stage}`, null);
-    transaction.write(rolloutRecords, oldest.id, null);
-  }
-
-  #newestFirst(): RolloutRecord[] {
-    return [...this.#parts.data.all(rolloutRecords).values()].sort((a, b) => b.startedAt - a.startedAt);
-  }
-
-  #view(rollout: RolloutRecord): Rollout {
-    return viewRollout(this.#parts.data, this.#parts.vault, rollout);
-  }
 }
 
-function isShownTo(principal: Principal, { by }: RolloutRecord): boolean {
-  return by === principal.name || hasRole(principal, 'admin');
+function isStaged(job: JobRecord): job is StagedJob {
+  return job.stages !== undefined;
 }
 
-function find(reader: Reader, principal: Principal, id: string): RolloutRecord {
-  const rollout = reader.get(rolloutRecords, id);
-  if (rollout && isShownTo(principal, rollout)) return rollout;
+function stateOf({ stages, cancel }: StagedJob): Rollout['state'] {
+  return cancel && stages.state !== 'finished' ? 'cancelled' : stages.state;
+}
+
+function isOver(job: StagedJob): boolean {
+  return ['finished', 'cancelled'].includes(stateOf(job));
+}
+
+function findRollout(reader: Reader, principal: Principal, id: string): StagedJob {
+  const job = reader.get(jobRecords, id);
+  if (job && isStaged(job) && isShownTo(principal, job)) return job;
   throw new ApiError(404, 'fleet:rollout.notfound', 'There is no rollout of yours with this id.');
+}
+
+function viewRollout(reader: Reader, job: StagedJob): Rollout {
+  const { id, by, createdAt, total, counts, stages } = job;
+  return {
+    id,
+    jobId: id,
+    by,
+    startedAt: createdAt,
+    state: stateOf(job),
+    stage: stages.current,
+    stages: stageCount(job),
+    total,
+    rotated: counts.acknowledged,
+    waiting: counts.queued + counts.sent,
+    skipped: counts.failed,
+    holdingUp: isOver(job) ? [] : holdingUp(reader, job).slice(0, HOLDING_UP_SHOWN),
+  };
 }

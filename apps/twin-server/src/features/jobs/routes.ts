@@ -1,45 +1,146 @@
+import type { FastifyReply } from 'fastify';
 import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
-import { actOnMany, type BulkParts } from './bulk.ts';
-import type { Rollouts } from './rollouts.ts';
-import { BulkRequest, NewRollout } from './schemas.ts';
+import type { Principal } from '../../core/identity/principal.ts';
+import { acceptance, type BulkParts, createBulkJob, requireNarrowed } from './bulk.ts';
+import { archiveOf } from './bundles.ts';
+import {
+  BulkRequest,
+  BulkResult,
+  BundlesRequest,
+  Job,
+  JobDetail,
+  JobList,
+  JobListQuery,
+  JobQuery,
+} from './schemas.ts';
+import type { TaskParts } from './tasks/tasks.ts';
+import { viewJob, viewJobDetail } from './views.ts';
 
-const tags = ['Fleet'];
+const JOB = '/api/fleet/jobs/:jobId';
+const tags = ['Jobs'];
 const config = { role: 'operator' } as const;
-const params = Type.Object({ id: Type.String() });
+const params = Type.Object({ jobId: Type.String() });
 
-export function addActionRoutes(app: App, parts: BulkParts, rollouts: Rollouts): void {
+export function addJobRoutes(app: App, parts: BulkParts & TaskParts): void {
+  const { jobs } = parts;
+
+  app.post(
+    '/api/fleet/jobs',
+    {
+      config,
+      schema: {
+        summary: 'Command, set, rotate or revoke many devices',
+        tags,
+        body: BulkRequest,
+        response: { 202: Job },
+      },
+    },
+    async ({ principal, body }, reply) =>
+      reply.code(202).send(viewJob(principal, await createBulkJob(parts, principal, body))),
+  );
+
   app.post(
     '/api/fleet/bulk',
-    { config, schema: { summary: 'Command, set, rotate or revoke many devices', tags, body: BulkRequest } },
-    ({ principal, body }) => actOnMany(parts, principal, body),
+    {
+      config,
+      schema: {
+        summary: 'Start a job, and wait until each device has been asked',
+        tags,
+        body: BulkRequest,
+        response: { 200: BulkResult },
+      },
+    },
+    async ({ principal, body }) => acceptance(parts, await createBulkJob(parts, principal, body)),
   );
-
-  app.post(
-    '/api/fleet/rollouts',
-    { config, schema: { summary: 'Rotate keys across the fleet, in stages', tags, body: NewRollout } },
-    async ({ principal, body }, reply) => reply.code(201).send(await rollouts.start(principal, body)),
-  );
-
-  app.get('/api/fleet/rollouts', { schema: { summary: 'List rollouts', tags } }, ({ principal }) => ({
-    items: rollouts.list(principal),
-  }));
 
   app.get(
-    '/api/fleet/rollouts/:id',
-    { schema: { summary: "A rollout's progress", tags, params } },
-    (request) => rollouts.get(request.principal, request.params.id),
+    '/api/fleet/jobs',
+    { schema: { summary: 'List jobs', tags, querystring: JobListQuery, response: { 200: JobList } } },
+    ({ principal, query: { offset = 0, limit = 100 } }) => {
+      const all = jobs.list(principal);
+      return {
+        items: all.slice(offset, offset + limit).map((job) => viewJob(principal, job)),
+        total: all.length,
+      };
+    },
+  );
+
+  app.get(
+    JOB,
+    {
+      schema: {
+        summary: "A job, and each device's outcome",
+        tags,
+        params,
+        querystring: JobQuery,
+        response: { 200: JobDetail },
+      },
+    },
+    ({ principal, params, query }) =>
+      viewJobDetail(parts, principal, jobs.get(principal, params.jobId), query),
   );
 
   const summaries = {
-    continue: 'Go on with a halted rollout',
-    cancel: 'Start no further stage of a rollout',
+    cancel: 'Cancel what the devices of a job have not done yet',
+    retry: 'Try the failed and expired items of a job again',
   };
-  for (const action of ['continue', 'cancel'] as const) {
+  for (const action of ['cancel', 'retry'] as const) {
     app.post(
-      `/api/fleet/rollouts/:id/${action}`,
-      { config, schema: { summary: summaries[action], tags, params } },
-      (request) => rollouts.steer(request.principal, request.params.id, action),
+      `${JOB}/${action}`,
+      { config, schema: { summary: summaries[action], tags, params, response: { 200: Job } } },
+      async ({ principal, params }) => viewJob(principal, await jobs[action](principal, params.jobId)),
     );
   }
+}
+
+export function addBundleRoutes(app: App, parts: BulkParts & TaskParts): void {
+  const { jobs, fleet } = parts;
+
+  async function sendBundles(
+    reply: FastifyReply,
+    principal: Principal,
+    thingIds: string[],
+  ): Promise<FastifyReply> {
+    const { archive, count, leftOut } = await archiveOf(parts, principal, thingIds);
+    return reply
+      .type('application/zip')
+      .headers({
+        'cache-control': 'no-store',
+        'content-disposition': 'attachment; filename="bundles.zip"',
+        'bundle-count': count,
+        'bundles-left-out': leftOut,
+      })
+      .send(archive);
+  }
+
+  app.get(
+    `${JOB}/bundles`,
+    {
+      config,
+      schema: { summary: "Download the present bundles of a job's devices, as a zip", tags, params },
+    },
+    async ({ principal, params }, reply) => {
+      const thingIds: string[] = [];
+      for await (const items of jobs.itemsOf(jobs.get(principal, params.jobId)))
+        thingIds.push(...items.map(({ thingId }) => thingId));
+      return sendBundles(reply, principal, thingIds);
+    },
+  );
+
+  app.post(
+    '/api/fleet/bundles',
+    {
+      config,
+      schema: {
+        summary: 'Download the present bundles of a selection, as a zip',
+        tags,
+        body: BundlesRequest,
+      },
+    },
+    async ({ principal, body: { select, all } }, reply) => {
+      requireNarrowed(select, all);
+      return sendBundles(reply, principal, await fleet.selectIds(principal, select));
+    },
+  );
 }

@@ -3,7 +3,7 @@ import { own } from '../../base/json/json.ts';
 import { checkKey, quote } from '../../base/json/keys.ts';
 import { parsePointer } from '../../base/json/pointer.ts';
 import { clock } from '../../base/time/clock.ts';
-import type { Actor } from '../../core/entities/actor.ts';
+import { type Actor, isReadOnly } from '../../core/entities/actor.ts';
 import type { DittoCommand } from '../../core/entities/command.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { findPolicy } from '../../core/policies/enforcer.ts';
@@ -48,11 +48,12 @@ export function grantAccess(
   vendor: Principal,
   { until, write = false, ...wanted }: VendorRequest,
 ): VendorGrant {
-  if (write && vendor.role === 'viewer') {
+  if (write && isReadOnly(vendor)) {
     throw new ApiError(
       400,
       'vendor:grant.invalid',
       `${quote(vendor.name)} is a viewer, and a viewer never writes.`,
+      'An admin can make their account that of a vendor.',
     );
   }
   const features = [...new Set(wanted.features)];

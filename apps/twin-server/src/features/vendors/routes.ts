@@ -17,7 +17,8 @@ export function install({ app, data, users }: Needs<'app' | 'data' | 'users'>): 
     {
       schema: { summary: "List a thing's time-limited grants", tags, params, response: { 200: VendorList } },
     },
-    (request) => ({ items: listGrants(data, request.principal, request.params.thingId) }),
+    ({ principal, params }) =>
+      data.read((reader) => ({ items: listGrants(reader, principal, params.thingId) })),
   );
 
   app.post(
@@ -33,11 +34,10 @@ export function install({ app, data, users }: Needs<'app' | 'data' | 'users'>): 
       },
     },
     async ({ principal, params: { thingId }, body }, reply) => {
-      requireVisible(data, principal, thingId);
-      const vendor = principalOf(users.get(body.user));
-      const grant = await data.transact((transaction) =>
-        grantAccess(transaction, principal, thingId, vendor, body),
-      );
+      const grant = await data.transact((transaction) => {
+        requireVisible(transaction, principal, thingId);
+        return grantAccess(transaction, principal, thingId, principalOf(users.get(body.user)), body);
+      });
       return reply.code(201).send(grant);
     },
   );
@@ -69,17 +69,18 @@ export function install({ app, data, users }: Needs<'app' | 'data' | 'users'>): 
         response: { 200: AccessReport },
       },
     },
-    ({ principal, params: { thingId }, query: { user = principal.name } }) => {
-      const record = requireVisible(data, principal, thingId);
-      if (user === principal.name) return reportAccess(data, principal, principal, record);
-      if (!new Guard(data).can(principal, record, 'READ', 'policy:/')) {
-        throw new ApiError(
-          403,
-          'vendor:report.notallowed',
-          "Asking about another user takes READ on all of the thing's policy.",
-        );
-      }
-      return reportAccess(data, principal, principalOf(users.get(user)), record);
-    },
+    ({ principal, params: { thingId }, query: { user = principal.name } }) =>
+      data.read((reader) => {
+        const record = requireVisible(reader, principal, thingId);
+        if (user === principal.name) return reportAccess(reader, principal, principal, record);
+        if (!new Guard(reader).can(principal, record, 'READ', 'policy:/')) {
+          throw new ApiError(
+            403,
+            'vendor:report.notallowed',
+            "Asking about another user takes READ on all of the thing's policy.",
+          );
+        }
+        return reportAccess(reader, principal, principalOf(users.get(user)), record);
+      }),
   );
 }

@@ -3,7 +3,7 @@ import { type Static, Type } from 'typebox';
 /** POST /api/fleet/things/{thingId}/vendors. It replaces what the same user was given before. */
 export const VendorRequest = Type.Object(
   {
-    user: Type.String({ maxLength: 256, description: 'An existing user, best one without a role.' }),
+    user: Type.String({ maxLength: 256, description: 'An existing user, best a vendor.' }),
     features: Type.Array(Type.String({ maxLength: 256 }), { minItems: 1, maxItems: 64 }),
     until: Type.Integer({ maximum: 253_402_300_799_000, description: 'Unix time in ms.' }),
     write: Type.Optional(Type.Boolean({ description: 'May also change these features and command them.' })),

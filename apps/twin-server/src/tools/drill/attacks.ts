@@ -11,7 +11,7 @@ import type { TappedFrame } from '../../link/sealed/schemas.ts';
 import type { Tap } from '../../link/sealed/tap.ts';
 import type { Store } from '../../storage/contract/collection.ts';
 import type { Probe } from './probe.ts';
-import type { DrillAttack, DrillReport } from './schemas.ts';
+import type { DrillAttack, DrillReport, TwinState } from './schemas.ts';
 
 const PATIENCE_MS = 8000;
 /** Until then a copy is taken for the broker's own redelivery, which is refused without an alarm. */
@@ -70,35 +70,41 @@ export class Attacks {
     this.#target = target;
   }
 
-  async run(): Promise<Pick<DrillReport, 'honest' | 'attacks' | 'stillWorks'>> {
+  async run(): Promise<Pick<DrillReport, 'honest' | 'attacks' | 'twin' | 'stillWorks'>> {
     const { probe, signal } = this.#target;
     if (!(await this.#until(() => this.#frames() && probe.end.online))) throw stuck('open a session');
     const plaintext = { door: { open: false } };
     const honest = this.#seal(plaintext);
     if (!(await this.#until(() => probe.end.held === 0))) throw stuck('deliver a reading');
     const replayAt = performance.now() + REPLAY_AFTER_MS;
+    const before = await this.#twin();
 
-    const attacks = [
-      await this.#publish('forged', forge(honest)),
-      await this.#publish('reflected', probe.heard.at(-1) ?? honest),
-      await this.#alter(),
-      await this.#holdBack(),
-    ];
+    const forged = await this.#publish('forged', forge(honest));
+    const reflected = await this.#publish('reflected', probe.heard.at(-1) ?? honest);
+    const heldBack = await this.#holdBack();
     await sleep(Math.max(0, replayAt - performance.now()), undefined, { signal });
-    attacks.unshift(await this.#publish('replayed', honest));
+    const replayed = await this.#publish('replayed', honest);
+    // Last, since the genuine reading that it starts from then reaches the twin.
+    const altered = await this.#alter();
+    const attacks = [replayed, forged, reflected, altered, heldBack];
 
-    const revision = this.#revision();
-    this.#seal(plaintext);
+    const { after } = altered;
     const stillWorks =
-      (await this.#until(() => probe.end.held === 0 && this.#revision() > revision)) === true;
-    return { honest: { topic: probe.up, hex: honest.toString('hex'), plaintext }, attacks, stillWorks };
+      (await this.#until(
+        async () => probe.end.held === 0 && (await this.#twin()).revision > after.revision,
+      )) === true;
+    return {
+      honest: { topic: probe.up, hex: honest.toString('hex'), plaintext },
+      attacks,
+      twin: { before, after },
+      stillWorks,
+    };
   }
 
   async #publish(attack: DrillAttack['attack'], frame: Buffer): Promise<DrillAttack> {
     const { probe } = this.#target;
     const hex = frame.toString('hex');
-    await this.#parts.data.catchUp?.();
-    const revision = this.#revision();
+    const before = await this.#twin();
     const earlier = new Set(this.#frames());
     probe.publish(frame);
     const seen = await this.#until(() =>
@@ -106,13 +112,16 @@ export class Attacks {
     );
     // An empty transaction ends after any reading that the frame might have caused.
     await this.#parts.data.transact(() => {});
-    const refused = seen?.refused !== undefined && this.#revision() === revision;
+    const after = await this.#twin();
+    const refused = seen?.refused !== undefined && after.revision === before.revision;
     return finding(attack, {
       topic: probe.up,
       hex,
       refused,
       refusedBy: 'server',
       verdict: seen?.refused ?? 'none',
+      before,
+      after,
     });
   }
 
@@ -126,13 +135,13 @@ export class Attacks {
     const result = await this.#publish('altered', altered);
     probe.holds.up = false;
     probe.publish(genuine);
-    await this.#until(() => probe.end.held === 0);
     return result;
   }
 
   async #holdBack(): Promise<DrillAttack> {
     const { commands, transport, data } = this.#parts;
     const { principal, bundle, probe, signal } = this.#target;
+    const before = await this.#twin();
     probe.holds.down = true;
     const { id } = await commands.send(principal, bundle.thingId, {
       subject: 'unlock',
@@ -144,12 +153,22 @@ export class Attacks {
     probe.holds.down = false;
     const hex = sent?.hex ?? '';
     if (sent) transport.publish(probe.down, Buffer.from(hex, 'hex'));
-    const stateNow = (): string => data.get(commandRecords, id)?.state ?? 'none';
+    const stateNow = (): Promise<string> =>
+      data.read((reader) => reader.get(commandRecords, id)?.state ?? 'none');
     // Only the device's sealed reply can turn an unknown command into an expired one.
-    await this.#until(() => stateNow() !== 'unknown');
-    const verdict = stateNow();
+    await this.#until(async () => (await stateNow()) !== 'unknown');
+    const verdict = await stateNow();
+    const after = await this.#twin();
     const refused = sent !== undefined && verdict === 'expired' && probe.ran.length === 0;
-    return finding('held-back', { topic: probe.down, hex, refused, refusedBy: 'device', verdict });
+    return finding('held-back', {
+      topic: probe.down,
+      hex,
+      refused,
+      refusedBy: 'device',
+      verdict,
+      before,
+      after,
+    });
   }
 
   #seal(patch: { door: { open: boolean } }): Buffer {
@@ -165,14 +184,18 @@ export class Attacks {
     return this.#parts.tap.look(this.#target.bundle.handle);
   }
 
-  #revision(): number {
-    return findThing(this.#parts.data, this.#target.bundle.thingId)?.revision ?? 0;
+  /** As the database has it now, whichever server the device talks to. */
+  async #twin(): Promise<TwinState> {
+    const { data } = this.#parts;
+    await data.catchUp?.();
+    const twin = await data.read((reader) => findThing(reader, this.#target.bundle.thingId));
+    return { revision: twin?.revision ?? 0, features: twin?.thing.features ?? {} };
   }
 
   /** What `look` finds, or undefined if it finds nothing in time. */
-  async #until<Found>(look: () => Found): Promise<Found | undefined> {
+  async #until<Found>(look: () => Found | Promise<Found>): Promise<Found | undefined> {
     const giveUpAt = performance.now() + PATIENCE_MS;
-    for (let found = look(); performance.now() < giveUpAt; found = look()) {
+    for (let found = await look(); performance.now() < giveUpAt; found = await look()) {
       if (found) return found;
       await sleep(25, undefined, { signal: this.#target.signal });
     }

@@ -12,6 +12,8 @@ function describe({
   refusedBy,
   verdict,
   explanation,
+  before,
+  after,
 }: DrillAttack): string {
   return [
     `${attack}: ${refused ? `refused by the ${refusedBy}` : 'NOT REFUSED'} (${verdict})`,
@@ -19,6 +21,7 @@ function describe({
     `  The broker saw, on ${topic}:`,
     `    ${hex}`,
     `  ${explanation}`,
+    `  The twin was at revision ${before.revision} before, and at ${after.revision} after.`,
   ].join('\n');
 }
 

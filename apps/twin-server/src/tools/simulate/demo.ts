@@ -7,6 +7,7 @@ import type { Needs } from '../../features/feature.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Kind } from './kinds.ts';
 import type { DemoStatus } from './schemas.ts';
+import { sharedPolicies } from './shared-policies.ts';
 import type { SimulatedDevice } from './simulated-device.ts';
 
 const INTERVAL_SECONDS = 2;
@@ -74,8 +75,11 @@ export class DemoFleet {
   remove(actor: string): Promise<DemoStatus> {
     return this.#inTurn(async () => {
       await this.#keepOnly([]);
-      const ours = await this.#ours();
-      await Promise.all(ours.map(({ thingId }) => this.#parts.deletion.remove(thingId, actor)));
+      const ours = (await this.#ours()).map(({ thingId }) => thingId);
+      const shared = await sharedPolicies(this.#parts.data, ours);
+      await Promise.all(
+        ours.map((id) => this.#parts.deletion.remove(id, actor, { keepsPolicy: shared.has(id) })),
+      );
       await this.#parts.data.transact((transaction) => audit(transaction, { actor, action: 'demo.remove' }));
     });
   }

@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto';
+import { ApiError } from '../../base/errors.ts';
+import { clock } from '../../base/time/clock.ts';
+import { record as audit } from '../../core/audit/audit.ts';
+import { hasRole, type Principal } from '../../core/identity/principal.ts';
+import { formerName } from '../../core/identity/removals.ts';
+import type { Reader, Transaction } from '../../storage/contract/collection.ts';
+import type { Needs } from '../feature.ts';
+import {
+  type Item,
+  type JobRecord,
+  jobPages,
+  jobRecords,
+  newJob,
+  openCount,
+  PAGE_SIZE,
+  pagesOf,
+  writeItems,
+} from './record.ts';
+import { jobChanges } from './runner.ts';
+
+const PAGES_PER_TRANSACTION = 10;
+const STALL_MS = 60_000;
+
+export type NewJob = Pick<JobRecord, 'action' | 'selection' | 'stages'> & {
+  readonly items: readonly Item[];
+  /** Runs in the transaction that lets the job begin. A throw keeps it from beginning. */
+  admit?(transaction: Transaction, job: JobRecord): void;
+};
+
+/** Stores jobs and what users decide about them, on any server. The runner of a job's partition does the work. */
+export class Jobs {
+  readonly #parts: Needs<'data' | 'changes'>;
+
+  constructor(parts: Needs<'data' | 'changes'>) {
+    this.#parts = parts;
+  }
+
+  /** Those that the user may see, newest first. */
+  list(principal: Principal): JobRecord[] {
+    return [...this.#parts.data.all(jobRecords).values()]
+      .filter((job) => isShownTo(principal, job))
+      .sort((one, other) => other.createdAt - one.createdAt);
+  }
+
+  get(principal: Principal, id: string): JobRecord {
+    return findJob(this.#parts.data, principal, id);
+  }
+
+  /** The items of a job in order, a few pages at a time. */
+  async *itemsOf({ id }: JobRecord): AsyncIterable<Item[]> {
+    for await (const pages of this.#parts.data.scan(jobPages, { prefix: `${id}/`, pageSize: 10 }))
+      yield pages.flatMap(({ value }) => value);
+  }
+
+  async create(principal: Principal, { items, admit, ...facts }: NewJob): Promise<JobRecord> {
+    const { data } = this.#parts;
+    const id = randomUUID();
+    const job = newJob({ ...facts, id, by: principal.name, createdAt: clock.now(), total: items.length });
+    const pages = pagesOf(job);
+    do {
+      const some = pages.splice(0, PAGES_PER_TRANSACTION);
+      await data.transact((transaction) => {
+        if (!some[0]) transaction.write(jobRecords, id, job);
+        for (const page of some)
+          writeItems(transaction, id, page, [
+            ...items.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).entries(),
+          ]);
+        if (pages.length > 0 || transaction.get(jobRecords, id)?.storage !== 'writing') return;
+        admit?.(transaction, job);
+        transaction.write(jobRecords, id, { storage: 'stored' });
+      });
+    } while (pages.length > 0);
+    return this.get(principal, id);
+  }
+
+  /** Resolves once every item has started or been refused. */
+  started(id: string): Promise<void> {
+    const { data, changes } = this.#parts;
+    return new Promise((resolve, reject) => {
+      const stalled = setTimeout(() => {
+        unfollow();
+        const message = `The job is stored, but has not moved for ${STALL_MS / 1000} s.`;
+        reject(
+          new ApiError(503, 'jobs:job.stalled', message, `Follow or cancel it at /api/fleet/jobs/${id}.`),
+        );
+      }, STALL_MS).unref();
+      const unfollow = changes.follow(jobChanges, [id], look);
+      function look(): void {
+        stalled.refresh();
+        if (data.get(jobRecords, id)?.counts.pending) return;
+        clearTimeout(stalled);
+        unfollow();
+        resolve();
+      }
+      look();
+    });
+  }
+
+  /** Cancelling a job that has ended, or twice, changes nothing. */
+  cancel(principal: Principal, id: string): Promise<JobRecord> {
+    return this.#decide(principal, id, 'job.cancel', (job, at) =>
+      mayCancel(job) ? { cancel: { by: principal.name, at, withdraws: true } } : undefined,
+    );
+  }
+
+  /** Tries again, with the rights of this user, the items that surely had no effect. */
+  retry(principal: Principal, id: string): Promise<JobRecord> {
+    return this.#decide(principal, id, 'job.retry', (job, at) =>
+      mayRetry(job) ? { isRetrying: true, cancel: null, run: { by: principal.name, at } } : undefined,
+    );
+  }
+
+  #decide(
+    principal: Principal,
+    id: string,
+    action: string,
+    changeOf: (job: JobRecord, now: number) => Partial<JobRecord> | undefined,
+  ): Promise<JobRecord> {
+    return this.#parts.data.transact((transaction) => {
+      const change = changeOf(findJob(transaction, principal, id), transaction.now);
+      if (change) {
+        transaction.write(jobRecords, id, change);
+        audit(transaction, { actor: principal.subject, action, target: id });
+      }
+      return findJob(transaction, principal, id);
+    });
+  }
+}
+
+export function mayCancel(job: JobRecord): boolean {
+  return (openCount(job) > 0 || job.isRetrying) && !job.cancel?.withdraws;
+}
+
+export function mayRetry({ counts, isRetrying }: JobRecord): boolean {
+  return counts.failed + counts.expired > 0 && !isRetrying;
+}
+
+export function isShownTo(principal: Principal, { by, storage }: JobRecord): boolean {
+  return storage === 'stored' && (by === principal.name || hasRole(principal, 'admin'));
+}
+
+function findJob(reader: Reader, principal: Principal, id: string): JobRecord {
+  const job = reader.get(jobRecords, id);
+  if (job && isShownTo(principal, job)) return job;
+  throw new ApiError(404, 'jobs:job.notfound', 'There is no job of yours with this id.');
+}
+
+/** The change that takes a removed user's name out of a job, if the job holds it. */
+export function withoutUser({ by, run, cancel }: JobRecord, name: string): Partial<JobRecord> | undefined {
+  if (![by, run.by, cancel?.by].includes(name)) return undefined;
+  const renamed = (user: string): string => (user === name ? formerName(name) : user);
+  return {
+    by: renamed(by),
+    run: { ...run, by: renamed(run.by) },
+    cancel: cancel && { ...cancel, by: renamed(cancel.by) },
+  };
+}

@@ -1,0 +1,22 @@
+import type { Needs } from '../../feature.ts';
+import type { JobRecord } from '../record.ts';
+import { commandTask } from './command.ts';
+import { desiredTask } from './desired.ts';
+import { revokeTask, rotateTask } from './keys.ts';
+import type { Task } from './task.ts';
+
+export type TaskParts = Needs<'data' | 'vault' | 'things' | 'deviceKeys' | 'commands'>;
+
+export function taskOf(parts: TaskParts, job: JobRecord): Task {
+  const { action } = job;
+  switch (action.type) {
+    case 'command':
+      return commandTask(parts, job, action);
+    case 'desired':
+      return desiredTask(parts, action);
+    case 'rotate':
+      return rotateTask(parts, job);
+    case 'revoke':
+      return revokeTask(parts);
+  }
+}
