@@ -1,12 +1,16 @@
 /* A sketch on a computer: from a key bundle, or as a blank board to provision over serial. This file gives
  * it the functions of twinseal_esp32.h, so that one source serves both. */
 #include "bundle.h"
+#include "flash.h"
 #include "port.h"
+#include "restart.h"
 #include "serial.h"
 #include "sketch.h"
 #include "system.h"
 
+#include <limits.h>
 #include <setjmp.h>
+#include <stdio.h>
 #include <string.h>
 #include <twinseal_esp32.h>
 
@@ -18,6 +22,8 @@ static jmp_buf reset;
 static ts_device *device;
 static ts_snapshot snapshot;
 static uint32_t fell_asleep_at;
+static const ts_flash *flash;
+static ts_restart *restart;
 
 static bool save_identity(const ts_identity *identity, const uint8_t *bundle_id) {
   return bundle_path ? bundle_save_identity(bundle_path, identity, bundle_id)
@@ -27,8 +33,11 @@ static bool save_identity(const ts_identity *identity, const uint8_t *bundle_id)
 /* New settings restart the board. */
 static void serve_console(const char *state) {
   if (bundle_path || !serial_poll(state)) return;
+  if (device) ts_keep_readings(device);
   port_stop();
   say("Provisioned.");
+  *restart = (ts_restart){"software", restart->version, restart->build, NULL, NULL};
+  fell_asleep_at = 0;
   longjmp(reset, 1);
 }
 
@@ -41,8 +50,23 @@ static void __attribute__((noreturn)) await_provisioning(const char *state, cons
   }
 }
 
+static void log_line(const char *line) {
+  ts_log(device, line);
+}
+
+/* Beside the bundle, or in a blank board's folder. */
+static void open_files(const char *base, char separator) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s%cflash", base, separator);
+  flash = flash_in_file(path);
+  snprintf(path, sizeof path, "%s%ccrash", base, separator);
+  restart = restart_watch(path);
+}
+
 ts_device *ts_esp32_begin(const ts_application *application) {
   static ts_settings settings;
+  static ts_flash_log flash_log;
+  static ts_diagnostics diagnostics;
   static uint8_t record[TS_NETWORK_RECORD_SIZE];
   if (bundle_path) bundle_load(&settings, bundle_path);
   else if (!ts_load_settings(&settings, record, storage))
@@ -50,7 +74,11 @@ ts_device *ts_esp32_begin(const ts_application *application) {
   const char *fault = port_start(&settings, application, save_identity);
   if (fault) await_provisioning("failed", fault);
   device = port_device();
-  ts_resume(device, &snapshot, system_clock(NULL) - fell_asleep_at);
+  bool has_resumed = ts_resume(device, &snapshot, system_clock(NULL) - fell_asleep_at);
+  ts_add_flash_log(device, &flash_log, flash);
+  /* An application that forgets everything in sleep starts cold each time, which is no news. */
+  ts_add_diagnostics(device, &diagnostics, has_resumed || fell_asleep_at == 0 ? restart : NULL);
+  system_on_say = log_line;
   return device;
 }
 
@@ -71,6 +99,8 @@ void ts_esp32_flush(uint32_t limit_ms) {
 void ts_esp32_sleep(uint32_t duration_ms) {
   port_stop();
   fell_asleep_at = system_clock(NULL);
+  system_on_say = NULL;
+  if (device) ts_keep_readings(device);
   if (device && device->application->sleeps) ts_suspend(device, &snapshot);
   say("Asleep for %.1f s.", duration_ms / 1000.0);
   while (system_clock(NULL) - fell_asleep_at < duration_ms) port_wait(-1);
@@ -81,8 +111,10 @@ int main(int count, char **arguments) {
   system_handle_signals();
   if (count == 2 && arguments[1][0] != '-') {
     bundle_path = arguments[1];
+    open_files(bundle_path, '.');
   } else if (count == 3 && strcmp(arguments[1], "--serial") == 0) {
     storage = storage_open(arguments[2]);
+    open_files(arguments[2], '/');
     terminal = serial_open(storage);
   } else {
     fail("Usage: pnpm firmware:host BUNDLE\n"

@@ -16,13 +16,17 @@
 #define CLOCK_BOOTTIME CLOCK_MONOTONIC
 #endif
 
+void (*system_on_say)(const char *line);
+
 void say(const char *format, ...) {
+  char line[2 * PATH_MAX];
   va_list arguments;
   va_start(arguments, format);
-  vprintf(format, arguments);
+  vsnprintf(line, sizeof line, format, arguments);
   va_end(arguments);
-  putchar('\n');
+  puts(line);
   fflush(stdout);
+  if (system_on_say) system_on_say(line);
 }
 
 void fail(const char *format, ...) {

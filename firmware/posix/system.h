@@ -7,6 +7,8 @@
 #include <stdint.h>
 
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* If set, it hears each line too. */
+extern void (*system_on_say)(const char *line);
 void fail(const char *format, ...) __attribute__((format(printf, 1, 2), noreturn));
 
 /* Makes SIGTERM and SIGINT end the process at once, with status 0. Every write is atomic, so that is safe. */

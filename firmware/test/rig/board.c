@@ -158,9 +158,10 @@ const blob *rig_last_frame(void) {
 }
 
 void rig_deliver(const blob *frame, const uint8_t *group) {
-  uint8_t *copy = malloc(frame->size > 0 ? frame->size : 1);
+  uint8_t *copy = rig.being_delivered = malloc(frame->size > 0 ? frame->size : 1);
   memcpy(copy, frame->bytes, frame->size);
   ts_receive(&rig.device, group, copy, frame->size);
+  rig.being_delivered = NULL;
   free(copy);
 }
 

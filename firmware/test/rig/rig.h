@@ -3,8 +3,11 @@
 #define RIG_H
 
 #include "../../lib/twinseal/src/internal.h"
+#include "twinseal/diagnostics.h"
+#include "twinseal/flash_log.h"
 #include "twinseal/provision.h"
 
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -38,7 +41,8 @@ typedef struct {
   bool cut_lands, was_cut;
   blob identity_record, network_record;
 
-  size_t sent; /* frames published so far, of which the outbox holds the latest */
+  uint8_t *being_delivered; /* for a power cut to free */
+  size_t sent;              /* frames published so far, of which the outbox holds the latest */
   uint8_t last_group[TS_GROUP_ID_SIZE];
   int subscribes, unsubscribes;
 
@@ -70,6 +74,24 @@ const char *rig_console(const char *line);
 /* Sends a whole set of settings, and returns the answer to the commit. */
 const char *rig_provision(const ts_identity *identity, const char *url);
 
+/* flash.c: NOR flash whose power can be cut in the middle of a write or an erase. */
+#define RIG_FLASH_SIZE (223 * 4096)
+
+typedef struct {
+  uint32_t sector_size, sector_count;
+  unsigned writes, erases, erases_of[223];
+  int steps_left;       /* writes and erases until the cut; negative for none */
+  uint32_t worn_sector; /* its writes report success and change nothing */
+  jmp_buf on_cut;
+  uint8_t bytes[RIG_FLASH_SIZE];
+} rig_flash_state;
+
+extern rig_flash_state rig_flash;
+
+void rig_erase_flash(uint32_t sector_size, uint32_t sector_count);
+/* Adds the flash log to a device that has just started. */
+void rig_add_flash_log(void);
+
 /* server.c */
 #define RIG_UNIX_TIME 1700000000000
 
@@ -79,6 +101,8 @@ blob server_seal(const blob *message);
 void server_say(const char *message_hex);
 /* The last frame must be a data frame with a well-formed message. */
 ts_value server_last_message(void);
+/* The same for an earlier frame of the session. It lasts until the next call. */
+ts_value server_message_of(const blob *frame);
 /* The items after `now` in the last frame, which must be a data frame with a message of this type. */
 blob server_hear(ts_uplink type);
 bool server_heard(ts_uplink type, const char *items_hex);

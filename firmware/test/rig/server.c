@@ -82,7 +82,10 @@ void server_say(const char *message_hex) {
 }
 
 ts_value server_last_message(void) {
-  const blob *frame = rig_last_frame();
+  return server_message_of(rig_last_frame());
+}
+
+ts_value server_message_of(const blob *frame) {
   static blob plain;
   uint8_t nonce[TS_NONCE_SIZE], associated[64];
   CHECK(frame->bytes[0] == TS_DATA);

@@ -14,6 +14,8 @@ for source in $(find $library/src -name '*.[cS]') test/size/ram.c; do
   */ascon/*) part=cipher ;;
   */console.c | */settings.c) part=provisioning ;;
   */update/*) part=updates ;;
+  */flash_log/*) part=flashLog ;;
+  */diagnostics/*) part=diagnostics ;;
   */ram.c) part=ram ;;
   *) part=link ;;
   esac
@@ -21,5 +23,5 @@ for source in $(find $library/src -name '*.[cS]') test/size/ram.c; do
 done
 $cc -nostartfiles -T test/size/parts.ld -Wl,--no-gc-sections,-e,ts_init,--no-warn-rwx-segments "$out"/*.o -o "$out/all.elf"
 riscv64-unknown-elf-size -A "$out/all.elf" |
-  awk '/^\.(cipher|link|provisioning|updates|ram) / { printf "%s\"%s\": %d", n++ ? ", " : "{", substr($1, 2), $2 } END { print "}" }'
+  awk '/^\.(cipher|link|provisioning|updates|flashLog|diagnostics|ram) / { printf "%s\"%s\": %d", n++ ? ", " : "{", substr($1, 2), $2 } END { print "}" }'
 rm "$out"/*.o

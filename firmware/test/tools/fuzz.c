@@ -3,7 +3,7 @@
 #include "../../posix/json.h"
 #include "../rig/rig.h"
 
-enum { FRAME, MESSAGE, GROUP_MESSAGE, CBOR, CONSOLE, RECORD, JSON, TARGETS };
+enum { FRAME, MESSAGE, GROUP_MESSAGE, LOG_MARK, LOG_READING, CBOR, CONSOLE, RECORD, JSON, TARGETS };
 
 #define MEMBERSHIP                                                                                           \
   "83 06 01 81 86 48 0101010101010101 'yard' 01 50 02020202020202020202020202020202 1b00ffffffffffffff 00"
@@ -44,6 +44,34 @@ static void feed_console(blob *input) {
   CHECK(*answer == '\0' || strncmp(answer, "ok ", 3) == 0 || strncmp(answer, "error ", 6) == 0);
 }
 
+#define MARK "86 01 00 48 0101010101010101 05 00 85 48 a0a1a2a3a4a5a6a7 00 00 f6 f6"
+
+static void put_log_record(ts_writer *flash, unsigned kind, const blob *packed) {
+  size_t start = flash->size;
+  ts_put_u8(flash, kind);
+  ts_put_u8(flash, (unsigned)(packed->size >> 8));
+  ts_put_u8(flash, (unsigned)packed->size);
+  ts_put_raw(flash, packed->bytes, packed->size);
+  ts_put_u32(flash, ts_crc32(0, flash->bytes + start, flash->size - start));
+}
+
+/* The record gets a good CRC, or none would be read. */
+static void mount_log(bool is_mark, const blob *input) {
+  ts_writer flash = {rig_flash.bytes, RIG_FLASH_SIZE, 0};
+  blob mark = from_hex("1b" MARK), reading = from_hex("04 83 01 f6 41 a0");
+  put_log_record(&flash, 0x33, is_mark ? input : &mark);
+  put_log_record(&flash, 0x0f, is_mark ? &reading : input);
+  server_open_session(RIG_IDENTITY.newer.bytes);
+  server_say("86 00 00 00 f4 f6 07");
+  for (int round = 0; round < 3; round++) {
+    rig_report(20);
+    CHECK(ts_keep_readings(&rig.device));
+    rig_advance(3000);
+  }
+  server_say("82 0a 1affffffff");
+  CHECK(ts_backlog(&rig.device) == 0);
+}
+
 /* Whatever it is told, the device must answer only with well-formed messages. */
 static void tell(const blob *message) {
   size_t before = rig.sent;
@@ -61,6 +89,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   memcpy(input.bytes, bytes, input.size = --size);
   rig_reset();
   rig.port.frame_size = TS_MIN_FRAME_SIZE;
+  static ts_diagnostics diagnostics;
+  rig_erase_flash(1024, 4);
+  rig_add_flash_log();
+  ts_add_diagnostics(&rig.device, &diagnostics, NULL);
   if (target <= GROUP_MESSAGE) server_open_session(RIG_IDENTITY.newer.bytes);
   if (target == FRAME || target == GROUP_MESSAGE) server_say(MEMBERSHIP);
 
@@ -73,6 +105,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     rig_deliver(&frame, GROUP);
   }
   if (target == MESSAGE) tell(&input);
+  if (target == LOG_MARK || target == LOG_READING) mount_log(target == LOG_MARK, &input);
   if (target == CBOR) read_cbor(bytes, size);
   if (target == CONSOLE) feed_console(&input);
   if (target == RECORD) load_record(&input);
@@ -100,6 +133,10 @@ static const struct {
     {MESSAGE, "83 04 02 5820" BYTES_16 BYTES_16},
     {MESSAGE, "82 05 02"},
     {MESSAGE, MEMBERSHIP},
+    {MESSAGE, "82 0a 05"},
+    {MESSAGE, "83 0c 1b0000018bcfe56800 19ea60"},
+    {LOG_MARK, "1b" MARK},
+    {LOG_READING, "05 83 1903e8 f6 4c 88 08 03 a1 'a' 01"},
     {GROUP_MESSAGE, "83 1b0000018bcfe56800 48 b0b1b2b3b4b5b6b7 a1 'weather' a1 'wind' 03"},
     {CBOR, "a2 'a' fa41a00000 'b' a2 'c' 'text' 'd' 82 81 41 00 3863"},
     {CONSOLE, "twinseal/1 identity a0a1a2a3a4a5a6a70000000001" BYTES_16 "\ntwinseal/1 set url 6162\n"

@@ -91,7 +91,8 @@ TEST(sends_a_status_when_quiet_changed_or_reconnected) {
 TEST(draws_a_new_boot_before_its_sequence_ends) {
   server_open_session(DEVICE_KEY);
   uint64_t boot = ts_load(rig.device.state.boot, TS_BOOT_SIZE);
-  rig.device.state.queue = (ts_queue){TS_COUNTER_LIMIT - 9, TS_COUNTER_LIMIT - 9, TS_COUNTER_LIMIT - 9, 0};
+  uint32_t late = TS_COUNTER_LIMIT - 9;
+  rig.device.state.queue = (ts_queue){late, late, late, late, 0};
   rig_report(20);
   server_open_session(DEVICE_KEY);
   rig_advance(0);

@@ -74,8 +74,8 @@ typedef struct {
 
 /* Reporting. */
 
-/* Queues one reading until the server has it on disk. A full queue drops its oldest readings, which the
- * server counts as lost. Name each property once. Callbacks may call it. */
+/* Queues one reading until the server has it on disk. Without a flash log, a full queue drops its oldest
+ * readings, which the server counts as lost. Name each property once. Callbacks may call it. */
 ts_status ts_report(ts_device *device, const ts_field *fields, size_t count);
 /* The same for a merge patch that is already CBOR, for nested values. */
 ts_status ts_report_patch(ts_device *device, const uint8_t *patch, size_t size);
@@ -100,6 +100,7 @@ struct ts_device {
   const ts_port *port;
   const ts_application *application;
   ts_extension *extensions;
+  struct ts_flash_log *log;
   uint32_t clock; /* the port's, when last read */
   bool is_connected, is_receiving;
   ts_state state;

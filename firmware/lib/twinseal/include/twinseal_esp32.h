@@ -4,6 +4,8 @@
 #define TWINSEAL_ESP32_H
 
 #include "twinseal.h"
+#include "twinseal/diagnostics.h"
+#include "twinseal/flash_log.h"
 
 #ifdef __cplusplus
 extern "C" {

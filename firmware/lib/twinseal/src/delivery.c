@@ -46,13 +46,17 @@ static bool send_reading(ts_device *device) {
   uint32_t held = queue->unsent - queue->floor;
   bool ends_burst = queue->unsent + 1 == queue->next || held + 1 == window(device);
   bool asks = ends_burst && should_ask(device, held + 1);
+  bool is_copy = reading.role == TS_COPY;
+  if (is_copy && !device->state.session.may_send_copies) return false;
 
-  ts_writer frame = ts_start_message(device, TS_READING, 5);
+  ts_writer frame = ts_start_message(device, TS_READING, 5u + is_copy);
   ts_put_unsigned(&frame, asks ? ts_patience(device) : 0);
   ts_put_unsigned(&frame, queue->unsent);
   ts_put_unsigned(&frame, held);
   ts_put_head(&frame, TS_CBOR_UNSIGNED, device->state.now - reading.taken);
   ts_put_raw(&frame, reading.patch, reading.size);
+  if (is_copy) ts_put_boolean(&frame, true);
+  if (queue->never_sent == queue->unsent) queue->never_sent++;
   if (!ts_send(device, &frame)) return false;
   queue->unsent++;
   if (asks) note_request(device);
@@ -106,7 +110,7 @@ void ts_poll_delivery(ts_device *device) {
     return;
   }
   while (queue->unsent < queue->next && queue->unsent - queue->floor < window(device))
-    if (!send_reading(device)) return;
+    if (!send_reading(device)) break;
 
   if (is_status_due(device)) send_status(device);
 }

@@ -89,15 +89,22 @@ bool ts_on_data(ts_device *device, uint8_t *frame, size_t size, bool is_in_callb
 uint64_t ts_session_id(const ts_device *device);
 
 /* queue.c */
+typedef enum { TS_ORIGINAL, TS_ORIGINAL_IN_LOG, TS_COPY } ts_role; /* see flash_log/keep.c */
+
 typedef struct {
   uint64_t taken;
-  const uint8_t *patch;
+  uint8_t *patch;
   size_t size;
+  ts_role role;
 } ts_reading;
 
 /* Appends a reading of `size` bytes for the caller to fill in. NULL if it could never fit or be sent. */
 uint8_t *ts_queue_append(ts_device *device, size_t size);
 ts_reading ts_queue_at(const ts_device *device, uint32_t sequence);
+ts_reading ts_queue_after(ts_reading reading);
+void ts_queue_set_role(ts_reading reading, ts_role role);
+/* For a reading that was never sent. Those after it move down by one sequence. */
+void ts_queue_remove(ts_device *device, ts_reading reading);
 void ts_queue_drop_below(ts_device *device, uint32_t sequence);
 
 /* report.c */

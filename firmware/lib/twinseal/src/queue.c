@@ -1,22 +1,43 @@
-/* Readings that await their acknowledgement, oldest first, each as size(2) ‖ taken(6) ‖ patch. */
+/* Readings that await their acknowledgement, oldest first, each as head(2) ‖ taken(6) ‖ patch. The head has
+ * the role in its top four bits, and the patch's size in the rest. */
 #include "internal.h"
+#include "twinseal/flash_log.h"
 
 #define ENTRY_HEADER_SIZE 8
 #define MAX_PATCH_SIZE 4000
 #define MAX_READING_OVERHEAD (TS_DATA_OVERHEAD + 33) /* the items before the patch, at their widest */
 #define LAST_SEQUENCES (TS_COUNTER_LIMIT - 0x10000)
 
+static ts_reading reading_at(uint8_t *entry) {
+  size_t size = (size_t)ts_load(entry, 2) & 0xfff;
+  return (ts_reading){ts_load(entry + 2, 6), entry + ENTRY_HEADER_SIZE, size, (ts_role)(entry[0] >> 4)};
+}
+
 static size_t offset_of(const ts_device *device, uint32_t sequence) {
   size_t offset = 0;
   for (uint32_t at = device->state.queue.floor; at < sequence; at++)
-    offset += ENTRY_HEADER_SIZE + (size_t)ts_load(device->port->queue + offset, 2);
+    offset += ENTRY_HEADER_SIZE + reading_at(device->port->queue + offset).size;
   return offset;
 }
 
 ts_reading ts_queue_at(const ts_device *device, uint32_t sequence) {
-  const uint8_t *entry = device->port->queue + offset_of(device, sequence);
-  ts_reading reading = {ts_load(entry + 2, 6), entry + ENTRY_HEADER_SIZE, (size_t)ts_load(entry, 2)};
-  return reading;
+  return reading_at(device->port->queue + offset_of(device, sequence));
+}
+
+ts_reading ts_queue_after(ts_reading reading) {
+  return reading_at(reading.patch + reading.size);
+}
+
+void ts_queue_set_role(ts_reading reading, ts_role role) {
+  reading.patch[-ENTRY_HEADER_SIZE] = (uint8_t)((size_t)role << 4 | reading.size >> 8);
+}
+
+void ts_queue_remove(ts_device *device, ts_reading reading) {
+  ts_queue *queue = &device->state.queue;
+  uint8_t *rest = reading.patch + reading.size;
+  memmove(reading.patch - ENTRY_HEADER_SIZE, rest, (size_t)(device->port->queue + queue->used - rest));
+  queue->used -= ENTRY_HEADER_SIZE + reading.size;
+  queue->next--;
 }
 
 void ts_queue_drop_below(ts_device *device, uint32_t sequence) {
@@ -28,6 +49,7 @@ void ts_queue_drop_below(ts_device *device, uint32_t sequence) {
   memmove(device->port->queue, device->port->queue + dropped, queue->used);
   queue->floor = sequence;
   if (queue->unsent < sequence) queue->unsent = sequence;
+  if (queue->never_sent < sequence) queue->never_sent = sequence;
 }
 
 /* Sequences start again under a new boot id, if possible at a moment when nothing is held. */
@@ -46,7 +68,8 @@ uint8_t *ts_queue_append(ts_device *device, size_t size) {
   if (size > MAX_PATCH_SIZE || size > port->frame_size - MAX_READING_OVERHEAD || needed > port->queue_size)
     return NULL;
   renew_boot_near_the_end(device);
-  while (port->queue_size - queue->used < needed) ts_queue_drop_below(device, queue->floor + 1);
+  while (port->queue_size - queue->used < needed)
+    if (!device->log || !device->log->make_room(device)) ts_queue_drop_below(device, queue->floor + 1);
 
   uint64_t taken = ts_now(device);
   ts_writer entry = {port->queue + queue->used, ENTRY_HEADER_SIZE, 0};

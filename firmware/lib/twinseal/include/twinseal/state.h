@@ -10,6 +10,7 @@
 #define TS_CHALLENGE_SIZE 16
 #define TS_SALT_SIZE 16
 #define TS_DIGEST_SIZE 8
+#define TS_LOG_ID_SIZE 8
 #define TS_RECENT_TAGS 4
 #define TS_OPEN_HELLOS 4 /* at the longest wait, enough for a welcome that takes 90 s */
 #define TS_OPEN_REQUESTS 4
@@ -66,6 +67,8 @@ typedef struct {
   uint32_t told_heartbeat, told_refused; /* as last sent to the server */
   uint32_t command_number, desired_version, groups_version;
   ts_ack_request ack;
+  bool may_send_copies, has_told_backlog, awaits_backlog_ack; /* for the flash log */
+  uint32_t backlog_sent_at;
   uint16_t reply_status; /* 0 until the command's handler has returned */
   uint8_t reply_size;
   uint8_t id[TS_SESSION_ID_SIZE];
@@ -75,11 +78,39 @@ typedef struct {
   ts_exchange exchange;
 } ts_session;
 
-/* Sequences: floor <= unsent <= next. */
+/* Sequences: floor <= unsent <= never_sent <= next. */
 typedef struct {
-  uint32_t floor, unsent, next;
+  uint32_t floor, unsent, never_sent, next;
   size_t used;
 } ts_queue;
+
+typedef struct {
+  uint32_t serial, offset; /* of a sector, and in it */
+  uint32_t mark;           /* the offset of the mark in force */
+  uint32_t index;          /* the number of the next reading */
+} ts_log_place;
+
+typedef enum { TS_SERVER_UNKNOWN, TS_SERVER_TAKES_LOG, TS_SERVER_LACKS_LOG } ts_log_server;
+
+/* The flash log. A run lasts from one cold start to the next. The log's clock counts through all runs. */
+typedef struct {
+  uint64_t start; /* the log's clock when this run began */
+  uint64_t marked_anchor;
+  uint32_t run;
+  uint32_t oldest, head, used; /* two sectors' serials, and the bytes in the head */
+  uint32_t since, end;         /* the first number under this handle, and the next to give */
+  ts_log_place tail;           /* the first reading that the server has not acknowledged */
+  bool is_mounted, has_id, has_marked;
+  uint8_t faults;
+  uint8_t server; /* a ts_log_server */
+  uint8_t id[TS_LOG_ID_SIZE], marked_boot[TS_BOOT_SIZE];
+} ts_log_state;
+
+typedef struct {
+  uint64_t logs_until;
+  uint64_t switch_id; /* of the server's latest wish about the device's log */
+  bool has_told_restart;
+} ts_diagnostics_state;
 
 typedef struct {
   uint64_t expires;
@@ -116,6 +147,8 @@ typedef struct {
   ts_session session;
   ts_handshake handshake;
   ts_groups groups;
+  ts_log_state log;
+  ts_diagnostics_state diagnostics;
 } ts_state;
 
 #endif
