@@ -16,6 +16,7 @@ export type * from './model.ts';
 export type * from './server/extensions.ts';
 export type * from './server/host.ts';
 export { ServerEnd } from './server/server-end.ts';
+export { silenceLimit } from './server/session.ts';
 export * from './topics.ts';
 export * from './update/index.ts';
 export type { Json, JsonObject } from './values.ts';

@@ -8,7 +8,7 @@ import { apiClient } from '../support/client.ts';
 
 async function startApp(addRoutes) {
   const settings = readSettings({ httpPort: 0 });
-  const app = createApp({ settings, log: pino({ level: 'silent' }) }, undefined);
+  const app = createApp(settings, pino({ level: 'silent' }), undefined);
   addRoutes(app);
   const listener = new Listener(app, settings);
   await listener.start();

@@ -26,7 +26,9 @@ export function App(): ReactNode {
         tone="bad"
         title={session.error.message}
         action={<Button onClick={() => session.refetch()}>Try again</Button>}
-      />
+      >
+        This page opens by itself when the server is back.
+      </Note>
     </Container>
   );
 }

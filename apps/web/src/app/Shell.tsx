@@ -6,10 +6,10 @@ import { Link, useLocation } from 'wouter';
 import { MENU_SECTIONS, type MenuItem } from '../lib/entries.ts';
 import { useStreamLost } from '../lib/live.ts';
 import { hasRole, logOut, useMe } from '../lib/session.ts';
+import { Boundary } from '../ui/Boundary.tsx';
 import { Brand } from '../ui/Brand.tsx';
 import { Spinner } from '../ui/Loaded.tsx';
 import { ErrorNote, Note } from '../ui/Note.tsx';
-import { Boundary } from './Boundary.tsx';
 import { MENU } from './entries.ts';
 import classes from './Shell.module.css';
 

@@ -1,8 +1,8 @@
 import { send } from './api.ts';
-import { safeFileName, saveFile } from './download.ts';
+import { fileNameOf, saveFile } from './download.ts';
 
 export function bundleFileName(thingId: string): string {
-  return `${safeFileName(thingId)}.json`;
+  return `${fileNameOf(thingId)}.json`;
 }
 
 export function saveBundle(thingId: string, bundle: unknown): void {

@@ -35,3 +35,8 @@ export function useDevice(thingId: string): { device?: DeviceDetail; error: Erro
 export function isStale({ status }: DeviceRow): boolean {
   return status === 'offline' || status === 'revoked';
 }
+
+/** Whether it was heard under an earlier key, and not yet under its present one. */
+export function awaitsNewBundle({ key, lastSeen }: DeviceDetail): boolean {
+  return key !== null && key.state !== 'revoked' && lastSeen !== null && lastSeen < key.issuedAt;
+}

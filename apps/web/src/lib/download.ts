@@ -7,10 +7,19 @@ export function saveFile(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** A name that needs no quoting in any shell or file system. */
-export function safeFileName(name: string): string {
-  return name
-    .replace(/[^A-Za-z0-9_]+/g, '-')
-    .replace(/^-/, '')
-    .slice(0, 100);
+/** FNV-1a, since `crypto.subtle` is missing on plain HTTP. */
+function checksum(text: string): string {
+  const bytes = new TextEncoder().encode(text);
+  const sum = bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5);
+  return (sum >>> 0).toString(16).padStart(8, '0');
+}
+
+/**
+ * A file name for a thing, which needs no quoting in any shell. Where it leaves something of the id out,
+ * even its capitals, a checksum keeps it apart from every other thing's.
+ */
+export function fileNameOf(thingId: string): string {
+  if (/^[a-z0-9_]{1,40}:[a-z0-9_-]{1,60}$/.test(thingId)) return thingId.replace(':', '-');
+  const words = thingId.normalize().match(/[\p{L}\p{N}_]+/gu) ?? ['thing'];
+  return `${[...words.join('-')].slice(0, 50).join('')}.${checksum(thingId)}`;
 }

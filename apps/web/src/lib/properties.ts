@@ -28,6 +28,32 @@ function undeclared(id: string, value: unknown, writable: boolean): DeclaredProp
   return { feature, property: rest.join('/'), type, writable };
 }
 
+type Named = { feature: string; property: string; label?: string | null };
+
+function ownLabel({ property, label }: Named): string {
+  return label ?? humanize(property.replaceAll('/', ' '));
+}
+
+/** Gives each property a label. Those that would share one get their feature's name, or their path. */
+export function withLabels<Item extends Named>(items: Item[]): (Item & { label: string })[] {
+  const features = new Map<string, string[]>();
+  for (const item of items) {
+    const sharing = features.get(ownLabel(item)) ?? [];
+    features.set(ownLabel(item), sharing);
+    sharing.push(item.feature);
+  }
+  return items.map((item) => {
+    const label = ownLabel(item);
+    const sharing = features.get(label) ?? [];
+    if (sharing.length === 1) return { ...item, label };
+    const isAlone = sharing.indexOf(item.feature) === sharing.lastIndexOf(item.feature);
+    return {
+      ...item,
+      label: `${isAlone ? humanize(item.feature) : `${item.feature}/${item.property}`} · ${label}`,
+    };
+  });
+}
+
 /** The declared properties in the device's order, then any others that the twin holds. */
 export function propertiesOf({ thing, link }: DeviceDetail): Property[] {
   const features = Object.entries(thing.features ?? {});
@@ -37,11 +63,7 @@ export function propertiesOf({ thing, link }: DeviceDetail): Property[] {
   for (const [id, value] of [...reported, ...desired]) {
     if (!known.has(id)) known.set(id, undeclared(id, value, desired.has(id)));
   }
-  return [...known].map(([id, item]) => ({
-    ...item,
-    id,
-    label: item.label ?? humanize(item.property.replaceAll('/', ' ')),
-    reported: reported.get(id),
-    desired: desired.get(id),
-  }));
+  return withLabels(
+    [...known].map(([id, item]) => ({ ...item, id, reported: reported.get(id), desired: desired.get(id) })),
+  );
 }

@@ -28,19 +28,31 @@ function isPassing(error: Error): boolean {
   return error instanceof RequestError && (error.status === 0 || error.status >= 500);
 }
 
+const RECOVERY_MS = 3000;
+
+/** What failed while the server was away is asked for until it comes. A refusal is not. */
+function nextAsk(error: Error | null, every: number | undefined): number | false {
+  if (!error) return every ?? false;
+  return isPassing(error) && Math.min(every ?? RECOVERY_MS, RECOVERY_MS);
+}
+
 export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({ onError: noteEndedLogin }),
   mutationCache: new MutationCache({ onError: noteEndedLogin }),
   defaultOptions: {
     // A server on the LAN is in reach even when the browser believes that it is offline.
-    queries: { networkMode: 'always', retry: (failures, error) => failures < 2 && isPassing(error) },
+    queries: {
+      networkMode: 'always',
+      retry: (failures, error) => failures < 2 && isPassing(error),
+      refetchInterval: ({ state }) => nextAsk(state.error, undefined),
+    },
     mutations: { networkMode: 'always', gcTime: 0 },
   },
 });
 
-interface GetOptions {
+interface GetOptions<Data> {
   /** Ask again this often, in milliseconds, while the tab is visible. */
-  every?: number;
+  every?: number | ((last: Data | undefined) => number | undefined);
   enabled?: boolean;
   /** Show the last answer while the next address loads, so that nothing flickers. */
   keepLast?: boolean;
@@ -69,12 +81,13 @@ function queryAt<R extends Route<'GET'>>(url: string): JsonQuery<Answer<'GET', R
 /** Reads a route with `{ path, query }`. The compiler checks both, and knows the answer. */
 export function useGet<R extends Route<'GET'>>(
   route: R,
-  ...[input]: Argument<Address<'GET', R> & GetOptions>
+  ...[input]: Argument<Address<'GET', R> & GetOptions<Answer<'GET', R>>>
 ): UseQueryResult<Answer<'GET', R>> {
-  const { every, enabled, keepLast, ...parts } = (input ?? {}) as Parts & GetOptions;
+  const { every, enabled, keepLast, ...parts } = (input ?? {}) as Parts & GetOptions<Answer<'GET', R>>;
   return useQuery({
     ...queryAt<R>(fillRoute(route, parts)),
-    refetchInterval: (query) => (query.state.error && !isPassing(query.state.error) ? false : every),
+    refetchInterval: ({ state }) =>
+      nextAsk(state.error, typeof every === 'function' ? every(state.data) : every),
     enabled,
     placeholderData: keepLast ? keepPreviousData : undefined,
   });

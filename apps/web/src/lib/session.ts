@@ -30,6 +30,7 @@ export async function logIn(name: string, password: string): Promise<void> {
 
 export async function logOut(): Promise<void> {
   await send('POST', '/api/fleet/logout');
+  sessionStorage.clear();
   queryClient.setQueryData(SESSION_KEY, null);
 }
 

@@ -21,7 +21,11 @@ function Connect({ device }: { device: DeviceDetail }): ReactNode {
           </>
         )
       }
-      actions={key && may.downloadBundle && <DownloadBundle thingId={thingId} status={key} />}
+      actions={
+        key &&
+        key.state !== 'revoked' &&
+        may.downloadBundle && <DownloadBundle thingId={thingId} status={key} />
+      }
     >
       <FirstMessage device={device} />
       {device.openEvents > 0 && (

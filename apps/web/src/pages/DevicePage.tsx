@@ -1,13 +1,14 @@
-import { Anchor, Group } from '@mantine/core';
+import { Anchor, Button, Group } from '@mantine/core';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import { lazy, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { EventBrowser } from '../features/events/EventBrowser.tsx';
 import { Groups } from '../features/groups/Groups.tsx';
 import { LegacyKey, LegacyWarnings } from '../features/legacy/Legacy.tsx';
-import { deviceHref } from '../lib/device.ts';
+import { awaitsNewBundle, deviceHref } from '../lib/device.ts';
 import { useGet } from '../lib/query.ts';
 import { Ago } from '../ui/Ago.tsx';
+import { Note } from '../ui/Note.tsx';
 import { Page } from '../ui/Page.tsx';
 import { STATUS_LOOKS, StatusTags } from '../ui/Status.tsx';
 import { TabLinks } from '../ui/TabLinks.tsx';
@@ -36,16 +37,28 @@ function Summary({ device }: { device: DeviceDetail }): ReactNode {
   );
 }
 
+function LockedOut({ device }: { device: DeviceDetail }): ReactNode {
+  const load = device.may.downloadBundle && (
+    <Button component={Link} href={deviceHref(device.thingId, 'connect')} size="xs" variant="default">
+      Load it
+    </Button>
+  );
+  return (
+    <Note tone="warn" title="It is locked out until its new bundle is loaded." action={load}>
+      It got a new key <Ago time={device.key?.issuedAt} />, and has not been heard since.
+    </Note>
+  );
+}
+
 function Device({ device }: { device: DeviceDetail }): ReactNode {
   const { tab } = useParams();
   const { thingId, link, may } = device;
   const imported = useGet('/api/fleet/legacy-devices/{thingId}', { path: { thingId }, enabled: link.legacy });
   const legacy = link.legacy ? imported.data : undefined;
-  const keys = legacy ? (
-    <LegacyKey device={legacy} mayManage={may.editPolicy} />
-  ) : (
+  const keys = (
     <>
-      <DeviceKey device={device} />
+      {(device.key || !link.legacy) && <DeviceKey device={device} />}
+      {legacy && <LegacyKey device={legacy} mayManage={may.editPolicy} />}
       <Groups thingId={thingId} />
     </>
   );
@@ -68,6 +81,7 @@ function Device({ device }: { device: DeviceDetail }): ReactNode {
       }
       lead={<Summary device={device} />}
     >
+      {awaitsNewBundle(device) && <LockedOut device={device} />}
       {legacy && <LegacyWarnings device={legacy} />}
       <TabLinks
         label="Device"

@@ -1,6 +1,6 @@
 import { Group, TextInput } from '@mantine/core';
 import { IconFilter } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { STATUS_FILTERS } from '../lib/fleet-filter.ts';
 import { onFields } from '../lib/form.ts';
 import { useUrlState } from '../lib/url-state.ts';
@@ -9,20 +9,26 @@ import { UrlSelect } from './UrlSelect.tsx';
 
 export function FleetFilters(): ReactNode {
   const [filter, setFilter] = useUrlState('filter');
+  const [draft, setDraft] = useState<string>();
+  function apply(text: string): void {
+    setFilter(text);
+    setDraft(undefined);
+  }
   return (
     <Group gap="xs">
       <SearchField parameter="q" label="Search devices" maxLength={200} flex="2 1 10rem" />
       <UrlSelect parameter="status" label="Status" options={{ '': 'Any status', ...STATUS_FILTERS }} />
-      {/* Half-typed RQL is never valid, so it waits for Enter. */}
-      <form style={{ flex: '3 1 18rem' }} onSubmit={onFields((fields) => setFilter(fields.text('filter')))}>
+      {/* Half-typed RQL is never valid, so it waits for Enter or for the focus to leave. */}
+      <form style={{ flex: '3 1 18rem' }} onSubmit={onFields((fields) => apply(fields.text('filter')))}>
         <TextInput
           type="search"
           name="filter"
           aria-label="RQL filter"
           placeholder="RQL, then Enter: gt(features/climate/properties/temperature,25)"
           leftSection={<IconFilter size={16} aria-hidden />}
-          defaultValue={filter}
-          onChange={({ target }) => target.value === '' && setFilter('')}
+          value={draft ?? filter}
+          onChange={({ target }) => (target.value === '' ? apply('') : setDraft(target.value))}
+          onBlur={({ target }) => draft !== undefined && apply(target.value.trim())}
           spellCheck={false}
           autoCapitalize="none"
           maxLength={4000}

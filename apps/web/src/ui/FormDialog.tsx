@@ -56,7 +56,13 @@ function DialogForm<Answer>(props: OpenFormProps<Answer>): ReactNode {
 /** A form in a dialog. A refusal shows inside it, and what was typed stays. */
 export function FormDialog<Answer>(props: OpenFormProps<Answer> & { opened: boolean }): ReactNode {
   return (
-    <Modal opened={props.opened} onClose={props.onClose} title={props.title} size="32rem">
+    <Modal
+      opened={props.opened}
+      onClose={props.onClose}
+      title={props.title}
+      size="32rem"
+      closeOnClickOutside={false}
+    >
       <DialogForm {...props} />
     </Modal>
   );

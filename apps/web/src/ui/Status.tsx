@@ -2,6 +2,7 @@ import {
   IconAlertTriangle,
   IconApi,
   IconBan,
+  IconBellRinging,
   IconCircleDashed,
   IconCircleFilled,
   IconFlask,
@@ -13,13 +14,14 @@ import type { DeviceStatus } from '@twinseal/server/api/selection';
 import type { ReactNode } from 'react';
 import { type Look, Tag } from './Tag.tsx';
 
-export const STATUS_LOOKS: Record<DeviceStatus | 'fault' | 'simulated', Look> = {
+export const STATUS_LOOKS: Record<DeviceStatus | 'alert' | 'fault' | 'simulated', Look> = {
   online: { label: 'Online', tone: 'good', icon: IconCircleFilled },
   asleep: { label: 'Asleep', tone: 'calm', icon: IconMoon },
   offline: { label: 'Offline', tone: 'bad', icon: IconPlugConnectedX },
   'never-seen': { label: 'Never seen', tone: 'quiet', icon: IconCircleDashed },
   revoked: { label: 'Revoked', tone: 'quiet', icon: IconBan },
   'no-device': { label: 'API only', tone: 'quiet', icon: IconApi },
+  alert: { label: 'Alert firing', tone: 'bad', icon: IconBellRinging },
   fault: { label: 'Sensor fault', tone: 'warn', icon: IconAlertTriangle },
   simulated: { label: 'Simulated', tone: 'quiet', icon: IconFlask },
 };
@@ -28,6 +30,7 @@ export function StatusTags({ device }: { device: DeviceRow }): ReactNode {
   return (
     <>
       <Tag {...STATUS_LOOKS[device.status]} />
+      {device.firingAlerts > 0 && <Tag {...STATUS_LOOKS.alert} />}
       {device.faults.length > 0 && <Tag {...STATUS_LOOKS.fault} />}
     </>
   );

@@ -1,5 +1,6 @@
 import { type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
+import { Boundary } from './Boundary.tsx';
 import { Spinner } from './Loaded.tsx';
 import classes from './TabLinks.module.css';
 
@@ -45,9 +46,9 @@ export function TabLinks({ label, base, search, current, tabs }: TabLinksProps):
           ))}
         </nav>
       )}
-      <Suspense key={open?.slug} fallback={<Spinner />}>
-        {open?.content}
-      </Suspense>
+      <Boundary key={open?.slug}>
+        <Suspense fallback={<Spinner />}>{open?.content}</Suspense>
+      </Boundary>
     </>
   );
 }

@@ -18,7 +18,9 @@ export class Commands<Device extends KnownDevice, Outgoing extends OutgoingComma
   }
 
   startNext(session: Session<Outgoing>, device: Device): void {
-    if (session.questions?.has('command') || !session.canHear(this.#host.monotonic())) return;
+    const now = this.#host.monotonic();
+    // A command that stays queued is known not to have run. One sent into silence is not.
+    if (session.questions?.has('command') || !session.canHear(now) || session.isOffline(now)) return;
     const command = this.#host.nextCommand(device);
     if (command === undefined) return;
     this.#questions.reserve(session, 'command');

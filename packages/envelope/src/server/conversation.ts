@@ -53,12 +53,14 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     const listen = 'listen' in message ? message.listen : 0;
     const isAnswer = !('listen' in message);
     const justWoke = listen > 0 && !session.canHear(now);
+    const isBack = session.isOffline(now);
+    session.heardAt = now;
     if (listen > 0) session.listen = listen;
     if (listen > 0 || isAnswer) session.listensUntil = now + session.listen;
 
     const floor = this.#take(session, device, message, counter);
     if (session.questions !== undefined) this.#questions.revive(session, now, justWoke);
-    if (listen > 0 || isAnswer) this.startWork(session, device);
+    if (listen > 0 || isAnswer || isBack) this.startWork(session, device);
     if (isAnswer) this.#questions.release(session);
     else if (message.type === 'profile') this.#questions.acknowledge(session, counter, 0);
     else if (listen > 0) this.#acknowledgeOnceSettled(session, device, counter, floor);
@@ -110,7 +112,10 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
         this.#takeReading(session, device, message);
         return message.sequence - message.held;
       case 'status':
-        if (counter === session.channel.highest) this.#host.status(device, message);
+        if (counter === session.channel.highest) {
+          session.heartbeat = message.heartbeat;
+          this.#host.status(device, message);
+        }
         return message.floor;
       case 'declaration':
         this.#takeDeclaration(session, device, message.index, message.item);

@@ -7,6 +7,8 @@ import type { DeviceClock } from './device-clock.ts';
 import type { KnownDevice } from './host.ts';
 import { RecentCounters } from './recent.ts';
 
+const SILENCE_GRACE_MS = 5000;
+
 /** The kinds of downlink that wait for an answer. At most one of each is under way. An extension's go by type. */
 export type Subject = 'desired' | 'describe' | 'groups' | 'rotation' | 'command' | number;
 
@@ -40,6 +42,11 @@ export function patienceFor(listen: number): number {
   return Math.min(Math.max(listen, LISTEN_MS), MAX_LISTEN_MS);
 }
 
+/** One lost heartbeat is ordinary; a device is offline once it has missed two. */
+export function silenceLimit(heartbeat: number): number {
+  return 2 * heartbeat + SILENCE_GRACE_MS;
+}
+
 /** All that the server remembers of a connected device. What only a busy session needs is left undefined. */
 export class Session<Outgoing> {
   readonly handle: string;
@@ -57,6 +64,10 @@ export class Session<Outgoing> {
   /** The session that this one replaced, kept to tell what its late frames are. */
   previous: Pick<Session<Outgoing>, 'channel' | 'recent' | 'keyVersion' | 'boot'> | undefined;
   displacedBoots: string[] | undefined;
+
+  /** When the device was last heard, and the heartbeat that it last stated. */
+  heardAt: number;
+  heartbeat: number;
 
   /** How long the device listens after a frame, and when a sleeper will stop. */
   listen = 0;
@@ -89,6 +100,8 @@ export class Session<Outgoing> {
     this.profile = start.profile;
     this.clock = start.clock;
     this.confirmedAt = start.now;
+    this.heardAt = start.now;
+    this.heartbeat = start.profile.heartbeat;
   }
 
   get patience(): number {
@@ -102,6 +115,10 @@ export class Session<Outgoing> {
 
   canHear(now: number): boolean {
     return this.state === 'live' && (!this.profile.sleeps || now < this.listensUntil);
+  }
+
+  isOffline(now: number): boolean {
+    return now - this.heardAt > silenceLimit(this.heartbeat);
   }
 
   /** False once the device is revoked or its key replaced. */

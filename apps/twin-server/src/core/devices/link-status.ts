@@ -1,3 +1,4 @@
+import { silenceLimit } from '@twinseal/envelope';
 import { clock } from '../../base/time/clock.ts';
 import type { LargeCollection } from '../../storage/contract/collection.ts';
 import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from './link-schemas.ts';
@@ -30,12 +31,10 @@ export const linkStatuses: LargeCollection<LinkStatus, LinkStatus | null> = {
 
 /** For a device that states no heartbeat, as a legacy one. */
 const ASSUMED_HEARTBEAT_MS = 5 * 60_000;
-const GRACE_MS = 5000;
 const SLEEPER_AWAKE_MS = 3000;
 
-/** One lost heartbeat is ordinary; a device is offline once it has missed two. */
 export function allowedSilence(status: LinkStatus | undefined): number {
-  return 2 * (status?.heartbeat ?? ASSUMED_HEARTBEAT_MS) + GRACE_MS;
+  return silenceLimit(status?.heartbeat ?? ASSUMED_HEARTBEAT_MS);
 }
 
 /** Rests on sealed messages alone, since an MQTT connection or a last will proves nothing. */

@@ -89,14 +89,14 @@ export function Desired({ device }: { device: DeviceDetail }): ReactNode {
         rowKey={({ id }) => id}
         columns={[
           { title: 'Setting', cell: ({ label }) => <b>{label}</b> },
-          { title: 'Reported', cell: ({ reported, unit }) => formatValue(reported, unit) },
+          { title: 'Reported', cell: ({ reported, unit, id }) => formatValue(reported, unit, id) },
           {
             title: 'Desired',
             cell: (property) =>
               device.may.edit ? (
                 <Wish thingId={device.thingId} property={property} />
               ) : (
-                formatValue(property.desired, property.unit)
+                formatValue(property.desired, property.unit, property.id)
               ),
           },
           { title: 'State', cell: (property) => <Agreement device={device} property={property} /> },

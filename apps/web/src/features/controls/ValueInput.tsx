@@ -24,7 +24,9 @@ export function ValueInput({ name, label, type, min, max, initial }: ValueInputP
   return <TextInput {...shared} placeholder={label} type="number" step="any" min={min} max={max} required />;
 }
 
-export function readValue(fields: Fields, name: string, type: ValueType): string | number | boolean {
+export function readValue(fields: Fields, name: string, type: ValueType): unknown {
   if (type === 'boolean') return fields.text(name) === 'true';
-  return type === 'number' ? fields.number(name) : fields.raw(name);
+  if (type === 'string') return fields.raw(name);
+  // A double would round an integer beyond 2^53.
+  return /^-?\d{16,19}$/.test(fields.text(name)) ? BigInt(fields.text(name)) : fields.number(name);
 }

@@ -1,7 +1,8 @@
 import type { DeviceRow } from '@twinseal/server/api/fleet';
 import { memo, type ReactNode } from 'react';
 import { isStale } from '../../lib/device.ts';
-import { formatValue, humanize } from '../../lib/format.ts';
+import { formatValue } from '../../lib/format.ts';
+import { withLabels } from '../../lib/properties.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DeviceLink } from '../../ui/DeviceLink.tsx';
 import { StatusTags } from '../../ui/Status.tsx';
@@ -18,16 +19,20 @@ export const Cells = memo(function Cells({ row }: { row: DeviceRow }): ReactNode
         <small>{remarks.join(' · ')}</small>
       </td>
       <td className={classes.status}>
-        <StatusTags device={row} />
+        <div>
+          <StatusTags device={row} />
+        </div>
       </td>
       <td className={classes.values}>
         <div data-stale={isStale(row) || undefined}>
-          {row.values.slice(0, SHOWN_VALUES).map(({ feature, property, label, unit, value }) => (
-            <div key={`${feature}/${property}`}>
-              {formatValue(value, unit ?? undefined)}
-              <small>{label ?? humanize(property)}</small>
-            </div>
-          ))}
+          {withLabels(row.values)
+            .slice(0, SHOWN_VALUES)
+            .map(({ feature, property, label, unit, value }) => (
+              <div key={`${feature}/${property}`}>
+                {formatValue(value, unit ?? undefined, property)}
+                <small>{label}</small>
+              </div>
+            ))}
         </div>
       </td>
       <td className={classes.seen}>

@@ -11,6 +11,7 @@ import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
 import { SUITE_NAMES } from '../../lib/suites.ts';
 import { Ago } from '../../ui/Ago.tsx';
+import { DeviceLosses } from '../../ui/DeviceLosses.tsx';
 import { DownloadBundle } from '../../ui/DownloadBundle.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { Facts } from '../../ui/Facts.tsx';
@@ -37,18 +38,20 @@ function change(thingId: string, changes: DeviceChanges): Promise<KeyStatus> {
 }
 
 function Rotation({ device: { thingId, link }, status }: KeyProps): ReactNode {
+  if (link.sessionAt !== undefined && !link.canRotate) {
+    return (
+      <Note tone="calm" title="This firmware cannot rotate its key.">
+        Re-issue it instead.
+      </Note>
+    );
+  }
   const schedule = (fields: Fields): Promise<KeyStatus> =>
-    change(thingId, { rotateEveryDays: fields.number('days') || null });
+    change(thingId, { rotateEveryDays: fields.number('rotateEveryDays') || null });
   return (
     <Panel
       title="Rotation"
       hint="Both ends agree on a new key over the sealed link. An old bundle cannot read what follows."
     >
-      {link.sessionAt !== undefined && !link.canRotate && (
-        <Note tone="warn" title="This firmware cannot rotate its key.">
-          Re-issue it instead.
-        </Note>
-      )}
       <Group gap="xs">
         <FormButton
           label="Rotate now"
@@ -66,9 +69,9 @@ function Rotation({ device: { thingId, link }, status }: KeyProps): ReactNode {
           onSubmit={schedule}
         >
           <TextInput
-            name="days"
+            name="rotateEveryDays"
             label="Days between rotations"
-            description="Leave it empty for the server's default."
+            description="1 to 3,650. Leave it empty for the server's default."
             type="number"
             min={1}
             max={3650}
@@ -81,7 +84,8 @@ function Rotation({ device: { thingId, link }, status }: KeyProps): ReactNode {
   );
 }
 
-function Withdrawal({ device: { thingId, may }, status }: KeyProps): ReactNode {
+function Withdrawal({ device, status }: KeyProps): ReactNode {
+  const { thingId, may } = device;
   const reissue = async (): Promise<void> =>
     saveBundle(thingId, await send('POST', '/api/fleet/devices/{thingId}/reissue', { path: { thingId } }));
   return (
@@ -111,6 +115,7 @@ function Withdrawal({ device: { thingId, may }, status }: KeyProps): ReactNode {
             onSubmit={() => send('POST', '/api/fleet/devices/{thingId}/revoke', { path: { thingId } })}
           >
             The device is cut off at once. To bring it back, re-issue its key and load the new bundle.
+            <DeviceLosses device={device} />
           </FormButton>
         )}
       </Group>
@@ -130,10 +135,10 @@ function Bundle({ device: { thingId }, status }: KeyProps): ReactNode {
           label="Key holders"
           title="Who may download the bundle"
           submitLabel="Save"
-          onSubmit={(fields) => change(thingId, { keyHolders: fields.lines('holders') })}
+          onSubmit={(fields) => change(thingId, { keyHolders: fields.lines('keyHolders') })}
         >
           <Textarea
-            name="holders"
+            name="keyHolders"
             label="Key holders"
             description="Policy subjects, such as local:alice, one a line."
             rows={4}

@@ -1,6 +1,7 @@
 import { Box } from '@mantine/core';
 import type { Position } from '@twinseal/server/api/fleet';
 import { type ReactNode, useMemo, useState } from 'react';
+import { formatCoordinate } from '../../lib/format.ts';
 import { Panel } from '../../ui/Panel.tsx';
 import { MapView } from './MapView.tsx';
 
@@ -13,11 +14,11 @@ export default function DeviceMap({ thingId, name, status, latitude, longitude }
   return (
     <Panel
       title="Position"
-      hint={`${latitude.toFixed(5)}°, ${longitude.toFixed(5)}°, with its trail over the last day`}
+      hint={`${formatCoordinate(latitude)}, ${formatCoordinate(longitude)}, with its trail over the last day`}
       flush
     >
       <Box style={{ '--height': '20rem' }}>
-        <MapView positions={positions} trailed={[thingId]} fit={start} />
+        <MapView positions={positions} trailed={[thingId]} fit={start} follow={positions} />
       </Box>
     </Panel>
   );

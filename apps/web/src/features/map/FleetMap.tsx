@@ -1,4 +1,4 @@
-import { ActionIcon } from '@mantine/core';
+import { ActionIcon, Button } from '@mantine/core';
 import { IconCurrentLocation, IconMapPinOff } from '@tabler/icons-react';
 import type { Position, Positions } from '@twinseal/server/api/fleet';
 import { type ReactNode, useState } from 'react';
@@ -19,15 +19,24 @@ const POSITIONS = '/api/fleet/positions';
 const MAX_TRAILS = 10;
 const MAX_LISTED = 50;
 
+const REFRESH_MS = 3000;
+
+/** Where one thing is now, wherever the map looks. */
+function usePosition(thingId: string | undefined): Position | undefined {
+  const query = { filter: `eq(thingId,${JSON.stringify(thingId)})` };
+  return useGet(POSITIONS, { query, every: REFRESH_MS, enabled: thingId !== undefined }).data?.items[0];
+}
+
 function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Positions }): ReactNode {
   const [fit, setFit] = useState(everywhere.items);
   const [bounds, setBounds] = useState<string>();
   const [picked, setPicked] = useState<string>();
   const inView = useGet(POSITIONS, {
     query: { ...filter, bounds },
-    every: 3000,
+    every: REFRESH_MS,
     keepLast: true,
   });
+  const pickedAt = usePosition(picked);
   const { items, total } = inView.data ?? everywhere;
   const trailed = items
     .map(({ thingId }) => thingId)
@@ -43,14 +52,32 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
     setFit([position]);
   }
 
+  function showAll(): void {
+    setPicked(undefined);
+    setFit([...everywhere.items]);
+  }
+
+  const elsewhere = total < everywhere.total && (
+    <Button size="xs" variant="default" onClick={showAll}>
+      Show all {formatNumber(everywhere.total)}
+    </Button>
+  );
   return (
     <Panel
+      actions={elsewhere}
       title={`${count(total, 'device')} in view`}
       hint={sample + (total > MAX_TRAILS ? 'Pick one to see its trail.' : 'Trails cover the last day.')}
       flush
     >
       <div className={classes.layout}>
-        <MapView positions={items} trailed={trailed} fit={fit} onPick={setPicked} onMove={setBounds} />
+        <MapView
+          positions={items}
+          trailed={trailed}
+          fit={fit}
+          follow={pickedAt ? [pickedAt] : everywhere.items}
+          onPick={setPicked}
+          onMove={setBounds}
+        />
         <ul className={classes.list} aria-label="Devices in view">
           {listed.map((position) => (
             <li key={position.thingId}>
@@ -73,7 +100,11 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
 
 export function FleetMap(): ReactNode {
   const filter = useFleetFilter();
-  const everywhere = useGet(POSITIONS, { query: filter });
+  const everywhere = useGet(POSITIONS, {
+    query: filter,
+    // A fleet too large to draw whole is asked only for what is in view.
+    every: (last) => (last && last.total > last.items.length ? undefined : REFRESH_MS),
+  });
   return (
     <>
       <FleetFilters />

@@ -1,7 +1,7 @@
 import 'leaflet/dist/leaflet.css';
 import type { Position } from '@twinseal/server/api/fleet';
 import L from 'leaflet';
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useMe } from '../../lib/session.ts';
 import { STATUS_LOOKS } from '../../ui/Status.tsx';
 import { addBackdrop, asText } from './backdrop.ts';
@@ -14,12 +14,16 @@ interface MapViewProps {
   trailed: string[];
   /** The map moves to show these whenever the array is a new one. */
   fit: Position[];
+  /** While all of these are in view, the map moves to keep them there. */
+  follow: Position[];
   onPick?: (thingId: string) => void;
   /** With `west,south,east,north`. */
   onMove?: (bounds: string) => void;
 }
 
 const spot = ({ latitude, longitude }: Position): L.LatLngTuple => [latitude, longitude];
+
+const PADDING: L.PointTuple = [48, 48];
 
 function boundsOf(map: L.Map): string {
   const view = map.getBounds().pad(0.1);
@@ -33,7 +37,7 @@ function boundsOf(map: L.Map): string {
   ].join();
 }
 
-export function MapView({ positions, trailed, fit, onPick, onMove }: MapViewProps): ReactNode {
+export function MapView({ positions, trailed, fit, follow, onPick, onMove }: MapViewProps): ReactNode {
   const { mapTileUrl, mapAttribution } = useMe().server;
   const [holder, setHolder] = useState<HTMLElement | null>(null);
   const [map, setMap] = useState<L.Map>();
@@ -62,8 +66,18 @@ export function MapView({ positions, trailed, fit, onPick, onMove }: MapViewProp
   }, [holder, mapTileUrl, mapAttribution]);
 
   useEffect(() => {
-    if (fit.length > 0) map?.fitBounds(fit.map(spot), { padding: [48, 48], maxZoom: 16, animate: false });
+    if (fit.length > 0) map?.fitBounds(fit.map(spot), { padding: PADDING, maxZoom: 16, animate: false });
   }, [map, fit]);
+
+  const followed = useRef(follow);
+  useEffect(() => {
+    if (!map) return;
+    const isInView = (position: Position): boolean => map.getBounds().contains(spot(position));
+    const hasLost = followed.current.every(isInView) && !follow.every(isInView);
+    followed.current = follow;
+    if (hasLost)
+      map.fitBounds(follow.map(spot), { padding: PADDING, maxZoom: map.getZoom(), animate: false });
+  }, [map, follow]);
 
   useEffect(() => {
     if (!map) return;

@@ -1,15 +1,19 @@
 import { useQueries } from '@tanstack/react-query';
-import type { Points } from '@twinseal/server/api/history';
+import type { Buckets, HistoryQuery, Points } from '@twinseal/server/api/history';
 import { send } from '../../lib/api.ts';
 import { serverNow } from '../../lib/clock.ts';
-import { DAY } from '../../lib/format.ts';
+import { DAY, MINUTE } from '../../lib/format.ts';
+import { queryClient } from '../../lib/query.ts';
 
 export type Trail = [latitude: number, longitude: number][];
+type Series = readonly (readonly [time: number, value: unknown])[];
 
-const MAX_POINTS = 500;
+const LATEST_POINTS = 500;
+/** One for each minute of the day. */
+const EARLIER_POINTS = 1440;
 
 /** Pairs the two series by time. A reading may hold just one of them, so the other carries over. */
-export function trailOf(latitudes: Points['points'], longitudes: Points['points']): Trail {
+function trailOf(latitudes: Series, longitudes: Series): Trail {
   const [north, east] = [new Map(latitudes), new Map(longitudes)];
   const trail: Trail = [];
   let latitude: unknown;
@@ -22,14 +26,41 @@ export function trailOf(latitudes: Points['points'], longitudes: Points['points'
   return trail;
 }
 
+function meansOf({ from, step, buckets }: Buckets): Series {
+  return buckets.map(({ at, min, mean, max }) => [
+    // By the start of the step, so that the two axes pair up.
+    at - ((at - from) % step),
+    // A mean across the 180th meridian would be on the other side of the world.
+    (max ?? 0) - (min ?? 0) > 180 ? max : mean,
+  ]);
+}
+
+async function fetchSeries(thingId: string, axis: string, query: HistoryQuery): Promise<Series> {
+  const path = { thingId, feature: 'location', path: axis };
+  const answer = await send('GET', '/api/fleet/history/{thingId}/{feature}/{path}', { path, query });
+  return 'buckets' in answer ? meansOf(answer) : (answer.points as Points['points']);
+}
+
+function fetchAxes(thingId: string, query: HistoryQuery): Promise<[Series, Series]> {
+  return Promise.all([fetchSeries(thingId, 'latitude', query), fetchSeries(thingId, 'longitude', query)]);
+}
+
+/** The latest positions as they were reported, after a mean for each minute of the day before them. */
 async function fetchTrail(thingId: string): Promise<Trail> {
-  const query = { from: serverNow() - DAY, limit: MAX_POINTS };
-  async function read(axis: string): Promise<Points['points']> {
-    const path = { thingId, feature: 'location', path: axis };
-    const answer = await send('GET', '/api/fleet/history/{thingId}/{feature}/{path}', { path, query });
-    return 'points' in answer ? (answer.points as Points['points']) : [];
-  }
-  return trailOf(...(await Promise.all([read('latitude'), read('longitude')])));
+  const now = serverNow();
+  const latest = await fetchAxes(thingId, { from: now - DAY, limit: LATEST_POINTS });
+  const cuts = latest
+    .filter((series) => series.length === LATEST_POINTS)
+    .map((series) => series[0]?.[0] ?? 0);
+  if (cuts.length === 0) return trailOf(...latest);
+  const cut = Math.max(...cuts);
+  const day = await queryClient.fetchQuery({
+    queryKey: ['day', thingId],
+    queryFn: () => fetchAxes(thingId, { from: now - DAY, to: cut, buckets: EARLIER_POINTS }),
+    staleTime: MINUTE,
+  });
+  const joined = (axis: 0 | 1): Series => [...day[axis], ...latest[axis].filter(([time]) => time >= cut)];
+  return trailOf(joined(0), joined(1));
 }
 
 /** Where each thing has been in the last day. */

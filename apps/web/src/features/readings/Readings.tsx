@@ -4,7 +4,7 @@ import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { deviceHref, isStale } from '../../lib/device.ts';
-import { formatValue } from '../../lib/format.ts';
+import { formatValue, isCoordinate } from '../../lib/format.ts';
 import { type Property, propertiesOf } from '../../lib/properties.ts';
 import { Empty } from '../../ui/Empty.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -18,12 +18,7 @@ type Ranged = Property & { min: number; max: number; reported: number | null | u
 function fitsGauge(property: Property): property is Ranged {
   const { type, min, max, reported } = property;
   const numeric = type === 'number' && typeof (reported ?? 0) === 'number';
-  return numeric && min !== undefined && max !== undefined && min < max;
-}
-
-/** Two decimals of a degree would be a kilometre out. */
-function isCoordinate(id: string, value: unknown): value is number {
-  return typeof value === 'number' && (id === 'location/latitude' || id === 'location/longitude');
+  return numeric && !isCoordinate(property.id) && min !== undefined && max !== undefined && min < max;
 }
 
 function NoReadings({ device }: { device: DeviceDetail }): ReactNode {
@@ -62,7 +57,7 @@ export function Readings({ device }: { device: DeviceDetail }): ReactNode {
           {others.slice(0, MAX_TILES).map(({ id, label, reported, unit }) => (
             <div key={id} title={id} data-fault={reported === null || undefined}>
               <dt>{label}</dt>
-              <dd>{isCoordinate(id, reported) ? `${reported.toFixed(5)}°` : formatValue(reported, unit)}</dd>
+              <dd>{formatValue(reported, unit, id)}</dd>
             </div>
           ))}
         </dl>

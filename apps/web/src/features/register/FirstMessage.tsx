@@ -3,13 +3,13 @@ import { IconAntenna, IconCheck } from '@tabler/icons-react';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { deviceHref } from '../../lib/device.ts';
+import { awaitsNewBundle, deviceHref } from '../../lib/device.ts';
 import { Sheet } from '../../ui/Panel.tsx';
 import classes from './Register.module.css';
 import { Steps } from './Steps.tsx';
 
 export function FirstMessage({ device }: { device: DeviceDetail }): ReactNode {
-  const waiting = device.lastSeen === null;
+  const waiting = device.lastSeen === null || awaitsNewBundle(device);
   return (
     <>
       <Steps done={waiting ? 1 : 3} />

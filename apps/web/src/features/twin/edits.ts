@@ -66,3 +66,53 @@ export function conflictsOf(base: Version, yours: Version, theirs: Version, path
   }
   return [{ path, theirs: theirs && textOf(theirs), yours: yours && textOf(yours) }];
 }
+
+const THING_KEYS = ['thingId', 'policyId', 'definition', 'attributes', 'features'];
+const FEATURE_KEYS = ['definition', 'properties', 'desiredProperties'];
+
+function membersOf(tree: Version): [string, Tree][] {
+  return tree instanceof Map ? [...tree] : [];
+}
+
+/** Why the server would drop a part of `twin` without a word, as Ditto does. */
+export function shapeProblem(twin: Tree): string | undefined {
+  if (!(twin instanceof Map)) return 'A twin is a JSON object.';
+  const unknownIn = (tree: Tree, known: string[]): string | undefined =>
+    membersOf(tree).find(([key]) => !known.includes(key))?.[0];
+  const stray = unknownIn(twin, THING_KEYS);
+  if (stray !== undefined) {
+    return `A twin has no "${stray}". It holds ${THING_KEYS.join(', ')}. Put your own values under attributes.`;
+  }
+  for (const [name, feature] of membersOf(twin.get('features'))) {
+    const key = unknownIn(feature, FEATURE_KEYS);
+    if (key !== undefined)
+      return `The feature "${name}" can have no "${key}". It holds ${FEATURE_KEYS.join(', ')}.`;
+  }
+  return undefined;
+}
+
+const PLAIN_KEY = /^[\p{L}\p{N}_.:-]+$/u;
+const COMPARABLE = /^(?:true|false|null|-?\d{1,18}(?:\.\d+)?|".{0,200}")$/;
+const MAX_CONDITION_LENGTH = 1500;
+
+function termsFor(patch: Version, current: Version, path: string): string[] {
+  if (current instanceof Map) {
+    // A patch that replaces an object touches all of its members.
+    const keys = [...(patch instanceof Map ? patch : current).keys()].filter((key) => PLAIN_KEY.test(key));
+    return keys.flatMap((key) =>
+      termsFor(patch instanceof Map ? patch.get(key) : patch, current.get(key), `${path}/${key}`),
+    );
+  }
+  if (current === undefined) return [`not(exists(${path}))`];
+  return COMPARABLE.test(current) ? [`eq(${path},${current})`] : [];
+}
+
+/** RQL that holds while the values that `patch` replaces are as in `current`, as far as RQL can say so. */
+export function conditionFor(patch: Tree, current: Tree): string | undefined {
+  let length = 0;
+  const terms = termsFor(patch, current, '').filter((term) => {
+    length += term.length;
+    return length <= MAX_CONDITION_LENGTH;
+  });
+  return terms.length > 0 ? `and(${terms.join()})` : undefined;
+}
