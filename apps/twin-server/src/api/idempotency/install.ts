@@ -20,7 +20,7 @@ function keyedRequestOf({ method, url, body, visitor }: FastifyRequest, key: unk
   }
   const content = Buffer.isBuffer(body) ? body : stringifyJson(body ?? null);
   const fingerprint = createHash('sha256').update(`${method} ${url}\n`).update(content).digest('base64url');
-  return { account: `${visitor.user.name} ${visitor.user.createdAt}`, key, fingerprint };
+  return { account: visitor.user.id, key, fingerprint };
 }
 
 /** Undefined for a refusal, which has changed nothing. A timeout or a server's fault may have. */

@@ -54,10 +54,14 @@ export function addHistoryRoutes({ app, data, settings }: Needs<'app' | 'data' |
       const latest = (range: Range, limit: number): Promise<Points> =>
         latestPoints(readRuns(data, { ...series, ...range, newestFirst: true }), limit);
       const asFile = <Content>(content: Content): Content => {
-        const file = `${thingId}-${name}`.replace(/[^\w.-]+/g, '_').slice(0, 120);
+        const title = `${thingId}-${name}`;
+        const file = title.replace(/[^\w.-]+/g, '_').slice(0, 120);
+        // Browsers take this one, in which names of any script stay apart.
+        const wide = [...title.replace(/[^\p{L}\p{N}_.-]+/gu, '_')].slice(0, 120).join('');
+        const wideName = wide === file ? '' : `; filename*=UTF-8''${encodeURIComponent(wide)}.csv`;
         reply
           .type('text/csv; charset=utf-8')
-          .header('content-disposition', `attachment; filename="${file}.csv"`);
+          .header('content-disposition', `attachment; filename="${file}.csv"${wideName}`);
         return content;
       };
 

@@ -3,9 +3,10 @@ import { useComputedColorScheme } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import Plot from 'uplot';
-import { formatNumber, formatTime } from '../../lib/format.ts';
+import { formatExact, formatTime } from '../../lib/format.ts';
 import classes from './Chart.module.css';
-import type { Series } from './series.ts';
+import { zoomByDrag } from './drag.ts';
+import { formatFigure, isHeld, type Kind, type Series } from './series.ts';
 
 const HEIGHT = 210;
 const COLORS = {
@@ -32,11 +33,20 @@ function lonePoints({ data }: Plot, index: number): number[] {
   return [...values.keys()].filter((at) => !isGap(at) && isGap(at - 1) && isGap(at + 1));
 }
 
-function optionsFor(
-  scheme: 'light' | 'dark',
-  held: boolean,
-  onZoom: (from: number, to: number) => void,
-): Plot.Options {
+/** uPlot would put a line that never moves on an axis from 0 to 100. */
+function valueRange(_plot: Plot, min: number | null, max: number | null): Plot.Range.MinMax {
+  if (min === null || max === null) return [null, null];
+  const margin = (max - min) / 10 || Math.abs(min) / 100 || 1;
+  return [min - margin, max + margin];
+}
+
+/** Wide enough for the longest label. */
+function axisWidth(_plot: Plot, labels: string[] | null): number {
+  return Math.max(44, ...(labels ?? []).map(({ length }) => 14 + 6.5 * length));
+}
+
+function optionsFor(scheme: 'light' | 'dark', kind: Kind): Plot.Options {
+  const held = isHeld(kind);
   const { line, band, grid, text } = COLORS[scheme];
   const axis = {
     stroke: text,
@@ -44,30 +54,37 @@ function optionsFor(
     grid: { stroke: grid, width: 1 },
     ticks: { show: false },
   };
-  const value: Plot.Series['value'] = (_plot, raw) => (raw === null ? '—' : formatNumber(raw));
+  const value: Plot.Series['value'] = ({ scales: { y } }, raw) =>
+    raw === null ? '—' : formatFigure(raw, kind, (y?.max ?? 0) - (y?.min ?? 0));
+  const ticks: Plot.Axis =
+    kind === 'switch'
+      ? { splits: [0, 1], values: () => ['Off', 'On'] }
+      : { values: (_plot, splits) => splits.map((split) => formatExact(Number(split.toPrecision(12)))) };
   const paths = held ? Plot.paths.stepped?.({ align: 1 }) : Plot.paths.linear?.();
-  const edge = { width: 0, paths, points: { show: false }, value };
+  const edge = {
+    width: 0,
+    paths,
+    points: { show: false },
+    value,
+    class: held ? classes.unlisted : undefined,
+  };
   return {
     width: 300,
     height: HEIGHT,
     ms: 1,
-    padding: [8, 16, 0, 0],
-    cursor: { y: false, sync: { key: 'history' }, drag: { setScale: false } },
+    padding: [8, 32, 0, 0],
+    cursor: { y: false, sync: { key: 'history' }, bind: { mousedown: () => null, dblclick: () => null } },
+    scales: { y: { range: kind === 'switch' ? [-0.15, 1.15] : valueRange } },
     legend: { markers: { show: false } },
     axes: [
       { ...axis, size: 26, space: 80, values: timeLabels },
-      {
-        ...axis,
-        size: 52,
-        values: (_plot, ticks) =>
-          ticks.map((tick) => tick.toLocaleString(undefined, { maximumSignificantDigits: 7 })),
-      },
+      { ...axis, size: axisWidth, ...ticks },
     ],
     series: [
       { label: 'Time', value: (_plot, time) => (time === null ? '—' : formatTime(time)) },
       { label: 'Max', ...edge },
       {
-        label: 'Mean',
+        label: held ? 'Value' : 'Mean',
         stroke: line,
         paths,
         width: 1.75,
@@ -77,29 +94,19 @@ function optionsFor(
       { label: 'Min', ...edge },
     ],
     bands: [{ series: [1, 3], fill: band }],
-    hooks: {
-      setSelect: [
-        (plot) => {
-          const { left, width } = plot.select;
-          if (width > 4) onZoom(plot.posToVal(left, 'x'), plot.posToVal(left + width, 'x'));
-          plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-        },
-      ],
-    },
   };
 }
 
 interface ChartProps {
   label: string;
   series: Series;
-  /** Each value stands until the next, as a switch does. */
-  held: boolean;
+  kind: Kind;
   from: number;
   to: number;
   onZoom: (from: number, to: number) => void;
 }
 
-export function Chart({ label, series, held, from, to, onZoom }: ChartProps): ReactNode {
+export function Chart({ label, series, kind, from, to, onZoom }: ChartProps): ReactNode {
   const { ref, width } = useElementSize();
   const [holder, setHolder] = useState<HTMLElement | null>(null);
   const [plot, setPlot] = useState<Plot>();
@@ -108,14 +115,11 @@ export function Chart({ label, series, held, from, to, onZoom }: ChartProps): Re
 
   useEffect(() => {
     if (!holder) return;
-    const made = new Plot(
-      optionsFor(scheme, held, (start, end) => zoom(start, end)),
-      [[], [], [], []],
-      holder,
-    );
+    const made = new Plot(optionsFor(scheme, kind), [[], [], [], []], holder);
+    zoomByDrag(made, (start, end) => zoom(start, end));
     setPlot(made);
     return () => made.destroy();
-  }, [holder, scheme, held]);
+  }, [holder, scheme, kind]);
 
   useEffect(() => {
     if (!plot || width === 0) return;

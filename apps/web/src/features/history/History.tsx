@@ -11,7 +11,8 @@ import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { Buckets } from '@twinseal/server/api/history';
 import { type ReactNode, useMemo } from 'react';
 import { urlOf } from '../../lib/api.ts';
-import { count, formatNumber, formatTime } from '../../lib/format.ts';
+import { serverNow } from '../../lib/clock.ts';
+import { formatTime, isCoordinate, MINUTE, SECOND } from '../../lib/format.ts';
 import { type Property, propertiesOf } from '../../lib/properties.ts';
 import { useGet } from '../../lib/query.ts';
 import { useUrlState } from '../../lib/url-state.ts';
@@ -21,7 +22,7 @@ import { Panel, Sheet } from '../../ui/Panel.tsx';
 import { UrlSelect } from '../../ui/UrlSelect.tsx';
 import { Chart } from './Chart.tsx';
 import { PRESETS, type Range, useRange } from './range.ts';
-import { seriesOf, summaryOf } from './series.ts';
+import { isHeld, type Kind, seriesOf, summaryOf } from './series.ts';
 
 const HISTORY = '/api/fleet/history/{thingId}/{feature}/{path}';
 const BUCKETS = 300;
@@ -35,13 +36,10 @@ const MOVES = [
   { label: 'Later', icon: IconChevronRight, start: 0.5, end: 0.5 },
 ];
 
-function wordsFor(buckets: Buckets): string {
-  const summary = summaryOf(buckets);
-  const faults = buckets.buckets.reduce((sum, bucket) => sum + bucket.faults, 0);
-  const figures = summary
-    ? Object.entries(summary).map(([name, value]) => `${name} ${formatNumber(value)}`)
-    : ['no values in this range'];
-  return [...figures, ...(faults > 0 ? [count(faults, 'sensor fault')] : [])].join(' · ');
+function kindOf({ id, type, writable }: Property): Kind {
+  if (type === 'boolean') return 'switch';
+  if (writable) return 'setting';
+  return isCoordinate(id) ? 'coordinate' : 'measurement';
 }
 
 function Plotted({
@@ -53,12 +51,12 @@ function Plotted({
   buckets: Buckets;
   range: Range;
 }): ReactNode {
-  const held = property.type === 'boolean' || property.writable;
-  const series = useMemo(() => seriesOf(buckets, held), [buckets, held]);
+  const kind = kindOf(property);
+  const series = useMemo(() => seriesOf(buckets, kind, serverNow()), [buckets, kind]);
   return (
     <Chart
-      label={`${property.label}: ${wordsFor(buckets)}`}
-      held={held}
+      label={`${property.label}: ${summaryOf(buckets, kind)}`}
+      kind={kind}
       series={series}
       from={buckets.from}
       to={buckets.to}
@@ -79,7 +77,14 @@ function PropertyHistory({
   const { id, label, unit } = property;
   const { from, to } = range;
   const path = { thingId, feature: property.feature, path: property.property };
-  const query = useGet(HISTORY, { path, query: { from, to, buckets: BUCKETS }, keepLast: true });
+  const kind = kindOf(property);
+  const query = useGet(HISTORY, {
+    path,
+    query: { from, to, buckets: BUCKETS, held: isHeld(kind) || undefined },
+    // Readings may arrive long after they were taken, so even a range in the past is read again.
+    every: Math.min(MINUTE, Math.max(3 * SECOND, (to - from) / BUCKETS)),
+    keepLast: true,
+  });
   const save = (
     <Button
       component="a"
@@ -96,7 +101,7 @@ function PropertyHistory({
   return (
     <Panel
       title={unit ? `${label} (${unit})` : label}
-      hint={query.data && 'buckets' in query.data ? wordsFor(query.data) : id}
+      hint={query.data && 'buckets' in query.data ? summaryOf(query.data, kind) : id}
       actions={save}
     >
       <Loaded query={query}>

@@ -1,24 +1,63 @@
-import type { Buckets } from '@twinseal/server/api/history';
+import type { Bucket, Buckets } from '@twinseal/server/api/history';
+import { count, formatNumber } from '../../lib/format.ts';
 
-type Values = (number | null)[];
+type Figure = number | null;
+type Point = Pick<Bucket, 'at' | 'min' | 'mean' | 'max'>;
 
-/** Times, then the maximum, mean and minimum at each. */
-export type Series = [number[], Values, Values, Values];
+/** Times, then the maximum, the line and the minimum at each. */
+export type Series = [number[], Figure[], Figure[], Figure[]];
+
+/** A switch and a setting hold their value until they change. A measurement is known only when it is taken. */
+export type Kind = 'measurement' | 'switch' | 'setting' | 'coordinate';
+
+export const isHeld = (kind: Kind): boolean => kind === 'switch' || kind === 'setting';
 
 const GAP_FACTOR = 3;
+const NEIGHBOURS = 3;
+const percent = new Intl.NumberFormat(undefined, { style: 'percent', maximumSignificantDigits: 3 });
 
-/**
- * The buckets as columns, with a null wherever the device was silent for much longer than usual.
- * A `held` value is reported only when it changes, so its silences are no gaps.
- */
-export function seriesOf({ buckets, step }: Buckets, held: boolean): Series {
+const flat = (at: number, value: Figure): Point => ({ at, min: value, mean: value, max: value });
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) / 2)] ?? 0;
+}
+
+/** Breaks the line at a silence much longer than the intervals on both sides, since a device may change its pace. */
+function measuredPoints({ buckets, step }: Buckets): Point[] {
   const spacings = buckets.slice(1).map(({ at }, index) => at - (buckets[index]?.at ?? at));
-  const usual = spacings.toSorted((a, b) => a - b)[Math.floor((spacings.length - 1) / 2)] ?? step;
-  const longest = GAP_FACTOR * Math.max(step, usual);
-  const points = buckets.flatMap((bucket, index) => {
-    const silent = !held && (spacings[index] ?? 0) > longest;
-    return silent ? [bucket, { at: bucket.at + step, min: null, mean: null, max: null }] : [bucket];
+  function isSilence(index: number): boolean {
+    const before = spacings.slice(Math.max(0, index - NEIGHBOURS), index);
+    const after = spacings.slice(index + 1, index + 1 + NEIGHBOURS);
+    const usual = Math.max(step, median(before), after.length > 0 ? median(after) : (before.at(-1) ?? 0));
+    return spacings.length > 1 && (spacings[index] ?? 0) > GAP_FACTOR * usual;
+  }
+  return buckets.flatMap((bucket, index) =>
+    isSilence(index) ? [bucket, flat(bucket.at + step, null)] : [bucket],
+  );
+}
+
+function valueBefore({ before }: Buckets): Figure {
+  const value = before?.[1];
+  return ['number', 'boolean', 'bigint'].includes(typeof value) ? Number(value) : null;
+}
+
+/** Steps from the start of the range to the present. Several changes within one bucket show as a band. */
+function heldPoints(history: Buckets, now: number): Point[] {
+  const { from, to, step, buckets } = history;
+  const end = Math.min(to, now);
+  const changes = buckets.flatMap(({ at, min, max, count: values, last = null }) => {
+    const settled = Math.min(end, at - ((at - from) % step) + step - 1);
+    return values > 1 && settled > at
+      ? [{ at, min, mean: last, max }, flat(settled, last)]
+      : [flat(at, last)];
   });
+  const points = [flat(from, valueBefore(history)), ...changes];
+  const last = points.at(-1);
+  return last && last.at < end ? [...points, flat(end, last.mean)] : points;
+}
+
+export function seriesOf(history: Buckets, kind: Kind, now: number): Series {
+  const points = isHeld(kind) ? heldPoints(history, now) : measuredPoints(history);
   return [
     points.map(({ at }) => at),
     points.map(({ max }) => max),
@@ -27,15 +66,33 @@ export function seriesOf({ buckets, step }: Buckets, held: boolean): Series {
   ];
 }
 
-/** The lowest, mean and highest value of the whole range. Undefined when it holds no number. */
-export function summaryOf({ buckets }: Buckets): { min: number; mean: number; max: number } | undefined {
-  const counted = buckets.filter(({ mean }) => mean !== null);
-  if (counted.length === 0) return undefined;
-  const total = (of: (bucket: Buckets['buckets'][number]) => number): number =>
-    counted.reduce((sum, bucket) => sum + of(bucket), 0);
-  return {
-    min: Math.min(...counted.map(({ min }) => min ?? Infinity)),
-    mean: total(({ mean, count }) => (mean ?? 0) * count) / total(({ count }) => count),
-    max: Math.max(...counted.map(({ max }) => max ?? -Infinity)),
-  };
+function meanOf({ buckets }: Buckets): number {
+  const total = (of: (bucket: Bucket) => number): number =>
+    buckets.reduce((sum, bucket) => sum + of(bucket), 0);
+  return total((bucket) => (bucket.mean ?? 0) * bucket.count) / total((bucket) => bucket.count);
+}
+
+/** Formats a value of a chart whose values lie within `spread` of each other. */
+export function formatFigure(value: number, kind: Kind, spread: number): string {
+  if (kind === 'switch') return value ? 'On' : 'Off';
+  return kind === 'coordinate' ? value.toFixed(5) : formatNumber(value, spread);
+}
+
+function figuresOf(history: Buckets, kind: Kind): string[] {
+  const extremes = history.buckets.flatMap(({ min, max }) => [min, max]);
+  const known = [valueBefore(history), ...extremes].filter((value) => value !== null);
+  const mean = isHeld(kind) ? history.mean : meanOf(history);
+  if (known.length === 0 || typeof mean !== 'number') return ['no values in this range'];
+  const [min, max] = [Math.min(...known), Math.max(...known)];
+  if (isHeld(kind) && min === max) return [`${formatFigure(min, kind, 0)}, with no change`];
+  if (kind === 'switch') return [`On ${percent.format(mean)} of the time`];
+  return Object.entries({ min, mean, max }).map(
+    ([name, value]) => `${name} ${formatFigure(value, kind, max - min)}`,
+  );
+}
+
+/** The whole range in a line of words. */
+export function summaryOf(history: Buckets, kind: Kind): string {
+  const faults = history.buckets.reduce((sum, bucket) => sum + bucket.faults, 0);
+  return [...figuresOf(history, kind), ...(faults > 0 ? [count(faults, 'sensor fault')] : [])].join(' · ');
 }
