@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { entryFor, failure, OWNER, R, RW, useTwins } from '../things/support.ts';
+import { deviceRights } from '../../src/core/policies/enforcer.ts';
+import { entryFor, failure, OWNER, R, RW, revoke, useTwins } from '../things/support.ts';
 
 const world = useTwins();
 const putPolicy = (id, entries, imports = {}) =>
@@ -129,4 +130,37 @@ test('a placeholder names the caller, and earlier revisions of a policy stay rea
   expect((await world.bob.get(`${url}/entries/me/subjects?at-historical-revision=1`)).body).toEqual({
     'local:bob': { type: 'x' },
   });
+});
+
+test('an imported entry can name the device of each importing policy', async () => {
+  const devices = {
+    subjects: { 'device:shared:a': { type: 'device' } },
+    resources: { 'thing:/features': RW },
+  };
+  await putPolicy('roles:devices', { devices });
+  const mayWrite = [];
+  for (const id of ['shared:a', 'shared:b']) {
+    await putPolicy(id, {}, { 'roles:devices': {} });
+    mayWrite.push(
+      await world.server.parts.data.read((reader) => deviceRights(reader, id, id).writeThing.any),
+    );
+  }
+  expect(mayWrite).toEqual([true, false]);
+});
+
+test("a policy's own revokes and grants cut into those that it imports, and into no other importer's", async () => {
+  await putPolicy('roles:reader', {
+    reader: entryFor('bob', { 'thing:/attributes/a': R, 'thing:/attributes/b': revoke('READ') }),
+  });
+  const cases = [
+    [{ 'thing:/attributes/a': revoke('READ') }, undefined],
+    [{ 'thing:/attributes': R }, { a: 1 }],
+    [{ 'thing:/attributes/b': R }, { a: 1 }],
+  ];
+  for (const [own, seen] of cases) {
+    const thing = await world.addThing({ attributes }, own);
+    await world.alice.put(`${thing.policyUrl}/imports/roles:reader`, {});
+    const { status, body } = await world.bob.get(thing.url);
+    expect([status, body.attributes]).toEqual([seen ? 200 : 404, seen]);
+  }
 });

@@ -1,13 +1,14 @@
 import { namespaceOf } from '../../base/ids/ids.ts';
 import { own } from '../../base/json/json.ts';
-import { stringifyJson, stringifyStored } from '../../base/json/text.ts';
+import { stringifyJson } from '../../base/json/text.ts';
 import { clock } from '../../base/time/clock.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import { type Actor, isReadOnly } from '../entities/actor.ts';
-import { Pool } from './pool.ts';
+import { Pool, serialOf } from './pool.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
-import { appliesTo, resolveEntries } from './resolve.ts';
+import { appliesTo, asSet, type ResolvedEntry, resolve } from './resolve.ts';
 import { Rights } from './rights.ts';
+import { RuleSet } from './rules.ts';
 
 function isSame(left: Actor, right: Actor): boolean {
   return (
@@ -18,56 +19,73 @@ function isSame(left: Actor, right: Actor): boolean {
   );
 }
 
-/** Evaluates a list of entries, until one of their subjects expires. */
+/** Evaluates the entries in force: a policy's own, and those of each import. */
 class Enforcer {
-  readonly #entries: readonly PolicyEntry[];
+  readonly #origins: readonly (readonly ResolvedEntry[])[];
+  /** The subject that `NAMESAKE` stands for, where an imported entry names it. */
+  readonly #device: string | undefined;
   /** The things that entries single out. Undefined if every entry holds for every thing. */
-  readonly #singledOut: ReadonlySet<string> | undefined;
-  readonly #compiledAt = clock.now();
-  readonly #nextExpiry: number = Number.POSITIVE_INFINITY;
+  readonly #singledOut: readonly ReadonlySet<string>[] | undefined;
   readonly #known = new Map<string, { actor: Actor; rights: Rights }>();
 
-  constructor(entries: readonly PolicyEntry[]) {
-    this.#entries = entries;
-    if (this.#entries.some((entry) => entry.namespaces?.length || entry.things)) {
-      this.#singledOut = new Set(this.#entries.flatMap((entry) => entry.things ?? []));
-    }
-    for (const { expiry } of this.#entries.flatMap((entry) => Object.values(entry.subjects))) {
-      const at = expiry === undefined ? 0 : Date.parse(expiry);
-      if (at > this.#compiledAt) this.#nextExpiry = Math.min(this.#nextExpiry, at);
-    }
-  }
-
-  get isCurrent(): boolean {
-    return this.#nextExpiry === Number.POSITIVE_INFINITY || clock.now() < this.#nextExpiry;
+  constructor(origins: readonly (readonly ResolvedEntry[])[], device: string | undefined) {
+    this.#origins = origins;
+    this.#device = device;
+    const limited = origins.flat().filter((entry) => entry.namespaces?.length || entry.things);
+    if (limited.length > 0)
+      this.#singledOut = limited.flatMap(({ things }) => (things ? [asSet(things)] : []));
   }
 
   /** `entityId` names the thing or policy at stake, since an entry may be limited to some of them. */
   rights(actor: Actor, entityId: string): Rights {
     const key = this.#singledOut
-      ? `${this.#singledOut.has(entityId) ? entityId : namespaceOf(entityId)}/${actor.subject}`
+      ? `${this.#singledOut.some((things) => things.has(entityId)) ? entityId : namespaceOf(entityId)}/${actor.subject}`
       : actor.subject;
     const known = this.#known.get(key);
-    if (known !== undefined && isSame(known.actor, actor)) return known.rights;
-    const held = this.#entries.filter(
-      (entry) => appliesTo(entry, entityId) && this.#endIn(entry, actor) > this.#compiledAt,
-    );
-    const end = held.reduce((first, entry) => Math.min(first, this.#endIn(entry, actor)), Infinity);
-    const grants = held.map((entry) => entry.resources);
-    const rights = new Rights(grants, isReadOnly(actor), Number.isFinite(end) ? end : undefined);
+    if (known !== undefined && isSame(known.actor, actor) && !hasEnded(known.rights)) return known.rights;
+    const rights = this.#evaluate(actor, entityId);
     this.#known.set(key, { actor, rights });
     return rights;
   }
 
-  /** Until when an entry names the actor: 0 for never, infinity for always. */
-  #endIn(entry: PolicyEntry, actor: Actor): number {
-    const ends = actor.subjects.map((id) => {
-      const subject = own(entry.subjects, id);
-      if (subject === undefined) return 0;
-      return subject.expiry === undefined ? Number.POSITIVE_INFINITY : Date.parse(subject.expiry);
-    });
-    return Math.max(...ends);
+  #evaluate(actor: Actor, entityId: string): Rights {
+    const subjects = actor === NAMESAKE && this.#device ? [NAMESAKE.subject, this.#device] : actor.subjects;
+    const now = clock.now();
+    let until = Number.POSITIVE_INFINITY;
+    const rules: RuleSet[] = [];
+    for (const entries of this.#origins) {
+      // What every importer takes alike is compiled as one, and what an importer picks is compiled apart.
+      const together: PolicyEntry['resources'][] = [];
+      for (const entry of entries) {
+        const end = endIn(entry, subjects);
+        if (end <= now || !appliesTo(entry, entityId)) continue;
+        until = Math.min(until, end);
+        const isPicked = entry.importable === 'explicit' || entry.references !== undefined;
+        if (isPicked) rules.push(...entry.resources.map((resources) => RuleSet.of([resources])));
+        else together.push(...entry.resources);
+      }
+      if (together.length > 0) rules.push(RuleSet.of(together));
+    }
+    return new Rights(rules, isReadOnly(actor), Number.isFinite(until) ? until : undefined);
   }
+}
+
+function hasEnded({ until }: Rights): boolean {
+  return until !== undefined && clock.now() >= until;
+}
+
+/** Until when an entry names one of these subjects: 0 for never, infinity for always. */
+function endIn(entry: ResolvedEntry, ids: readonly string[]): number {
+  let end = 0;
+  for (const id of ids) {
+    const subject = own(
+      entry.subjects.find((some) => Object.hasOwn(some, id)),
+      id,
+    );
+    if (subject === undefined) continue;
+    end = Math.max(end, subject.expiry === undefined ? Number.POSITIVE_INFINITY : Date.parse(subject.expiry));
+  }
+  return end;
 }
 
 export function findPolicy(reader: Reader, policyId: string): Policy | undefined {
@@ -93,29 +111,30 @@ const compiled = new WeakMap<Policy, Compiled>();
 const enforcers = new Pool<Enforcer>();
 
 function compile(policy: Policy, reader: Reader): Compiled {
+  const device = deviceSubject(policy.policyId);
+  const entries = Object.fromEntries(
+    Object.entries(policy.entries).map(([label, entry]) => [label, withNamesake(entry, device)]),
+  );
   const imported: [string, Policy | undefined][] = [];
-  const resolved = resolveEntries(policy, (id) => {
+  const resolved = resolve({ ...policy, entries }, (id) => {
     const found = findPolicy(reader, id);
     imported.push([id, found]);
     return found;
   });
-  const device = deviceSubject(policy.policyId);
-  const entries: PolicyEntry[] = [];
-  let content = '';
-  for (const entry of resolved.values()) {
-    const renamed = Object.hasOwn(entry.subjects, device) ? withNamesake(entry, device) : undefined;
-    entries.push(renamed ?? entry);
-    content += renamed ? stringifyJson(renamed) : stringifyStored(entry);
-  }
-  const enforcer = enforcers.share(
-    content,
-    () => new Enforcer(entries),
-    ({ isCurrent }) => isCurrent,
-  );
-  return { enforcer, imported };
+  const origins = [resolved.own, ...resolved.imported.values()].map((some) => [...some.values()]);
+  const isNamed = origins.some((some) => some.some((entry) => endIn(entry, [device]) > 0));
+  const named = isNamed ? device : undefined;
+  const content = stringifyJson([
+    entries,
+    policy.imports,
+    imported.map(([, found]) => found && serialOf(found)),
+    named,
+  ]);
+  return { enforcer: enforcers.share(content, () => new Enforcer(origins, named)), imported };
 }
 
 function withNamesake(entry: PolicyEntry, device: string): PolicyEntry {
+  if (!Object.hasOwn(entry.subjects, device)) return entry;
   const subjects: PolicyEntry['subjects'] = {};
   for (const [id, subject] of Object.entries(entry.subjects)) {
     subjects[id === device ? NAMESAKE.subject : id] = subject;
@@ -123,12 +142,12 @@ function withNamesake(entry: PolicyEntry, device: string): PolicyEntry {
   return { ...entry, subjects };
 }
 
-function isCurrent({ enforcer, imported }: Compiled, reader: Reader): boolean {
+function isCurrent({ imported }: Compiled, reader: Reader): boolean {
   for (const [id, policy] of imported) if (findPolicy(reader, id) !== policy) return false;
-  return enforcer.isCurrent;
+  return true;
 }
 
-/** Compiled once, and again when a policy that it imports changes or a subject expires. */
+/** Compiled once, and again when a policy that it imports changes. */
 export function enforcerOf(policy: Policy, reader: Reader): Enforcer {
   let known = compiled.get(policy);
   if (known === undefined || !isCurrent(known, reader)) {

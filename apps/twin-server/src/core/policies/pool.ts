@@ -1,17 +1,42 @@
+import { hash } from 'node:crypto';
+
 const MAX_ITEMS = 2048;
 const MAX_KEY_LENGTH = 4096;
 
-/** Hands out one object for equal content. A fleet has a policy per device, and they are all but the same. */
-export class Pool<Item> {
-  readonly #items = new Map<string, Item>();
+/**
+ * Hands out one object for equal content, for as long as someone holds it. A fleet has a policy per
+ * device, and they are all but the same.
+ */
+export class Pool<Item extends object> {
+  readonly #items = new Map<string, WeakRef<Item>>();
 
-  /** The item that `key` was given before, if it is still good, or else a new one. */
-  share(key: string, make: () => Item, isGood: (item: Item) => boolean = () => true): Item {
-    const known = this.#items.get(key);
-    if (known !== undefined && isGood(known)) return known;
+  share(content: string, make: () => Item): Item {
+    const key = content.length <= MAX_KEY_LENGTH ? content : hash('sha256', content);
+    const known = this.#items.get(key)?.deref();
+    if (known !== undefined) return known;
     const item = make();
     if (this.#items.size >= MAX_ITEMS) this.#items.clear();
-    if (key.length <= MAX_KEY_LENGTH) this.#items.set(key, item);
+    this.#items.set(key, new WeakRef(item));
     return item;
   }
 }
+
+/** Works a result out once for each stored value. Stored values never change. */
+export function oncePer<Value extends object, Result>(
+  make: (value: Value) => Result,
+): (value: Value) => Result {
+  const results = new WeakMap<Value, Result>();
+  return (value) => {
+    let result = results.get(value);
+    if (result === undefined) {
+      result = make(value);
+      results.set(value, result);
+    }
+    return result;
+  };
+}
+
+let serials = 0;
+
+/** Stands for a stored value in the content that is given to a pool, however large the value is. */
+export const serialOf: (value: object) => number = oncePer(() => ++serials);

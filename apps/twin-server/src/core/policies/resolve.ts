@@ -1,6 +1,7 @@
 import { namespaceOf } from '../../base/ids/ids.ts';
 import { own, setOwn } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
+import { oncePer } from './pool.ts';
 import type { Effects, Policy, PolicyEntry, PolicyImport } from './record.ts';
 
 const MAX_IMPORT_DEPTH = 10;
@@ -10,76 +11,114 @@ export const MAX_INHERITED_BYTES = 2 * 1024 * 1024;
 const BYTES_PER_LOOKUP = 8192;
 
 export type PolicyLoader = (policyId: string) => Policy | undefined;
-export type Entries = Map<string, PolicyEntry>;
 
-function importedLabel(policyId: string, label: string): string {
-  return `imported-${policyId}-${label}`;
+/** An entry in force. It points to the subjects and resources that it inherits, and copies none. */
+export interface ResolvedEntry extends Omit<PolicyEntry, 'subjects' | 'resources'> {
+  /** Of a subject that is in several, the first counts. */
+  readonly subjects: readonly PolicyEntry['subjects'][];
+  readonly resources: readonly PolicyEntry['resources'][];
+}
+
+type Entries = Map<string, ResolvedEntry>;
+
+export interface Resolved {
+  readonly own: Entries;
+  /** By the id of each imported policy. */
+  readonly imported: Map<string, Entries>;
+}
+
+const lengthOf = oncePer((value: object) => stringifyJson(value).length);
+const asResolved = oncePer(
+  (entry: PolicyEntry): ResolvedEntry => ({
+    ...entry,
+    subjects: [entry.subjects],
+    resources: [entry.resources],
+  }),
+);
+export const asSet = oncePer((list: string[]) => new Set(list));
+/** What an entry would take in a policy's text. */
+const flatLengthOf = oncePer((entry: ResolvedEntry) => lengthOf(flatten(entry)));
+
+function byLabel({ own, imported }: Resolved): [string, ResolvedEntry][] {
+  const entries = [...own];
+  for (const [policyId, some] of imported)
+    for (const [label, entry] of some) entries.push([`imported-${policyId}-${label}`, entry]);
+  return entries;
 }
 
 /**
- * The entries in force: a policy's own and those that it imports, with references merged in. What lies
+ * The entries in force: a policy's own and those that it imports, with what they reference. What lies
  * past the bound counts as missing, and `onOverflow` is called.
  */
-export function resolveEntries(policy: Policy, load: PolicyLoader, onOverflow?: () => void): Entries {
+export function resolve(policy: Policy, load: PolicyLoader, onOverflow?: () => void): Resolved {
   let bytes = 0;
 
-  function affords(value: Policy | PolicyEntry | undefined, fee = 0): boolean {
-    if (bytes <= MAX_INHERITED_BYTES) bytes += fee + (value ? stringifyJson(value).length : 0);
+  function affords(length: number): boolean {
+    bytes += length;
     if (bytes > MAX_INHERITED_BYTES) onOverflow?.();
     return bytes <= MAX_INHERITED_BYTES;
   }
 
-  function resolve(
+  function open(
     current: Policy,
     imports: [string, PolicyImport][],
     visited: string[],
     depth: number,
-  ): Entries {
-    const entries: Entries = new Map(Object.entries(current.entries));
+  ): Resolved {
+    const resolved: Resolved = { own: new Map(), imported: new Map() };
     for (const [importedId, { entries: listed = [], transitiveImports = [] }] of imports) {
-      const imported = affords(undefined, BYTES_PER_LOOKUP) ? load(importedId) : undefined;
-      if (imported === undefined || !affords(imported)) continue;
+      const imported = affords(BYTES_PER_LOOKUP) ? load(importedId) : undefined;
+      if (imported === undefined || !affords(lengthOf(imported))) continue;
       const mayOpen = (id: string): boolean => transitiveImports.includes(id) && !visited.includes(id);
       const opened = depth < MAX_IMPORT_DEPTH ? Object.keys(imported.imports).filter(mayOpen) : [];
       const deeper = Object.entries(imported.imports).filter(([id]) => opened.includes(id));
       const labels = new Set(listed);
-      for (const [label, entry] of resolve(imported, deeper, [...visited, ...opened], depth + 1)) {
-        if (entry.importable === 'implicit' || (entry.importable === 'explicit' && labels.has(label))) {
-          const { references: _local, ...content } = entry;
-          entries.set(importedLabel(importedId, label), content);
-        }
-      }
+      const taken = byLabel(open(imported, deeper, [...visited, ...opened], depth + 1)).filter(
+        ([label, { importable }]) =>
+          importable === 'implicit' || (importable === 'explicit' && labels.has(label)),
+      );
+      resolved.imported.set(importedId, new Map(taken));
     }
     for (const [label, entry] of Object.entries(current.entries)) {
-      if (!entry.references?.length) continue;
-      const targets = entry.references.flatMap((reference) => {
+      const targets = entry.references?.flatMap((reference) => {
+        const local = own(current.entries, reference.entry);
         const target =
           reference.import === undefined
-            ? own(current.entries, reference.entry)
-            : entries.get(importedLabel(reference.import, reference.entry));
-        return target === undefined || target.importable === 'never' || !affords(target) ? [] : [target];
+            ? local && asResolved(local)
+            : resolved.imported.get(reference.import)?.get(reference.entry);
+        return !target || target.importable === 'never' || !affords(flatLengthOf(target)) ? [] : [target];
       });
-      entries.set(label, inherit(entry, targets));
+      const plain = asResolved(entry);
+      resolved.own.set(label, targets && entry.references?.length ? inherit(plain, targets) : plain);
     }
-    return entries;
+    return resolved;
   }
 
-  return resolve(policy, Object.entries(policy.imports), [], 0);
+  return open(policy, Object.entries(policy.imports), [], 0);
+}
+
+/** The entries in force, as a policy would spell them out. */
+export function resolveEntries(policy: Policy, load: PolicyLoader): Map<string, PolicyEntry> {
+  const resolved = resolve(policy, load);
+  return new Map(
+    byLabel(resolved).map(([label, entry]) => {
+      const { references: _local, ...content } = entry;
+      return [label, flatten(resolved.own.has(label) ? entry : content)];
+    }),
+  );
 }
 
 /** An entry with the content of those that it references, and what they all let it add. */
-function inherit(entry: PolicyEntry, targets: PolicyEntry[]): PolicyEntry {
+function inherit(entry: ResolvedEntry, targets: ResolvedEntry[]): ResolvedEntry {
   const allowed = intersect(targets.map((target) => target.allowedAdditions));
-  const sources = (kind: string): PolicyEntry[] =>
+  const sources = (kind: string): ResolvedEntry[] =>
     allowed?.includes(kind) === false ? targets : [...targets, entry];
 
-  const merged: PolicyEntry = { subjects: {}, resources: {}, importable: entry.importable };
-  for (const [id, subject] of sources('subjects').flatMap(({ subjects }) => Object.entries(subjects))) {
-    if (own(merged.subjects, id) === undefined) setOwn(merged.subjects, id, subject);
-  }
-  for (const [key, effects] of sources('resources').flatMap(({ resources }) => Object.entries(resources))) {
-    setOwn(merged.resources, key, unite(own(merged.resources, key), effects));
-  }
+  const merged: ResolvedEntry = {
+    subjects: sources('subjects').flatMap(({ subjects }) => subjects),
+    resources: sources('resources').flatMap(({ resources }) => resources),
+    importable: entry.importable,
+  };
   const namespaces = new Set(sources('namespaces').flatMap((source) => source.namespaces ?? []));
   if (namespaces.size > 0) merged.namespaces = [...namespaces];
   const things = intersect([...targets, entry].map((source) => source.things));
@@ -89,10 +128,22 @@ function inherit(entry: PolicyEntry, targets: PolicyEntry[]): PolicyEntry {
   return merged;
 }
 
+function flatten(entry: ResolvedEntry): PolicyEntry {
+  const flat: PolicyEntry = { ...entry, subjects: {}, resources: {} };
+  for (const [id, subject] of entry.subjects.flatMap((some) => Object.entries(some))) {
+    if (own(flat.subjects, id) === undefined) setOwn(flat.subjects, id, subject);
+  }
+  for (const [key, effects] of entry.resources.flatMap((some) => Object.entries(some))) {
+    setOwn(flat.resources, key, unite(own(flat.resources, key), effects));
+  }
+  return flat;
+}
+
 /** What every limit allows. An absent limit allows everything. */
 function intersect(limits: (string[] | undefined)[]): string[] | undefined {
-  const sets = limits.filter((limit) => limit !== undefined).map((limit) => new Set(limit));
-  return sets[0] && [...sets[0]].filter((item) => sets.every((set) => set.has(item)));
+  const [first, ...others] = limits.filter((limit) => limit !== undefined);
+  const sets = others.map((limit) => new Set(limit));
+  return sets.length === 0 ? first : first?.filter((item) => sets.every((set) => set.has(item)));
 }
 
 function unite(first: Effects | undefined, second: Effects): Effects {
@@ -104,8 +155,11 @@ function unite(first: Effects | undefined, second: Effects): Effects {
 }
 
 /** `com.acme` matches that namespace alone, and `com.acme.*` those below it. No patterns match all. */
-export function appliesTo({ namespaces, things }: PolicyEntry, entityId: string): boolean {
-  if (things !== undefined && !things.includes(entityId)) return false;
+export function appliesTo(
+  { namespaces, things }: Pick<PolicyEntry, 'namespaces' | 'things'>,
+  entityId: string,
+): boolean {
+  if (things !== undefined && !asSet(things).has(entityId)) return false;
   const namespace = namespaceOf(entityId);
   return (
     !namespaces?.length ||

@@ -1,8 +1,7 @@
-import { parsePointer, splitPath } from '../../base/json/pointer.ts';
-import type { Effects, Permission, ResourceType } from './record.ts';
-import { type Rule, Scope } from './scope.ts';
-
-type Resources = Record<string, Effects>;
+import { splitPath } from '../../base/json/pointer.ts';
+import type { Permission, ResourceType } from './record.ts';
+import type { RuleSet } from './rules.ts';
+import { Scope } from './scope.ts';
 
 /** All that one policy lets one actor do. */
 export class Rights {
@@ -13,13 +12,13 @@ export class Rights {
   readonly writeThing: Scope;
   /** When the first of the time-limited entries behind these rights ends, if there are any. */
   readonly until: number | undefined;
-  readonly #grants: readonly Resources[];
+  readonly #rules: readonly RuleSet[];
   readonly #readOnly: boolean;
   readonly #scopes = new Map<string, Scope>();
 
-  constructor(grants: readonly Resources[], readOnly: boolean, until?: number) {
+  constructor(rules: readonly RuleSet[], readOnly: boolean, until?: number) {
     this.until = until;
-    this.#grants = grants;
+    this.#rules = rules;
     this.#readOnly = readOnly;
     this.readThing = this.scope('READ', 'thing');
     this.writeThing = this.scope('WRITE', 'thing');
@@ -29,7 +28,10 @@ export class Rights {
     const name = `${permission} ${type}`;
     let scope = this.#scopes.get(name);
     if (scope === undefined) {
-      scope = this.#readOnly && permission !== 'READ' ? Scope.NONE : Scope.of(this.#rules(permission, type));
+      scope =
+        this.#readOnly && permission !== 'READ'
+          ? Scope.NONE
+          : Scope.of(this.#rules.map((rules) => rules.tree(permission, type)));
       this.#scopes.set(name, scope);
     }
     return scope;
@@ -40,16 +42,5 @@ export class Rights {
     const type = resource.slice(0, resource.indexOf(':'));
     if (type !== 'thing' && type !== 'policy' && type !== 'message') return Scope.NONE;
     return this.scope(permission, type).at(splitPath(resource.slice(type.length + 1)));
-  }
-
-  #rules(permission: Permission, type: ResourceType): Rule[] {
-    const rules: Rule[] = [];
-    for (const [key, { grant, revoke }] of this.#grants.flatMap((resources) => Object.entries(resources))) {
-      if (!key.startsWith(`${type}:`)) continue;
-      const path = parsePointer(key.slice(type.length + 1));
-      if (revoke.includes(permission)) rules.push({ path, grants: false });
-      else if (grant.includes(permission)) rules.push({ path, grants: true });
-    }
-    return rules;
   }
 }

@@ -1,19 +1,49 @@
 import { isObject, type Json, type JsonObject, setOwn } from '../../base/json/json.ts';
 import { getAt, type Path, splitPath } from '../../base/json/pointer.ts';
+import type { RuleTree } from './rules.ts';
 
-/** A grant or a revoke of one permission. */
-export interface Rule {
-  readonly path: Path;
-  readonly grants: boolean;
+function childrenAt(trees: readonly RuleTree[], key: string): RuleTree[] {
+  const children: RuleTree[] = [];
+  for (const tree of trees) {
+    const child = tree.children?.get(key);
+    if (child !== undefined) children.push(child);
+  }
+  return children;
+}
+
+function holdsAt(trees: readonly RuleTree[], inherited: boolean): boolean {
+  return !trees.some((tree) => tree.revokes) && (inherited || trees.some((tree) => tree.grants));
+}
+
+/** Whether some grant below stands, with no revoke at its own place. */
+function isGrantedBelow(trees: readonly RuleTree[]): boolean {
+  const granting = trees.filter((tree) => tree.grantsBelow);
+  if (!trees.some((tree) => tree.revokesBelow)) return granting.length > 0;
+  for (const key of keysOf(granting)) {
+    const children = childrenAt(trees, key);
+    if (holdsAt(children, false) || isGrantedBelow(children)) return true;
+  }
+  return false;
+}
+
+function* keysOf(trees: readonly RuleTree[]): Iterable<string> {
+  const seen = new Set<string>();
+  for (const tree of trees) {
+    for (const key of tree.children?.keys() ?? []) {
+      if (!seen.has(key)) yield key;
+      seen.add(key);
+    }
+  }
 }
 
 /**
  * Where one permission holds, at a resource and below it. The deepest rule on the way to a resource
- * decides, and a revoke beats a grant at the same depth.
+ * decides, and a revoke beats a grant at the same depth. It consults the trees of rules side by side,
+ * since a merged copy would cost each policy as much as all that it imports.
  */
 export class Scope {
-  static readonly ALL: Scope = new Scope(true, new Map());
-  static readonly NONE: Scope = new Scope(false, new Map());
+  static readonly ALL: Scope = new Scope(true, []);
+  static readonly NONE: Scope = new Scope(false, []);
 
   /** It holds for this resource, whatever is said of those below. */
   readonly here: boolean;
@@ -21,35 +51,42 @@ export class Scope {
   readonly all: boolean;
   /** It holds here or somewhere below. */
   readonly any: boolean;
-  /** The keys below which it differs from `here`. */
-  readonly exceptions: ReadonlyMap<string, Scope>;
+  /** Empty if it is the same everywhere below. */
+  readonly #trees: readonly RuleTree[];
+  /** Those asked for so far that are neither `ALL` nor `NONE`. */
+  #children: Map<string, Scope> | undefined;
 
-  private constructor(here: boolean, exceptions: ReadonlyMap<string, Scope>) {
+  private constructor(here: boolean, trees: readonly RuleTree[]) {
     this.here = here;
-    this.all = here && exceptions.size === 0;
-    this.any = here || exceptions.size > 0;
-    this.exceptions = exceptions;
+    this.all = here && trees.length === 0;
+    this.any = here || trees.length > 0;
+    this.#trees = trees;
   }
 
-  static of(rules: readonly Rule[], inherited = false, depth = 0): Scope {
-    const local = rules.filter((rule) => rule.path.length === depth);
-    const here = local.length === 0 ? inherited : local.every((rule) => rule.grants);
-    const uniform = here ? Scope.ALL : Scope.NONE;
-    const byKey = new Map<string, Rule[]>();
-    for (const rule of rules) {
-      const key = rule.path[depth];
-      if (key !== undefined && byKey.get(key)?.push(rule) === undefined) byKey.set(key, [rule]);
-    }
-    const exceptions = new Map<string, Scope>();
-    for (const [key, deeper] of byKey) {
-      const scope = Scope.of(deeper, here, depth + 1);
-      if (scope !== uniform) exceptions.set(key, scope);
-    }
-    return exceptions.size === 0 ? uniform : new Scope(here, exceptions);
+  static of(trees: readonly RuleTree[], inherited = false): Scope {
+    const here = holdsAt(trees, inherited);
+    const differsBelow = here ? trees.some((tree) => tree.revokesBelow) : isGrantedBelow(trees);
+    if (differsBelow) return new Scope(here, trees);
+    return here ? Scope.ALL : Scope.NONE;
+  }
+
+  /** The keys below which it differs from `here`. */
+  get exceptions(): ReadonlyMap<string, Scope> {
+    const uniform = this.here ? Scope.ALL : Scope.NONE;
+    const children = [...keysOf(this.#trees)].map((key) => [key, this.child(key)] as const);
+    return new Map(children.filter(([, child]) => child !== uniform));
   }
 
   child(key: string): Scope {
-    return this.exceptions.get(key) ?? (this.here ? Scope.ALL : Scope.NONE);
+    if (this.#trees.length === 0) return this;
+    const known = this.#children?.get(key);
+    if (known !== undefined) return known;
+    const child = Scope.of(childrenAt(this.#trees, key), this.here);
+    if (child.#trees.length > 0) {
+      this.#children ??= new Map();
+      this.#children.set(key, child);
+    }
+    return child;
   }
 
   at(path: Path): Scope {

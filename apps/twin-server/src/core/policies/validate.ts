@@ -6,7 +6,7 @@ import type { Actor } from '../entities/actor.ts';
 import { findPolicy, rightsUnder } from './enforcer.ts';
 import { invalidEntry, invalidImport, policyNotFound } from './errors.ts';
 import type { Policy, PolicyEntry, PolicyImport, Reference } from './record.ts';
-import { appliesTo, MAX_INHERITED_BYTES, resolveEntries } from './resolve.ts';
+import { appliesTo, MAX_INHERITED_BYTES, resolve, resolveEntries } from './resolve.ts';
 
 /** Whether someone can change the policy for good. As in Ditto, an import is trusted to supply them. */
 export function hasKeeper(policy: Policy): boolean {
@@ -34,7 +34,7 @@ export function checkSomeoneMayEdit(policy: Policy, changed: 'policy' | 'entry')
 }
 
 export function checkInheritance(reader: Reader, policy: Policy): void {
-  resolveEntries(
+  resolve(
     policy,
     (id) => findPolicy(reader, id),
     () => {
