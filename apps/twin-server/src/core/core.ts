@@ -9,6 +9,7 @@ import { Registry } from './devices/registry.ts';
 import { deviceForgetter } from './devices/removed-users.ts';
 import { Residents } from './devices/residents.ts';
 import { revokeOnDeletion, scheduleUpkeep } from './devices/upkeep.ts';
+import { applyQuotaSettings, quotaForgetter } from './entities/quota.ts';
 import type { SecurityEvents } from './events/events.ts';
 import { startSecurityEvents } from './events/upkeep.ts';
 import { Fleet } from './fleet/fleet.ts';
@@ -67,10 +68,12 @@ export async function openCore(
   const brokerAddress = new BrokerLocator(settings);
   const bundles = new Bundles(settings, brokerAddress, certificates?.authority);
 
+  await applyQuotaSettings(data, settings).catch(lifecycle.onError);
   const users = new Users(foundation);
 
   users.onRemoval(policyForgetter);
   users.onRemoval(deviceForgetter);
+  users.onRemoval(quotaForgetter);
   lifecycle.add({ start: () => users.finishRemovals() });
   revokeOnDeletion(vault, deletion);
   scheduleUpkeep(foundation, changes, restores);

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Settings } from '../base/settings/settings.ts';
 import { linkStatuses } from '../core/devices/link-status.ts';
 import { deviceRecords } from '../core/devices/record.ts';
+import { charges } from '../core/entities/quota.ts';
 import { eventGroups } from '../core/events/record.ts';
 import { policies } from '../core/policies/record.ts';
 import { things } from '../core/twins/record.ts';
@@ -16,6 +17,7 @@ import { FEATURES } from './features.ts';
 
 /** The collections of the layers below the features that are large or have an `apply` of their own. */
 const LOWER_COLLECTIONS = [
+  charges,
   commandLogs,
   commandRecords,
   deviceRecords,

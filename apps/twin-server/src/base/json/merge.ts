@@ -1,10 +1,12 @@
 import { isObject, type Json, type JsonObject, own, setOwn } from './json.ts';
+import { type Changes, isWide, withChanges } from './wide.ts';
 
 /** Applies a merge patch (RFC 7396). What the patch leaves alone is shared with `target`. */
 export function mergePatch(target: Json | undefined, patch: JsonObject): JsonObject;
 export function mergePatch(target: Json | undefined, patch: Json): Json;
 export function mergePatch(target: Json | undefined, patch: Json): Json {
   if (!isObject(patch)) return patch;
+  if (isObject(target) && isWide(target)) return mergeIntoWide(target, patch, mergePatch, undefined);
   const merged: JsonObject = isObject(target) ? { ...target } : {};
   for (const key in patch) {
     const value = patch[key] ?? null;
@@ -16,11 +18,24 @@ export function mergePatch(target: Json | undefined, patch: Json): Json {
 
 /** Lays `top` over `base` as a merge patch would, but keeps its nulls as values. */
 export function overlay(base: Json | undefined, top: JsonObject): JsonObject {
+  if (isObject(base) && isWide(base)) return mergeIntoWide(base, top, overlay, null);
   const merged: JsonObject = isObject(base) ? { ...base } : {};
   for (const [key, value] of Object.entries(top)) {
     setOwn(merged, key, isObject(value) ? overlay(own(merged, key), value) : value);
   }
   return merged;
+}
+
+function mergeIntoWide(
+  target: JsonObject,
+  patch: JsonObject,
+  merge: (target: Json | undefined, patch: JsonObject) => Json,
+  forNull: null | undefined,
+): JsonObject {
+  const changes: Changes = new Map();
+  for (const [key, value] of Object.entries(patch))
+    changes.set(key, isObject(value) ? merge(own(target, key), value) : (value ?? forNull));
+  return withChanges(target, changes);
 }
 
 /** Equality of JSON values, whatever the order of their keys. */

@@ -126,6 +126,17 @@ export const schema = {
     about: 'Sender of that mail.',
   },
 
+  userQuota: {
+    kind: integer('MiB', 1, 1_000_000_000),
+    fallback: '64',
+    about: 'Room for the things and policies made by each user who has no role in the whole fleet.',
+  },
+  operatorQuota: {
+    kind: integer('MiB', 1, 1_000_000_000),
+    fallback: '1024',
+    about: 'The same for each operator of the whole fleet. Admins have no quota.',
+  },
+
   demo: { kind: onOff, fallback: 'false', about: 'Run a small fleet of simulated devices.' },
   mapTileUrl: {
     kind: url('http', 'https'),

@@ -7,9 +7,11 @@ const MAX_ENTITY_BYTES = 100 * 1024;
 
 type Kind = 'thing' | 'policy';
 
-export function checkSize(kind: Kind, value: Json, metadata: Json = null): void {
-  const text = stringifyJson(value) + (metadata === null ? '' : stringifyJson(metadata));
-  checkBytes(kind, Buffer.byteLength(text));
+/** Returns the size in bytes. */
+export function checkSize(kind: Kind, value: Json, metadata: Json = null): number {
+  const bytes = Buffer.byteLength(stringifyJson(value) + (metadata === null ? '' : stringifyJson(metadata)));
+  checkBytes(kind, bytes);
+  return bytes;
 }
 
 export function checkBytes(kind: Kind, bytes: number): void {

@@ -17,6 +17,7 @@ import {
   revisionTag,
   skippedAsEqual,
 } from '../entities/preconditions.ts';
+import { chargeChange, chargeNew } from '../entities/quota.ts';
 import { enforcerOf, rightsUnder } from './enforcer.ts';
 import { policyNotFound } from './errors.ts';
 import { parseImports, parsePolicy } from './parse.ts';
@@ -68,6 +69,7 @@ export function writePolicy(transaction: Transaction, target: Target, note?: Par
     checkNoOrphans(before, after);
     checkSomeoneMayEdit(after, path[0] === 'entries' && path.length > 1 ? 'entry' : 'policy');
   }
+  chargeChange(transaction, 'policy', id, after);
   const action = value === undefined ? 'policy.delete' : 'policy.modify';
   const revision = store(transaction, id, after, path, { actor: actor.subject, action, ...note });
   if (after === null || value === undefined) return { status: 204, revision };
@@ -99,6 +101,7 @@ export function createPolicy(
     );
   }
   checkSomeoneMayEdit(policy, 'policy');
+  chargeNew(transaction, 'policy', policyId, policy, actor);
   return store(transaction, policyId, policy, [], { actor: actor.subject, action: 'policy.create' });
 }
 

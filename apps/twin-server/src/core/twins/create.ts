@@ -10,6 +10,7 @@ import { causeOf, type DittoCommand, type Outcome } from '../entities/command.ts
 import { objectOrNull, stringField } from '../entities/fields.ts';
 import { checkSize } from '../entities/limits.ts';
 import { checkPreconditions, revisionTag } from '../entities/preconditions.ts';
+import { chargeNew } from '../entities/quota.ts';
 import { defaultPolicy } from '../policies/defaults.ts';
 import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
 import { policyNotFound } from '../policies/errors.ts';
@@ -49,6 +50,7 @@ export function createThing(transaction: Transaction, { command, value }: Write)
   const metadata =
     inlineMetadata(command, body._metadata) ?? metadataAfter(null, thing, written, headers, writable);
   checkSize('thing', thing, metadata);
+  chargeNew(transaction, 'thing', id, [thing, metadata], actor);
   const change = {
     op: 'create',
     thing,
@@ -137,7 +139,8 @@ function addPolicy(transaction: Transaction, { actor, id, headers }: DittoComman
   try {
     createPolicy(transaction, actor, policy, headers);
   } catch (error) {
-    throw error instanceof ApiError ? refusal(error.status, error.message, error.description) : error;
+    const isAboutPolicy = error instanceof ApiError && error.code !== 'quota:exceeded';
+    throw isAboutPolicy ? refusal(error.status, error.message, error.description) : error;
   }
 }
 

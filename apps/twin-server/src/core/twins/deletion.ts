@@ -1,4 +1,5 @@
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
+import { chargeChange } from '../entities/quota.ts';
 import { policies } from '../policies/record.ts';
 import { findThing, things } from './record.ts';
 
@@ -47,9 +48,11 @@ export class Deletion {
     if (!twin) return;
     const at = transaction.now;
     transaction.write(things, thingId, { op: 'delete', path: [], at, cause: { subject } });
+    chargeChange(transaction, 'thing', thingId, null);
     this.cleanUp(transaction, thingId);
     if (!keepsPolicy && transaction.get(policies, thingId)?.created === twin.created) {
       transaction.write(policies, thingId, { op: 'set', at, policy: null });
+      chargeChange(transaction, 'policy', thingId, null);
     }
   }
 }

@@ -5,6 +5,7 @@ import { checkJson, quote } from '../../base/json/keys.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import type { Actor } from '../entities/actor.ts';
 import { checkSize } from '../entities/limits.ts';
+import { chargeChange, chargeNew } from '../entities/quota.ts';
 import { devicePolicy, withDevice } from '../policies/defaults.ts';
 import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
 import { policies } from '../policies/record.ts';
@@ -39,7 +40,11 @@ export function provisionTwin(
     }
   }
   const policy = withDevice(found ?? devicePolicy(policyId, actor.subject), thingId);
-  if (found !== undefined) checkSize('policy', policy);
+  if (found === undefined) chargeNew(transaction, 'policy', policyId, policy, actor);
+  else {
+    checkSize('policy', policy);
+    chargeChange(transaction, 'policy', policyId, policy);
+  }
   if (policy !== found) transaction.write(policies, policyId, { op: 'set', at, policy });
 
   const cause = { subject: actor.subject };
@@ -47,10 +52,13 @@ export function provisionTwin(
   if (existing === undefined) {
     const thing: Thing = hasAttributes ? { thingId, policyId, attributes } : { thingId, policyId };
     checkSize('thing', thing);
+    chargeNew(transaction, 'thing', thingId, [thing, null], actor);
     transaction.write(things, thingId, { op: 'create', at, cause, thing });
   } else if (hasAttributes) {
     const edit = { op: 'merge', path: ['attributes'], value: attributes } as const;
-    checkSize('thing', edited(existing.thing, edit), existing.metadata);
+    const thing = edited(existing.thing, edit);
+    checkSize('thing', thing, existing.metadata);
+    chargeChange(transaction, 'thing', thingId, [thing, existing.metadata]);
     transaction.write(things, thingId, { ...edit, at, cause });
   }
   return { created: existing === undefined };

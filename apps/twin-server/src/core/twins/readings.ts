@@ -3,9 +3,9 @@ import { ApiError } from '../../base/errors.ts';
 import { isObject, type Json, type JsonObject, own, setOwn } from '../../base/json/json.ts';
 import { checkJson, invalidJson, quote } from '../../base/json/keys.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
-import { checkSize } from '../entities/limits.ts';
 import { deviceRights } from '../policies/enforcer.ts';
 import { findThing, type LiveThing, type ReadingChange, type Thing, things, withReading } from './record.ts';
+import { checkGrowth, isTracked, type Size, track } from './size.ts';
 
 /** Text that takes one byte a character in JSON. */
 const PLAIN_TEXT = /^[\w .:+-]*$/;
@@ -47,12 +47,13 @@ export function applyReading(transaction: Transaction, thingId: string, reading:
   if (reading.hasFaults) change = { ...change, ...splitFaults(current) };
   if (late !== undefined) change = { ...change, late: withNulls(late) };
 
-  const refusal = refusalOf(transaction, record, reading.patch, change);
-  if (refusal !== undefined) {
+  const verdict = judge(transaction, record, reading.patch, change);
+  if (verdict !== undefined && 'result' in verdict) {
     transaction.write(things, thingId, { op: 'seen', at, cursor });
-    return { ...refusal, lost, next: cursor.next };
+    return { ...verdict, lost, next: cursor.next };
   }
-  transaction.write(things, thingId, change);
+  const thing = transaction.write(things, thingId, change)?.thing;
+  if (thing && verdict) track(thing, verdict);
   return { result: 'applied', lost, next: cursor.next };
 }
 
@@ -84,12 +85,14 @@ export function asFeaturesPatch(patch: JsonObject): JsonObject {
   return features;
 }
 
-function refusalOf(
+/** Why the reading is refused, or else the twin's size after it, if that had to be worked out. */
+function judge(
   transaction: Transaction,
-  { thing, metadata }: LiveThing,
+  record: LiveThing,
   sent: JsonObject,
   change: ReadingChange,
-): Pick<ReadingOutcome, 'result' | 'reason'> | undefined {
+): Pick<ReadingOutcome, 'result' | 'reason'> | Size | undefined {
+  const { thing } = record;
   const scope = deviceRights(transaction, thing.policyId, thing.thingId).writeThing.child('features');
   if (!scope.all && !scope.coversPatch(asFeaturesPatch(sent), thing.features)) {
     return {
@@ -97,15 +100,15 @@ function refusalOf(
       reason: `The policy ${thing.policyId} does not let the device write all of this reading.`,
     };
   }
-  if (keepsShape(thing, sent)) return undefined;
+  if (!isTracked(thing) && keepsShape(thing, sent)) return undefined;
   try {
     for (const [id, properties] of Object.entries(sent)) {
       if (properties !== null && !isObject(properties))
         throw invalidJson(`The feature ${quote(id)} needs a map of properties.`);
     }
     checkJson(withNulls(sent));
-    checkSize('thing', withReading(thing, change.patch, change.faults), metadata);
-    return undefined;
+    const after = withReading(thing, change.patch, change.faults);
+    return checkGrowth(transaction, record, after, { features: asFeaturesPatch(sent) });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     return { result: 'invalid', reason: error.message };

@@ -2,6 +2,7 @@ import { type Cursor, type Ledger, withCursor } from '@twinseal/envelope';
 import { isObject, type Json, type JsonObject, own, setOwn } from '../../base/json/json.ts';
 import { mergePatch, overlay } from '../../base/json/merge.ts';
 import { getAt, nest, type Path, removeAt, setAt } from '../../base/json/pointer.ts';
+import { isWide, withChanges } from '../../base/json/wide.ts';
 import type { Committed, Index, LargeCollection, Reader } from '../../storage/contract/collection.ts';
 import { timeTerm } from '../../storage/contract/scan.ts';
 import type { Cause } from '../entities/command.ts';
@@ -140,9 +141,11 @@ export function edited(thing: Thing, edit: Amendment): Thing {
 }
 
 export function withReading(thing: Thing, patch: JsonObject, faults: JsonObject | undefined): Thing {
-  const features: JsonObject = isObject(thing.features) ? { ...thing.features } : {};
+  const current = isObject(thing.features) ? thing.features : {};
+  const isShared = isWide(current);
+  let features: JsonObject = isShared ? {} : { ...current };
   for (const id in patch) {
-    const before = own(features, id);
+    const before = own(current, id);
     const feature: JsonObject = isObject(before) ? { ...before } : {};
     const changes = patch[id];
     if (isObject(changes)) feature.properties = mergePatch(feature.properties, changes);
@@ -152,6 +155,7 @@ export function withReading(thing: Thing, patch: JsonObject, faults: JsonObject 
     if (isObject(failed)) feature.properties = overlay(feature.properties, failed);
     setOwn(features, id, feature);
   }
+  if (isShared) features = withChanges(current, new Map(Object.entries(features)));
   // A spread that adds a key can give each twin a hidden class of its own.
   return thing.features === undefined ? Object.assign({}, thing, { features }) : { ...thing, features };
 }

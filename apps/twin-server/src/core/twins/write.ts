@@ -15,6 +15,7 @@ import {
   revisionTag,
   skippedAsEqual,
 } from '../entities/preconditions.ts';
+import { chargeChange } from '../entities/quota.ts';
 import type { Resource } from '../entities/resource.ts';
 import { findPolicy } from '../policies/enforcer.ts';
 import { policyNotFound } from '../policies/errors.ts';
@@ -91,6 +92,8 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
     throw policyNotFound(thing.policyId);
   }
   if (method !== 'DELETE') checkSize('thing', thing, metadata);
+  const isGone = method === 'DELETE' && path.length === 0;
+  chargeChange(transaction, 'thing', id, isGone ? null : [thing, metadata]);
 
   const revision = record.revision + 1;
   const change = { ...edit, at: transaction.now, cause: causeOf(command) };
