@@ -22,6 +22,7 @@ import { policyForgetter } from './policies/removed-users.ts';
 import { Restores } from './restores/restores.ts';
 import { Retention } from './retention/retention.ts';
 import { Search } from './search/search.ts';
+import { Walker } from './search/walker.ts';
 import { Connections } from './streams/connections.ts';
 import { Deletion } from './twins/deletion.ts';
 import { Guard } from './twins/guard.ts';
@@ -61,7 +62,7 @@ export async function openCore(
   const restores = new Restores(foundation);
   const guard = new Guard(data);
   const deletion = new Deletion(data);
-  const search = new Search(data, guard);
+  const walker = new Walker(data, changes);
   const expiries = new Expiries(foundation, changes);
   const connections = new Connections(foundation);
   const secrets = await Keyring.open(vault, masterKeySource(settings));
@@ -78,7 +79,7 @@ export async function openCore(
   revokeOnDeletion(vault, deletion);
   scheduleUpkeep(foundation, changes, restores);
   expiries.onEnd((subject) => connections.endFor(subject));
-  lifecycle.add({ start: () => void search.visibility.warmUp().catch(lifecycle.onError) });
+  lifecycle.add({ start: () => void walker.warmUp().catch(lifecycle.onError) });
 
   return {
     retention,
@@ -89,8 +90,8 @@ export async function openCore(
     expiries,
     deletion,
     changes,
-    search,
-    fleet: new Fleet({ data, vault, guard, search }),
+    search: new Search(data, walker),
+    fleet: new Fleet(data, walker),
     connections,
     events: startSecurityEvents(foundation, changes, retention),
     secrets,

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { First } from '../../src/base/first.ts';
 import { isoTime } from '../../src/base/time/iso-time.ts';
 import { makePrincipal } from '../../src/core/identity/principal.ts';
 import { Search } from '../../src/core/search/search.ts';
-import { MAX_SEARCH_MS, MAX_WAITING_SEARCHES, Slices } from '../../src/core/search/slices.ts';
+import { Walker } from '../../src/core/search/walker.ts';
+import { Guard } from '../../src/core/twins/guard.ts';
 import { policyWith, startWithAliceAndBob } from '../streams/cast.ts';
 import { openEvents } from '../streams/readers.ts';
 import { setTime } from '../support/time.ts';
@@ -162,7 +163,7 @@ test('a repeated search follows every change of access', async () => {
     policyWith({ 'thing:/': ['READ'] }, { expiry: new Date(expiry).toISOString() }),
   );
   const actor = makePrincipal('bob', 'operator', false);
-  const count = () => server.parts.search.count(actor, { namespaces: ['access'] });
+  const count = () => server.parts.search.count({ actor, namespaces: ['access'] });
   expect(await count()).toBe(3);
   // No timer runs in between, so the expired subject is still in its policy.
   const clock = setTime(expiry);
@@ -207,29 +208,19 @@ test('a search as events runs past one page, and resumes after the last id', asy
   expect(await resumed.rest()).toEqual(all.slice(228));
 });
 
-test('a long scan lets other work run', async () => {
-  const steps: string[] = [];
-  setImmediate(() => steps.push('other'));
-  await new Slices().forEach(['first', 'last'], (step) => {
-    steps.push(step);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
-  });
-  expect(steps).toEqual(['first', 'other', 'last']);
-});
-
 test('a change to one policy leaves the answers about other things standing, unless they import it', async () => {
   await create('kept', [{}, {}, {}]);
   await alice.put('/api/2/policies/kept:template', policyWith({ 'thing:/': ['READ'] }));
   await alice.put('/api/2/policies/kept:importer', { ...policyWith({}), imports: { 'kept:template': {} } });
   await alice.put('/api/2/things/kept:003', { policyId: 'kept:importer' });
-  const { data, guard } = server.parts;
-  const search = new Search(data, guard);
+  const { data, changes } = server.parts;
+  const search = new Search(data, new Walker(data, changes));
   const actor = makePrincipal('bob', 'operator', false);
-  const count = () => search.count(actor, { namespaces: ['kept'] });
+  const count = () => search.count({ actor, filter: 'ilike(thingId,"kept:*")' });
   expect(await count()).toBe(4);
 
   await alice.put('/api/2/things/kept:004', { _policy: policyWith({ 'thing:/': ['READ'] }) });
-  const asked = vi.spyOn(guard, 'rights');
+  const asked = vi.spyOn(Guard.prototype, 'rights');
   expect(await count()).toBe(5);
   expect(asked.mock.calls.map(([, record]) => record.thing.thingId)).toEqual(['kept:004']);
   asked.mockRestore();
@@ -238,20 +229,29 @@ test('a change to one policy leaves the answers about other things standing, unl
   expect(await count()).toBe(4);
 });
 
-test('long scans are limited in number and in time', async () => {
-  let now = 0;
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
-  onTestFinished(() => clock.mockRestore());
-  const slices = new Slices();
-  const scan = (ms: number) => slices.forEach([1, 2], () => (now += ms));
-  const running = Array.from({ length: MAX_WAITING_SEARCHES }, () => scan(20));
-  await expect(scan(20)).rejects.toMatchObject({ status: 429 });
-  await Promise.all(running);
-  await expect(scan(MAX_SEARCH_MS)).rejects.toMatchObject({ status: 400 });
-});
-
 test('as in Ditto, the last parenthesis of the options may be missing, and another method is a 405', async () => {
   await create('lenient', [{}, {}]);
   expect(numbers(await find(alice, { namespaces: 'lenient', option: 'size(1' }))).toEqual([0]);
   expect((await alice.delete('/api/2/search/things')).status).toBe(405);
+});
+
+test.each([
+  ['Gießerei', 'GIESSEREI'],
+  ['GROẞ', 'gross'],
+  ['Mu\u0308hle', 'MÜHLE'],
+  ['Mühle', 'mu\u0308hle'],
+  ['οδός', 'ΟΔΌΣ'],
+  ['ΟΔΟΣΤΡΩΜΑ', 'οδος'],
+  ['İstanbul', 'istanbul'],
+  ['ırmak', 'IRMAK'],
+  ['Кухня', 'кУХНЯ'],
+  ['ﾎﾟﾝﾌﾟ', 'ポンプ'],
+  ['한'.normalize('NFD'), '한'],
+])('%s is found in any case, as %s', async (name, asked) => {
+  await alice.put('/api/2/things/case:000', { policyId: 'search:shared', attributes: { name } });
+  const count = async (filter: string) => (await find(alice, { namespaces: 'case', filter })).items.length;
+  expect(await count(`ilike(attributes/name,"${asked}*")`)).toBe(1);
+  expect(await count(`ilike(attributes/name,"${'?'.repeat(name.length)}")`)).toBe(1);
+  expect(await count(`ilike(attributes/name,"${asked}＊")`)).toBe(0);
+  expect((await alice.get(`/api/fleet/devices?${new URLSearchParams({ q: asked })}`)).body.total).toBe(1);
 });

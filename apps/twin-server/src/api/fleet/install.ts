@@ -1,19 +1,22 @@
-import { things } from '../../core/twins/record.ts';
 import { AlertViews } from '../../features/alerts/views.ts';
 import type { Needs } from '../../features/feature.ts';
-import { viewLink } from '../link/view.ts';
-import { Feeds } from './feeds.ts';
+import type { Feed } from './feed.ts';
+import { Listings } from './listings.ts';
+import { Overviews } from './overview.ts';
 import { RATE_PERIOD_MS, RateMeter } from './rate.ts';
 import { addFleetRoutes } from './routes.ts';
 import { Rows } from './rows.ts';
+
+const FLUSH_MS = 100;
 
 /** What the dashboard shows of many devices at once. */
 export function install(
   needs: Needs<
     | 'app'
     | 'lifecycle'
+    | 'cluster'
     | 'data'
-    | 'vault'
+    | 'changes'
     | 'users'
     | 'guard'
     | 'fleet'
@@ -22,28 +25,26 @@ export function install(
     | 'connections'
   >,
 ): void {
-  const { app, lifecycle, data, guard, fleet, deviceKeys, commands, connections } = needs;
-  const rate = new RateMeter();
-  const rows = new Rows({
-    fleet,
-    guard,
-    keyStatus: (record) => deviceKeys.statusOf(record),
-    linkView: (principal, thingId) => viewLink(data, principal, thingId),
-  });
+  const { app, lifecycle, cluster, data, changes, fleet, deviceKeys, commands, connections } = needs;
+  const rate = new RateMeter(changes, cluster);
+  const listings = new Listings(cluster);
+  const feeds = new Set<Feed>();
 
-  data.watch(things, ({ change }) => {
-    if (change.op === 'reading') rate.count();
+  lifecycle.every(RATE_PERIOD_MS, () => rate.sample());
+  lifecycle.every(60_000, () => listings.tidy());
+  lifecycle.every(FLUSH_MS, () => {
+    for (const feed of feeds) feed.flush().catch(lifecycle.onError);
   });
-  lifecycle.every(RATE_PERIOD_MS, () => rate.sample(Date.now()));
   addFleetRoutes(app, {
     data,
-    guard,
+    changes,
     fleet,
-    rows,
-    rate,
     commands,
     connections,
+    listings,
+    feeds,
+    rows: new Rows({ fleet, keyStatus: (record) => deviceKeys.statusOf(record) }),
+    overviews: new Overviews({ data, fleet, rate, lifecycle }),
     alertViews: new AlertViews(needs),
-    feeds: new Feeds(needs),
   });
 }

@@ -1,79 +1,126 @@
-import { First } from '../../base/first.ts';
-import { KINDS } from '../../core/events/kinds.ts';
-import { concern, seesFleet } from '../../core/events/views.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Lifecycle } from '../../base/lifecycle.ts';
+import { seesFleet } from '../../core/events/views.ts';
 import type { Fleet } from '../../core/fleet/fleet.ts';
-import type { DeviceStatus } from '../../core/fleet/schemas.ts';
-import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import type { Reader } from '../../storage/contract/collection.ts';
+import type { Store } from '../../storage/contract/store.ts';
+import { Census } from './census.ts';
 import type { RateMeter } from './rate.ts';
-import type { AttentionItem, Overview } from './schemas.ts';
+import type { Overview } from './schemas.ts';
 
-const ATTENTION_SHOWN = 20;
-const URGENCY: AttentionItem['reason'][] = ['alert', 'security', 'fault', 'offline'];
+/** A request waits no longer for a count that has come this far. */
+export const PATIENCE = { ms: 1000, things: 5000 };
+const POLL_MS = 50;
+/** A slow count is used for this many times as long as it took. */
+const REUSE_FACTOR = 5;
+const ABANDONED_MS = 60_000;
+const FORGOTTEN_MS = 30 * 60_000;
 
 interface Parts {
-  readonly data: Reader;
+  readonly data: Store;
   readonly fleet: Fleet;
   readonly rate: RateMeter;
+  readonly lifecycle: Lifecycle;
 }
 
-export async function overviewFor({ data, fleet, rate }: Parts, principal: Principal): Promise<Overview> {
-  const now = Date.now();
-  const counts = {
-    online: 0,
-    asleep: 0,
-    offline: 0,
-    'never-seen': 0,
-    revoked: 0,
-    'no-device': 0,
-    fault: 0,
-    attention: 0,
-    simulated: 0,
-  };
-  const attention = new First<AttentionItem>(ATTENTION_SHOWN, moreUrgent);
-  let total = 0;
-  await fleet.scan(principal, {}, (visible) => {
-    const { device, faults } = visible;
-    const status = visible.status(now);
-    total++;
-    counts[status]++;
-    if (faults.length > 0) counts.fault++;
-    if (device?.simulated) counts.simulated++;
-    const trouble = troubleOf(fleet, principal, visible, { status, faults });
-    if (!trouble) return;
-    counts.attention++;
-    attention.offer({ thingId: visible.thingId, name: visible.name, ...trouble });
-  });
-  const seesRate = seesFleet(principal);
-  return {
-    total,
-    counts,
-    openEvents: fleet.openEvents.all().filter(({ thingId }) => concern(data, principal, thingId) !== 'none')
-      .length,
-    firingAlerts: fleet.alerts.countFiring(principal),
-    attention: attention.sorted(),
-    readingsPerSecond: seesRate ? rate.current : null,
-    rate: seesRate ? rate.samples : [],
-  };
+/** A count that is under way, or has ended. */
+class Count {
+  readonly census: Census;
+  readonly ended: Promise<void>;
+  readonly stopping = new AbortController();
+  readonly startedAt = performance.now();
+  tookMs: number | undefined;
+
+  constructor(parts: Parts, principal: Principal) {
+    this.census = new Census(parts, principal);
+    this.ended = this.census.run(this.stopping.signal).then(() => {
+      this.tookMs = performance.now() - this.startedAt;
+    });
+  }
+
+  get isSlow(): boolean {
+    return (
+      (this.tookMs ?? performance.now() - this.startedAt) > PATIENCE.ms &&
+      this.census.total >= PATIENCE.things
+    );
+  }
 }
 
-function troubleOf(
-  fleet: Fleet,
-  principal: Principal,
-  visible: VisibleThing,
-  { status, faults }: { status: DeviceStatus; faults: readonly string[] },
-): Pick<AttentionItem, 'reason' | 'message' | 'since'> | undefined {
-  const [alert] = fleet.alerts.firingOn(principal, visible.thingId);
-  if (alert) return { reason: 'alert', message: alert.message, since: alert.firedAt };
-  const event = fleet.eventsOf(visible).at(-1);
-  if (event) return { reason: 'security', message: KINDS[event.kind].title, since: event.lastAt };
-  if (faults.length > 0) return { reason: 'fault', message: `Sensor fault in ${faults[0]}`, since: null };
-  return status === 'offline'
-    ? { reason: 'offline', message: 'Offline', since: visible.twin.lastSeen }
-    : undefined;
+interface Slow {
+  readonly count: Count;
+  readonly previous: Census | undefined;
+  askedAt: number;
 }
 
-function moreUrgent(a: AttentionItem, b: AttentionItem): number {
-  return URGENCY.indexOf(a.reason) - URGENCY.indexOf(b.reason) || (b.since ?? 0) - (a.since ?? 0);
+/** Counts the fleet for each request. Where that is slow it goes on in the background, and is used again. */
+export class Overviews {
+  readonly #parts: Parts;
+  readonly #slow = new Map<Principal, Slow>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.lifecycle.every(ABANDONED_MS / 4, () => this.#tidy());
+    parts.lifecycle.add({
+      stop: () => {
+        for (const { count } of this.#slow.values()) count.stopping.abort();
+      },
+    });
+  }
+
+  async of(principal: Principal, gone: AbortSignal): Promise<Overview> {
+    const { data, rate } = this.#parts;
+    const { count, previous } = this.#reuse(principal) ?? (await this.#start(principal, gone));
+    const isRunning = count.tookMs === undefined;
+    const census = isRunning ? (previous ?? count.census) : count.census;
+    const seesRate = seesFleet(principal);
+    return {
+      attention: await data.read((reader) => census.attention(reader)),
+      total: census.total,
+      counts: census.counts,
+      openEvents: census.openEvents,
+      firingAlerts: census.firingAlerts,
+      readingsPerSecond: seesRate ? rate.current : null,
+      rate: seesRate ? rate.samples : [],
+      ...(isRunning && !previous && { partial: true }),
+      ...(count.isSlow && { countedAt: census.startedAt }),
+    };
+  }
+
+  #reuse(principal: Principal): Slow | undefined {
+    const slow = this.#slow.get(principal);
+    if (!slow) return undefined;
+    slow.askedAt = performance.now();
+    const { tookMs = Number.POSITIVE_INFINITY, startedAt } = slow.count;
+    return slow.askedAt - startedAt < tookMs * REUSE_FACTOR ? slow : undefined;
+  }
+
+  async #start(principal: Principal, gone: AbortSignal): Promise<Slow> {
+    const count = new Count(this.#parts, principal);
+    const started = { count, previous: this.#slow.get(principal)?.count.census, askedAt: performance.now() };
+    while (count.tookMs === undefined && !count.isSlow) {
+      if (gone.aborted) count.stopping.abort(gone.reason);
+      await Promise.race([count.ended, sleep(POLL_MS)]);
+    }
+    if (!count.isSlow) {
+      if (started.previous) this.#slow.delete(principal);
+      return started;
+    }
+    count.ended.catch((error) => {
+      if (this.#slow.get(principal) === started) this.#slow.delete(principal);
+      if (!count.stopping.signal.aborted) this.#parts.lifecycle.onError(error);
+    });
+    // Another request may have started one meanwhile.
+    const other = this.#reuse(principal);
+    if (other) count.stopping.abort();
+    else this.#slow.set(principal, started);
+    return other ?? started;
+  }
+
+  #tidy(): void {
+    for (const [principal, { count, askedAt }] of this.#slow) {
+      if (performance.now() - askedAt < (count.tookMs === undefined ? ABANDONED_MS : FORGOTTEN_MS)) continue;
+      count.stopping.abort();
+      this.#slow.delete(principal);
+    }
+  }
 }

@@ -1,37 +1,46 @@
 import { ApiError } from '../../base/errors.ts';
 import { isObject } from '../../base/json/json.ts';
 import { getAt } from '../../base/json/pointer.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Fleet } from '../../core/fleet/fleet.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
+import type { Store } from '../../storage/contract/store.ts';
 import type { PositionQuery, Positions } from './schemas.ts';
 
 const LOCATION = ['features', 'location', 'properties'];
+/** Where things are not in memory, the search for positions stops here. */
+const COUNTED_EXACTLY = 20_000;
 
 type Place = { latitude: number; longitude: number };
 
 export async function positionsFor(
-  fleet: Fleet,
+  { data, fleet }: { data: Store; fleet: Fleet },
   principal: Principal,
   { bounds, limit = 500, ...selection }: PositionQuery,
+  signal: AbortSignal,
 ): Promise<Positions> {
   const isInside = bounds === undefined ? () => true : boundsTest(bounds);
-  const found: { visible: VisibleThing; place: Place }[] = [];
-  await fleet.scan(principal, selection, (visible) => {
+  const describe = (visible: VisibleThing): string | undefined => {
     const place = placeOf(visible);
-    if (place && isInside(place)) found.push({ visible, place });
-  });
-  const now = Date.now();
+    return place && isInside(place) ? visible.thingId : undefined;
+  };
+  const found: string[] = [];
+  let partial = false;
+  for await (const page of fleet.pages(principal, selection, describe, signal)) {
+    partial = found.push(...page) > COUNTED_EXACTLY && !fleet.isInMemory;
+    if (partial) break;
+  }
   const step = Math.ceil(found.length / limit);
-  const items = found
-    .filter((_, index) => index % step === 0)
-    .map(({ visible, place }) => ({
-      thingId: visible.thingId,
-      name: visible.name,
-      status: visible.status(now),
-      ...place,
-    }));
-  return { items, total: found.length };
+  const sample = found.filter((_, index) => index % step === 0);
+  const items = await data.read((reader) =>
+    sample.flatMap((thingId) => {
+      const visible = fleet.find(reader, principal, thingId);
+      const place = visible && placeOf(visible);
+      return place ? { thingId, name: visible.name, status: visible.status(clock.now()), ...place } : [];
+    }),
+  );
+  return { items, total: found.length, ...(partial && { partial }) };
 }
 
 function placeOf({ thing }: VisibleThing): Place | undefined {

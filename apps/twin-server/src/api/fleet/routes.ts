@@ -1,15 +1,15 @@
 import type { FastifyReply } from 'fastify';
 import type { App } from '../../base/http/app.ts';
+import { clientGone } from '../../base/http/client-gone.ts';
 import { ThingParams } from '../../core/devices/schemas.ts';
 import type { Connections } from '../../core/streams/connections.ts';
 import { EventStream } from '../../core/streams/sse.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { Feed, type FeedParts } from './feed.ts';
-import type { Feeds } from './feeds.ts';
 import { listThings } from './list.ts';
-import { overviewFor } from './overview.ts';
+import type { Listings } from './listings.ts';
+import type { Overviews } from './overview.ts';
 import { positionsFor } from './positions.ts';
-import type { RateMeter } from './rate.ts';
 import {
   DeviceDetail,
   DevicePage,
@@ -24,13 +24,14 @@ const tags = ['Fleet'];
 const HEARTBEAT = ':\n\n';
 
 interface Parts extends FeedParts {
-  readonly rate: RateMeter;
-  readonly feeds: Feeds;
+  readonly listings: Listings;
+  readonly overviews: Overviews;
+  readonly feeds: Set<Feed>;
   readonly connections: Connections;
 }
 
 export function addFleetRoutes(app: App, parts: Parts): void {
-  const { fleet, rows, feeds, connections } = parts;
+  const { data, fleet, rows, overviews, feeds, connections } = parts;
 
   app.get(
     '/api/fleet/devices',
@@ -42,9 +43,16 @@ export function addFleetRoutes(app: App, parts: Parts): void {
         response: { 200: DevicePage },
       },
     },
-    async ({ principal, query }): Promise<DevicePage> => {
-      const { matches, total } = await listThings(fleet, principal, query);
-      return { items: matches.map((visible) => rows.row(principal, visible)), total };
+    async ({ principal, query }, reply): Promise<DevicePage> => {
+      const { thingIds, ...counted } = await listThings(parts, principal, query, clientGone(reply));
+      // Looked up again, because a policy may have changed while the walk let others in.
+      const items = await data.read((reader) =>
+        thingIds.flatMap((thingId) => {
+          const visible = fleet.find(reader, principal, thingId);
+          return visible ? rows.row(reader, principal, visible) : [];
+        }),
+      );
+      return { items, ...counted };
     },
   );
 
@@ -58,18 +66,19 @@ export function addFleetRoutes(app: App, parts: Parts): void {
         response: { 200: DeviceDetail },
       },
     },
-    ({ principal, params: { thingId } }) => {
-      const visible = fleet.find(principal, thingId);
-      const detail = visible && rows.detail(principal, visible);
-      if (!detail) throw thingNotFound(thingId);
-      return detail;
-    },
+    ({ principal, params: { thingId } }) =>
+      data.read((reader) => {
+        const visible = fleet.find(reader, principal, thingId);
+        const detail = visible && rows.detail(reader, principal, visible);
+        if (!detail) throw thingNotFound(thingId);
+        return detail;
+      }),
   );
 
   app.get(
     '/api/fleet/overview',
     { schema: { summary: 'Counts, and what needs attention', tags, response: { 200: Overview } } },
-    ({ principal }) => overviewFor(parts, principal),
+    ({ principal }, reply) => overviews.of(principal, clientGone(reply)),
   );
 
   app.get(
@@ -82,13 +91,16 @@ export function addFleetRoutes(app: App, parts: Parts): void {
         response: { 200: Positions },
       },
     },
-    ({ principal, query }) => positionsFor(fleet, principal, query),
+    ({ principal, query }, reply) => positionsFor(parts, principal, query, clientGone(reply)),
   );
 
   const summary = 'Follow some rows, a device, events and alerts as server-sent events';
   const follow = (query: LiveQuery, reply: FastifyReply): void => {
     const stream = new EventStream(connections, reply, HEARTBEAT);
-    stream.onClose(feeds.add(new Feed(parts, reply.request.principal, query, stream)));
+    const feed = new Feed(parts, reply.request.principal, query, stream);
+    feeds.add(feed);
+    stream.onClose(() => feeds.delete(feed));
+    feed.flush().catch((err) => reply.log.error({ err }, 'A live feed failed'));
   };
   app.get('/api/fleet/live', { schema: { summary, tags, querystring: LiveQuery } }, ({ query }, reply) =>
     follow(query, reply),

@@ -1,11 +1,13 @@
+import { clock } from '../../base/time/clock.ts';
 import { isKeyHolder } from '../../core/devices/permissions.ts';
 import { type DeviceRecord, isActive } from '../../core/devices/record.ts';
 import type { KeyStatus } from '../../core/devices/schemas.ts';
 import type { Fleet } from '../../core/fleet/fleet.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import type { Guard } from '../../core/twins/guard.ts';
-import type { LinkView } from '../link/schemas.ts';
+import { Guard } from '../../core/twins/guard.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
+import { viewLink } from '../link/view.ts';
 import type { DeviceDetail, DeviceRow, LatestValue } from './schemas.ts';
 
 const VALUES_PER_ROW = 8;
@@ -13,9 +15,7 @@ const MAX_VALUE_LENGTH = 80;
 
 interface Parts {
   readonly fleet: Fleet;
-  readonly guard: Guard;
   keyStatus(record: DeviceRecord): KeyStatus;
-  linkView(principal: Principal, thingId: string): LinkView | undefined;
 }
 
 /** Puts a thing's twin, key, link, events and alerts together, for a table's row or a page of its own. */
@@ -26,37 +26,38 @@ export class Rows {
     this.#parts = parts;
   }
 
-  row(principal: Principal, visible: VisibleThing): DeviceRow {
+  row(reader: Reader, principal: Principal, visible: VisibleThing): DeviceRow {
     const { fleet } = this.#parts;
     const { device } = visible;
     return {
       thingId: visible.thingId,
       name: visible.name,
-      status: visible.status(Date.now()),
+      status: visible.status(clock.now()),
       lastSeen: visible.twin.lastSeen,
       simulated: device?.simulated ?? false,
       suite: device?.suite ?? null,
       keyVersion: device?.key.version ?? null,
       rotating: device?.rotationWishedAt !== undefined,
+      firmware: visible.link?.firmware || null,
       faults: [...visible.faults],
-      openEvents: fleet.eventsOf(visible).length,
-      firingAlerts: fleet.alerts.firingOn(principal, visible.thingId).length,
+      openEvents: visible.openEvents.length,
+      firingAlerts: fleet.alerts.firingOn(reader, principal, visible.thingId).length,
       values: latestValues(visible),
     };
   }
 
-  detail(principal: Principal, visible: VisibleThing): DeviceDetail | undefined {
-    const { guard, keyStatus, linkView } = this.#parts;
-    const link = linkView(principal, visible.thingId);
+  detail(reader: Reader, principal: Principal, visible: VisibleThing): DeviceDetail | undefined {
+    const guard = new Guard(reader);
+    const link = viewLink(reader, principal, visible.thingId);
     if (!link) return undefined;
     const { device, twin, thing } = visible;
     const rights = guard.rights(principal, twin);
     const manageKeys = device !== undefined && rights.writeThing.all;
     return {
-      ...this.row(principal, visible),
+      ...this.row(reader, principal, visible),
       revision: twin.revision,
       thing,
-      key: device && rights.readThing.here ? keyStatus(device) : null,
+      key: device && rights.readThing.here ? this.#parts.keyStatus(device) : null,
       link,
       may: {
         edit: rights.writeThing.any,
@@ -64,6 +65,7 @@ export class Rows {
         manageKeys,
         downloadBundle: manageKeys && isKeyHolder(principal, device),
         editPolicy: guard.can(principal, twin, 'WRITE', 'policy:/'),
+        delete: rights.writeThing.all,
       },
     };
   }

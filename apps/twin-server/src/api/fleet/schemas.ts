@@ -17,6 +17,9 @@ export const DeviceQuery = Type.Object({
         'thingId, name, status, lastSeen, keyVersion, or a path such as attributes/site. A leading - reverses it.',
     }),
   ),
+  asOf: Type.Optional(
+    Type.String({ maxLength: 64, description: 'From an earlier page, to go on in the order that it had.' }),
+  ),
   offset: Type.Optional(Type.Integer({ minimum: 0 })),
   limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 500 })),
 });
@@ -45,6 +48,7 @@ export const DeviceRow = Type.Object({
   suite: OrNull(Suite),
   keyVersion: OrNull(Type.Integer()),
   rotating: Type.Boolean(),
+  firmware: OrNull(Type.String()),
   faults: Type.Array(Type.String(), {
     description: 'Properties with a sensor fault, as `feature/property`.',
   }),
@@ -54,7 +58,21 @@ export const DeviceRow = Type.Object({
 });
 export type DeviceRow = Static<typeof DeviceRow>;
 
-export const DevicePage = Type.Object({ items: Type.Array(DeviceRow), total: Type.Integer() });
+const Uncounted = Type.Optional(
+  Type.Boolean({ description: 'Set when a large fleet was not counted to its end.' }),
+);
+
+export const DevicePage = Type.Object({
+  items: Type.Array(DeviceRow),
+  total: Type.Integer(),
+  asOf: Type.Optional(
+    Type.String({
+      description:
+        'Names the order of a list whose rows move. If it is not the one that was sent, the order is new.',
+    }),
+  ),
+  partial: Uncounted,
+});
 export type DevicePage = Static<typeof DevicePage>;
 
 const Members = Type.Optional(Type.Record(Type.String(), Type.Unknown()));
@@ -82,6 +100,7 @@ export const DeviceDetail = Type.Object({
     manageKeys: Type.Boolean(),
     downloadBundle: Type.Boolean(),
     editPolicy: Type.Boolean(),
+    delete: Type.Boolean(),
   }),
 });
 export type DeviceDetail = Static<typeof DeviceDetail>;
@@ -103,6 +122,10 @@ export const Overview = Type.Object({
   counts: Type.Record(StatusFilter, Type.Integer()),
   openEvents: Type.Integer(),
   firingAlerts: Type.Integer(),
+  partial: Uncounted,
+  countedAt: Type.Optional(
+    Type.Number({ description: 'When the count began, for a fleet too large to count for each request.' }),
+  ),
   attention: Type.Array(AttentionItem, {
     description: 'The 20 most urgent; `counts.attention` has the number of all.',
   }),
@@ -137,6 +160,7 @@ export const Positions = Type.Object({
     description: 'An even sample when `total` is above the limit, which is 500 by default.',
   }),
   total: Type.Integer(),
+  partial: Uncounted,
 });
 export type Positions = Static<typeof Positions>;
 

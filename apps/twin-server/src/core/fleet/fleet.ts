@@ -1,96 +1,116 @@
-import type { Store } from '../../storage/contract/collection.ts';
-import { type EventGroup, eventGroups, isOpen } from '../events/record.ts';
+import { clock } from '../../base/time/clock.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
+import type { Store } from '../../storage/contract/store.ts';
+import { eventGroups, openEvents } from '../events/record.ts';
 import type { Principal } from '../identity/principal.ts';
 import { createMatcher } from '../search/matcher.ts';
-import type { Search } from '../search/search.ts';
-import type { Guard } from '../twins/guard.ts';
+import type { Walker } from '../search/walker.ts';
+import { Guard } from '../twins/guard.ts';
 import { findThing } from '../twins/record.ts';
-import { ByThing } from './by-thing.ts';
-import { FactCache } from './fact-cache.ts';
 import type { Selection, StatusFilter } from './schemas.ts';
+import { wordMatcher } from './search-text.ts';
 import { VisibleThing } from './visible-thing.ts';
-
-type Matcher = (visible: VisibleThing) => boolean;
 
 /** The firing alerts that a user may see. */
 export interface AlertSource {
-  firingOn(principal: Principal, thingId: string): readonly { message: string; firedAt: number }[];
-  countFiring(principal: Principal): number;
+  firingOn(
+    reader: Reader,
+    principal: Principal,
+    thingId: string,
+  ): readonly { message: string; firedAt: number }[];
+  /** Pages of the things on which an alert fires, whoever may see it. */
+  firingThings(): AsyncIterable<string[]>;
+  countFiring(principal: Principal): Promise<number>;
 }
 
-const NO_ALERTS: AlertSource = { firingOn: () => [], countFiring: () => 0 };
-
-export interface FleetParts {
-  readonly data: Store;
-  readonly vault: Store;
-  readonly guard: Guard;
-  readonly search: Search;
-}
+const NO_ALERTS: AlertSource = { firingOn: () => [], async *firingThings() {}, countFiring: async () => 0 };
 
 /** Every thing, as each user may see it. */
 export class Fleet {
-  readonly openEvents: ByThing<EventGroup>;
   /** The alerts feature puts its own here. */
   alerts: AlertSource = NO_ALERTS;
-  readonly #parts: FleetParts;
-  readonly #facts: FactCache;
+  readonly #data: Store;
+  readonly #walker: Walker;
 
-  constructor(parts: FleetParts) {
-    this.#parts = parts;
-    this.#facts = new FactCache(parts);
-    this.openEvents = new ByThing(parts.data, eventGroups, isOpen);
+  constructor(data: Store, walker: Walker) {
+    this.#data = data;
+    this.#walker = walker;
   }
 
-  find(principal: Principal, thingId: string): VisibleThing | undefined {
-    const twin = findThing(this.#parts.data, thingId);
-    const scope = this.#parts.guard.rights(principal, twin).readThing;
-    return twin && scope.any ? new VisibleThing(this.#facts, twin, scope) : undefined;
+  /** Then a walk through every thing is quick, however many there are. */
+  get isInMemory(): boolean {
+    return this.#walker.isInMemory;
   }
 
-  /** Visits the selected things that the user may see, and lets other work in between. */
-  async scan(
+  /** The result reads through `reader`, so use it only within the function that got that. */
+  find(reader: Reader, principal: Principal, thingId: string): VisibleThing | undefined {
+    const twin = findThing(reader, thingId);
+    const scope = new Guard(reader).rights(principal, twin).readThing;
+    return twin && scope.any ? new VisibleThing(reader, twin, scope) : undefined;
+  }
+
+  /**
+   * Pages of what `describe` makes of the selected things that the user may see, in the order of their
+   * ids. It may run again, as the work of `Store.read` may.
+   */
+  async *pages<Item>(
     principal: Principal,
-    selection: Selection,
-    visit: (visible: VisibleThing) => void,
-  ): Promise<void> {
-    const matchers = this.#matchers(principal, selection);
-    await this.#parts.search.visibility.forEach(principal, (twin, scope) => {
-      const visible = new VisibleThing(this.#facts, twin, scope);
-      if (matchers.every((matches) => matches(visible))) visit(visible);
+    { thingIds, except, q, filter: rql, status, firmware }: Selection,
+    describe: (visible: VisibleThing, reader: Reader) => Item | undefined,
+    signal?: AbortSignal,
+  ): AsyncGenerator<Item[]> {
+    const { filter, match } = createMatcher({ filter: rql?.trim() ? rql : undefined });
+    const hasWords = q?.trim() ? wordMatcher(q) : undefined;
+    const excepted = except && new Set(except);
+    const hasStatus = status && (await this.#statusMatcher(principal, status));
+    const pages = this.#walker.pages(principal, { filter, thingIds, signal }, (twin, scope) => {
+      const { thingId } = twin.thing;
+      const thing = excepted?.has(thingId) ? undefined : match(twin, scope);
+      return thing && (hasWords?.(thingId, thing) ?? true) ? { twin, scope } : undefined;
     });
+    for await (const page of pages) {
+      yield await this.#data.readFast((reader) => {
+        const items: Item[] = [];
+        for (const { twin, scope } of page) {
+          const visible = new VisibleThing(reader, twin, scope);
+          const isSelected =
+            (!firmware || visible.link?.firmware === firmware) && (!hasStatus || hasStatus(visible, reader));
+          const item = isSelected ? describe(visible, reader) : undefined;
+          if (item !== undefined) items.push(item);
+        }
+        return items;
+      });
+    }
   }
 
   async selectIds(principal: Principal, selection: Selection): Promise<string[]> {
     const ids: string[] = [];
-    await this.scan(principal, selection, ({ thingId }) => ids.push(thingId));
+    for await (const page of this.pages(principal, selection, ({ thingId }) => thingId)) ids.push(...page);
     return ids;
   }
 
-  eventsOf(visible: VisibleThing): readonly EventGroup[] {
-    return visible.scope.here ? this.openEvents.of(visible.thingId) : [];
+  /** The things with an open event or a firing alert, which spares looking for those of every other. */
+  async flaggedThings(): Promise<ReadonlySet<string | null>> {
+    const ids = new Set<string | null>();
+    for await (const page of this.#data.scan(eventGroups, { index: openEvents }))
+      for (const { value } of page) ids.add(value.thingId);
+    for await (const page of this.alerts.firingThings()) for (const thingId of page) ids.add(thingId);
+    return ids;
   }
 
-  #matchers(principal: Principal, { thingIds, q, filter, status }: Selection): Matcher[] {
-    const named = thingIds && new Set(thingIds);
-    const words = q?.toLowerCase().match(/\S+/g);
-    const passes = filter?.trim() ? createMatcher(this.#parts.guard, principal, { filter }) : undefined;
-    const matchers: Matcher[] = [];
-    if (named) matchers.push(({ thingId }) => named.has(thingId));
-    if (status) matchers.push(this.#statusMatcher(principal, status));
-    if (words) matchers.push(({ searchText }) => words.every((word) => searchText.includes(word)));
-    if (passes) matchers.push(({ twin, scope }) => passes(twin, scope) !== undefined);
-    return matchers;
-  }
-
-  #statusMatcher(principal: Principal, wanted: StatusFilter): Matcher {
-    const now = Date.now();
+  async #statusMatcher(
+    principal: Principal,
+    wanted: StatusFilter,
+  ): Promise<(visible: VisibleThing, reader: Reader) => boolean> {
+    const now = clock.now();
     if (wanted === 'fault') return (visible) => visible.faults.length > 0;
     if (wanted === 'simulated') return (visible) => visible.device?.simulated === true;
     if (wanted !== 'attention') return (visible) => visible.status(now) === wanted;
-    return (visible) =>
+    const flagged = await this.flaggedThings();
+    return (visible, reader) =>
       visible.status(now) === 'offline' ||
       visible.faults.length > 0 ||
-      this.eventsOf(visible).length > 0 ||
-      this.alerts.firingOn(principal, visible.thingId).length > 0;
+      (flagged.has(visible.thingId) &&
+        visible.openEvents.length + this.alerts.firingOn(reader, principal, visible.thingId).length > 0);
   }
 }

@@ -19,11 +19,16 @@ export const selectors = {
   ),
   filter: Type.Optional(Type.String({ maxLength: 4000, description: 'RQL, as in Ditto search.' })),
   status: Type.Optional(StatusFilter),
+  firmware: Type.Optional(Type.String({ maxLength: 100, description: 'The version that devices run.' })),
 };
 
 /** The things that match every part given. */
 export const Selection = Type.Object(
-  { ...selectors, thingIds: Type.Optional(Type.Array(ThingId, { maxItems: 10_000 })) },
+  {
+    ...selectors,
+    thingIds: Type.Optional(Type.Array(ThingId, { maxItems: 10_000 })),
+    except: Type.Optional(Type.Array(ThingId, { maxItems: 10_000, description: 'Things to leave out.' })),
+  },
   strict,
 );
 export type Selection = Static<typeof Selection>;

@@ -1,10 +1,11 @@
 import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
-import { type LinkStatus, presence } from '../devices/link-status.ts';
-import type { DeviceRecord } from '../devices/record.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
+import { type LinkStatus, linkStatuses, presence } from '../devices/link-status.ts';
+import { type DeviceRecord, deviceRecords } from '../devices/record.ts';
+import { type EventGroup, groupsOf, isOpen } from '../events/record.ts';
 import type { Scope } from '../policies/scope.ts';
 import { viewThing } from '../twins/guard.ts';
 import type { LiveThing } from '../twins/record.ts';
-import type { FactCache, Facts } from './fact-cache.ts';
 import type { DeviceStatus } from './schemas.ts';
 
 const NO_FAULTS: readonly string[] = [];
@@ -16,13 +17,12 @@ export class VisibleThing {
   readonly twin: LiveThing;
   /** What the user may read of it. */
   readonly scope: Scope;
-  readonly #facts: FactCache;
-  #known: Facts | undefined;
+  readonly #reader: Reader;
 
-  constructor(facts: FactCache, twin: LiveThing, scope: Scope) {
+  constructor(reader: Reader, twin: LiveThing, scope: Scope) {
     this.twin = twin;
     this.scope = scope;
-    this.#facts = facts;
+    this.#reader = reader;
   }
 
   get thingId(): string {
@@ -41,43 +41,37 @@ export class VisibleThing {
 
   /** A device that went with an earlier thing of this id is not this thing's. */
   get device(): DeviceRecord | undefined {
-    const { device } = this.#entry;
+    const device = this.#reader.get(deviceRecords, this.thingId);
     const isEarlier = device?.revocation?.reason === 'thing-deleted' && device.issuedAt < this.twin.created;
     return isEarlier ? undefined : device;
   }
 
   get link(): LinkStatus | undefined {
-    return this.#entry.link;
+    return this.#reader.get(linkStatuses, this.thingId);
+  }
+
+  get openEvents(): EventGroup[] {
+    return this.scope.here ? groupsOf(this.#reader, this.thingId).filter(isOpen) : [];
   }
 
   status(now: number): DeviceStatus {
     const { device, link } = this;
     if (device?.revocation) return 'revoked';
+    const { lastSeen } = this.twin;
+    // It was re-issued, and is locked out until it gets its new bundle.
+    if (device && lastSeen !== null && lastSeen < device.issuedAt) return 'offline';
     // A legacy device has a link status and no record of ours.
-    return device || link ? presence(link, this.twin.lastSeen, now) : 'no-device';
+    return device || link ? presence(link, lastSeen, now) : 'no-device';
   }
 
   /** A sensor fault is a null that a device reported. */
   get faults(): readonly string[] {
-    if (!this.scope.all) return this.#findFaults();
-    const entry = this.#entry;
-    if (entry.faultsRevision !== this.twin.revision) {
-      entry.faultsRevision = this.twin.revision;
-      entry.faults = this.#findFaults();
-    }
-    return entry.faults;
-  }
-
-  /** The id and the attributes' values, in lower case, a line each. */
-  get searchText(): string {
-    if (!this.scope.all) return this.#composeSearchText();
-    const entry = this.#entry;
-    const { attributes = null } = this.twin.thing;
-    if (entry.searchedAttributes !== attributes) {
-      entry.searchedAttributes = attributes;
-      entry.searchText = this.#composeSearchText();
-    }
-    return entry.searchText;
+    if (this.twin.lastSeen === null || !holdsNull(this.twin.thing.features)) return NO_FAULTS;
+    const faults: string[] = [];
+    this.forEachValue((feature, property, value) => {
+      if (value === null) faults.push(`${feature}/${property}`);
+    });
+    return faults;
   }
 
   forEachValue(visit: ValueVisitor): void {
@@ -87,24 +81,12 @@ export class VisibleThing {
       if (isObject(feature) && isObject(feature.properties)) visitLeaves(id, '', feature.properties, visit);
     }
   }
+}
 
-  get #entry(): Facts {
-    this.#known ??= this.#facts.of(this.thingId);
-    return this.#known;
-  }
-
-  #findFaults(): readonly string[] {
-    if (this.twin.lastSeen === null) return NO_FAULTS;
-    const faults: string[] = [];
-    this.forEachValue((feature, property, value) => {
-      if (value === null) faults.push(`${feature}/${property}`);
-    });
-    return faults.length > 0 ? faults : NO_FAULTS;
-  }
-
-  #composeSearchText(): string {
-    return [this.thingId, ...textsIn(this.thing.attributes ?? null)].join('\n').toLowerCase();
-  }
+function holdsNull(value: Json | undefined): boolean {
+  if (!isObject(value)) return value === null;
+  for (const key in value) if (holdsNull(value[key])) return true;
+  return false;
 }
 
 function visitLeaves(feature: string, prefix: string, properties: JsonObject, visit: ValueVisitor): void {
@@ -113,9 +95,4 @@ function visitLeaves(feature: string, prefix: string, properties: JsonObject, vi
     if (isObject(value)) visitLeaves(feature, `${prefix}${key}/`, value, visit);
     else visit(feature, prefix + key, value);
   }
-}
-
-function textsIn(value: Json): string[] {
-  if (value === null) return [];
-  return typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [String(value)];
 }

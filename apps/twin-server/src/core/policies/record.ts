@@ -2,6 +2,7 @@ import type { JsonObject } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import type { Index, LargeCollection } from '../../storage/contract/collection.ts';
 import { Pool } from './pool.ts';
+import { policyTerms } from './terms.ts';
 
 export type Permission = 'READ' | 'WRITE' | 'EXECUTE';
 export type ResourceType = 'thing' | 'policy' | 'message';
@@ -67,7 +68,7 @@ export const policies: LargeCollection<PolicyRecord, PolicyChange> = {
   name: 'policies',
   large: true,
   keepsTrail: true,
-  indexes: [expiringPolicies],
+  indexes: [policyTerms, expiringPolicies],
   revive: (record) => ({ ...record, policy: withSharedEntries(record.policy) }),
   apply: (current, { at, policy }) => ({
     policy: withSharedEntries(policy),

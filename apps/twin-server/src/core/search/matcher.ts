@@ -2,11 +2,10 @@ import { namespaceOf } from '../../base/ids/ids.ts';
 import type { Json, JsonObject } from '../../base/json/json.ts';
 import { Budget } from '../../base/rql/budget.ts';
 import { compileFilter, fieldsOf } from '../../base/rql/compile.ts';
-import { parseFilter } from '../../base/rql/parse.ts';
+import { type Filter, parseFilter } from '../../base/rql/parse.ts';
 import { isoTime } from '../../base/time/iso-time.ts';
-import type { Actor } from '../entities/actor.ts';
 import type { Scope } from '../policies/scope.ts';
-import { type Guard, viewThing } from '../twins/guard.ts';
+import { viewThing } from '../twins/guard.ts';
 import type { LiveThing } from '../twins/record.ts';
 import type { SortField } from './options.ts';
 
@@ -16,8 +15,11 @@ export interface Criteria {
   readonly sort?: readonly SortField[] | undefined;
 }
 
-/** What the actor sees of a thing that matches, or undefined. Pass `readable` if the guard was just asked. */
-export type Matcher = (record: LiveThing, readable?: Scope) => JsonObject | undefined;
+export interface Matcher {
+  readonly filter: Filter | undefined;
+  /** The readable part of a thing that matches, or undefined. */
+  match(record: LiveThing, readable: Scope): JsonObject | undefined;
+}
 
 const HIDDEN_FIELDS: Record<string, (record: LiveThing) => Json | undefined> = {
   _revision: (record) => record.revision,
@@ -30,7 +32,7 @@ const HIDDEN_FIELDS: Record<string, (record: LiveThing) => Json | undefined> = {
  * The filter, the order and the cursor get only the part of each thing that the actor may read, so
  * nothing else can sway them.
  */
-export function createMatcher(guard: Guard, actor: Actor, criteria: Criteria): Matcher {
+export function createMatcher(criteria: Criteria): Matcher {
   const filter = criteria.filter === undefined ? undefined : parseFilter(criteria.filter, { list: true });
   const matches = filter && compileFilter(filter, 'search');
   const namespaces = criteria.namespaces && new Set(criteria.namespaces);
@@ -50,11 +52,9 @@ export function createMatcher(guard: Guard, actor: Actor, criteria: Criteria): M
     return document;
   }
 
-  return (record, readable) => {
+  const match: Matcher['match'] = (record, scope) => {
     const { thingId } = record.thing;
     if (namespaces?.has(namespaceOf(thingId)) === false) return undefined;
-    const scope = readable ?? guard.rights(actor, record).readThing;
-    if (!scope.any) return undefined;
     let visible = viewThing(scope, hidden.length > 0 ? withNeededFields(record) : record.thing);
     if (needsNamespace) visible = { ...visible, namespace: namespaceOf(thingId) };
     budget.refill();
@@ -63,4 +63,5 @@ export function createMatcher(guard: Guard, actor: Actor, criteria: Criteria): M
       : (path: readonly string[]) => path[0] === 'thingId' || path[0] === 'namespace' || scope.at(path).here;
     return matches === undefined || matches(visible, budget, mayRead) ? visible : undefined;
   };
+  return { filter, match };
 }

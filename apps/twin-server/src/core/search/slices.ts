@@ -1,45 +1,61 @@
-import { setImmediate } from 'node:timers/promises';
-import { ApiError } from '../../base/errors.ts';
 import { invalidFilter } from '../../base/rql/parse.ts';
+import type { Turns } from './turns.ts';
 
 const SLICE_MS = 10;
 export const MAX_SEARCH_MS = 10_000;
-export const MAX_WAITING_SEARCHES = 100;
 
-/** Runs long scans in short slices, one slice for each turn of the event loop however many scans wait. */
+/** One search's use of the server's time. Past its first slice it takes turns with the others. */
 export class Slices {
-  #lastTurn: Promise<void> = Promise.resolve();
-  #waiting = 0;
+  readonly #turns: Turns;
+  readonly #user: string;
+  readonly #signal: AbortSignal | undefined;
+  #sliceMs = 0;
+  #matchingMs = 0;
+  #leave: (() => void) | undefined;
 
-  async forEach<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
-    if (this.#waiting >= MAX_WAITING_SEARCHES) {
-      throw new ApiError(429, 'too.many.requests', 'Too many long searches are running. Try again shortly.');
-    }
-    const iterator = items[Symbol.iterator]();
-    for (let usedMs = 0; usedMs < MAX_SEARCH_MS; await this.#nextTurn()) {
+  constructor(turns: Turns, user: string, signal: AbortSignal | undefined) {
+    this.#turns = turns;
+    this.#user = user;
+    this.#signal = signal;
+  }
+
+  /** Visits the indexes below `length`. A search is refused once its visits have taken too long. */
+  async forEach(length: number, visit: (index: number) => void): Promise<void> {
+    for (let index = 0; index < length; ) {
+      await this.#pauseIfDue();
       const start = performance.now();
-      if (visitUntil(start + SLICE_MS, iterator, visit)) return;
-      usedMs += performance.now() - start;
+      const deadline = start + SLICE_MS - this.#sliceMs;
+      do visit(index++);
+      while (index < length && performance.now() < deadline);
+      const spent = performance.now() - start;
+      this.#sliceMs += spent;
+      this.#matchingMs += spent;
+      if (this.#matchingMs > MAX_SEARCH_MS)
+        throw invalidFilter(
+          `The search took more than ${MAX_SEARCH_MS / 1000} s. Use a simpler filter, or namespaces.`,
+        );
     }
-    throw invalidFilter(
-      `The search took more than ${MAX_SEARCH_MS / 1000} s. Use a simpler filter, or namespaces.`,
-    );
   }
 
-  async #nextTurn(): Promise<void> {
-    this.#waiting++;
-    this.#lastTurn = this.#lastTurn.then(() => setImmediate());
-    await this.#lastTurn;
-    this.#waiting--;
+  /** For work that no simpler filter would spare, and which has no limit. */
+  async run<Result>(work: () => Result): Promise<Awaited<Result>> {
+    await this.#pauseIfDue();
+    const start = performance.now();
+    const result = work();
+    this.#sliceMs += performance.now() - start;
+    return await result;
   }
-}
 
-/** True if it reached the end. */
-function visitUntil<Item>(deadline: number, items: Iterator<Item>, visit: (item: Item) => void): boolean {
-  do {
-    const next = items.next();
-    if (next.done) return true;
-    visit(next.value);
-  } while (performance.now() < deadline);
-  return false;
+  end(): void {
+    this.#leave?.();
+  }
+
+  async #pauseIfDue(): Promise<void> {
+    if (this.#sliceMs >= SLICE_MS) {
+      this.#leave ??= this.#turns.admit(this.#user);
+      await this.#turns.next(this.#user);
+      this.#sliceMs = 0;
+    }
+    this.#signal?.throwIfAborted();
+  }
 }

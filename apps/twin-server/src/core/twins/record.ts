@@ -6,6 +6,7 @@ import { isWide, withChanges } from '../../base/json/wide.ts';
 import type { Committed, Index, LargeCollection, Reader } from '../../storage/contract/collection.ts';
 import { timeTerm } from '../../storage/contract/scan.ts';
 import type { Cause } from '../entities/command.ts';
+import { thingTerms } from './terms.ts';
 
 /** A twin as Ditto shows it. It may also have `definition`, `attributes` and `features`. */
 export type Thing = JsonObject & { thingId: string; policyId: string };
@@ -74,7 +75,7 @@ export const things: LargeCollection<ThingRecord, ThingChange> = {
   name: 'things',
   large: true,
   keepsTrail: true,
-  indexes: [byDeletionTime],
+  indexes: [byDeletionTime, thingTerms],
   apply,
   isFrequent: ({ op }) => op === 'reading' || op === 'seen',
   note,

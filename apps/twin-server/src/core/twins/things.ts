@@ -1,6 +1,6 @@
 import { ApiError } from '../../base/errors.ts';
 import { checkThingId } from '../../base/ids/ids.ts';
-import { type Fields, parseFields } from '../../base/json/fields.ts';
+import { parseFields } from '../../base/json/fields.ts';
 import type { JsonObject } from '../../base/json/json.ts';
 import { invalidJson, quote } from '../../base/json/keys.ts';
 import { compilePurges, type Purges } from '../../base/json/purge.ts';
@@ -16,7 +16,7 @@ import { thingNotFound } from './errors.ts';
 import { Guard } from './guard.ts';
 import { parseValue } from './parse.ts';
 import { projectThing, readThing } from './read.ts';
-import { findThing, isLive, type LiveThing, things } from './record.ts';
+import { findThing, isLive, things } from './record.ts';
 import { isFreeForm, thingResource } from './resources.ts';
 import { changeThing, planEdit, type Write } from './write.ts';
 
@@ -26,13 +26,11 @@ const NO_PURGES: Purges = new Map();
 /** Ditto's commands on things. */
 export class Things {
   readonly #store: Store;
-  readonly #guard: Guard;
   readonly #deletion: Deletion;
 
   constructor(store: Store, deletion: Deletion) {
     this.#deletion = deletion;
     this.#store = store;
-    this.#guard = new Guard(store);
   }
 
   async execute(command: DittoCommand): Promise<Outcome> {
@@ -54,11 +52,6 @@ export class Things {
       if (record === undefined) throw thingNotFound(id);
       return readThing(reader, command, resource, record, record.thing.policyId);
     });
-  }
-
-  /** The selected fields of a thing, `_policy` included, as far as the actor may read them. */
-  project(actor: Actor, record: LiveThing, fields?: Fields): JsonObject {
-    return projectThing(this.#store, actor, record, this.#guard.rights(actor, record).readThing, fields);
   }
 
   /** The named things in the order given, less those that are missing or hidden. */

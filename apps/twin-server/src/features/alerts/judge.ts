@@ -26,15 +26,21 @@ export class Judge {
   readonly author: Principal | undefined;
   readonly #parts: JudgeParts;
   readonly #path: Path;
-  readonly #visible: Matcher | undefined;
+  readonly #visible: ((record: LiveThing) => ReturnType<Matcher['match']>) | undefined;
 
   constructor(parts: JudgeParts, rule: RuleRecord, author: Principal | undefined) {
     this.rule = rule;
     this.author = author;
     this.#parts = parts;
     this.#path = rule.condition.type === 'threshold' ? watchedPath(rule.condition) : [];
+    const { match } = createMatcher({ filter: rule.filter });
     this.#visible =
-      author && rule.enabled ? createMatcher(parts.guard, author, { filter: rule.filter }) : undefined;
+      author && rule.enabled
+        ? (record) => {
+            const readable = parts.guard.rights(author, record).readThing;
+            return readable.any ? match(record, readable) : undefined;
+          }
+        : undefined;
   }
 
   /** Runs for every reading, so it compares two values and does nothing else. */

@@ -2,17 +2,14 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Type } from 'typebox';
 import { ApiError } from '../../../base/errors.ts';
 import type { App } from '../../../base/http/app.ts';
+import { clientGone } from '../../../base/http/client-gone.ts';
 import { type Fields, parseFields } from '../../../base/json/fields.ts';
-import type { JsonObject } from '../../../base/json/json.ts';
 import { stringifyJson } from '../../../base/json/text.ts';
-import type { Actor } from '../../../core/entities/actor.ts';
-import type { Criteria } from '../../../core/search/matcher.ts';
-import { parseOptions, type SearchOptions } from '../../../core/search/options.ts';
+import { DEFAULT_PAGE_SIZE, parseOptions, type SearchOptions } from '../../../core/search/options.ts';
 import { findPage } from '../../../core/search/page.ts';
-import type { Search } from '../../../core/search/search.ts';
+import type { Query, Search } from '../../../core/search/search.ts';
 import type { Connections } from '../../../core/streams/connections.ts';
 import { EventStream, textFrame, wantsEventStream } from '../../../core/streams/sse.ts';
-import type { LiveThing } from '../../../core/twins/record.ts';
 import { refuseOtherMethods } from '../http/http.ts';
 import { parametersOf, THINGS } from '../http/target.ts';
 import { CountQuery, SearchQuery, SearchResult } from './schemas.ts';
@@ -20,7 +17,6 @@ import { CountQuery, SearchQuery, SearchResult } from './schemas.ts';
 interface Parts {
   readonly search: Search;
   readonly connections: Connections;
-  readonly things: { project(actor: Actor, record: LiveThing, fields?: Fields): JsonObject };
 }
 
 const SEARCH = '/api/2/search/things';
@@ -28,40 +24,29 @@ const LISTS = new Set<string | undefined>([THINGS, `${THINGS}/`]);
 const FORM = 'application/x-www-form-urlencoded';
 const tags = ['search'];
 
-export function addSearchRoutes(app: App, { search, connections, things }: Parts): void {
-  async function page(request: FastifyRequest, parameters: URLSearchParams): Promise<SearchResult> {
-    const { principal } = request;
-    const options = optionsIn(parameters);
-    const fields = fieldsIn(parameters);
-    const { records, ...paging } = await findPage(search, principal, criteriaIn(parameters), options);
-    return { items: records.map((record) => things.project(principal, record, fields)), ...paging };
-  }
+export function addSearchRoutes(app: App, { search, connections }: Parts): void {
+  const page = (reply: FastifyReply, parameters: URLSearchParams): Promise<SearchResult> =>
+    findPage(search, { ...queryIn(reply, parameters), fields: fieldsIn(parameters) }, optionsIn(parameters));
 
   async function stream(request: FastifyRequest, reply: FastifyReply): Promise<void> {
-    const { principal } = request;
     const parameters = parametersOf(request);
     const { sort } = optionsIn(parameters);
-    const fields = fieldsIn(parameters);
     const lastId = request.headers['last-event-id']?.toString() || undefined;
-    const records = await search.all(principal, { ...criteriaIn(parameters), sort }, lastId);
-    function* frames(): Iterable<string> {
-      for (const record of records) {
-        yield textFrame(stringifyJson(things.project(principal, record, fields)), {
-          id: record.thing.thingId,
-        });
-      }
+    const next = await search.all(
+      { ...queryIn(reply, parameters), sort, fields: fieldsIn(parameters) },
+      lastId,
+    );
+    async function* frames(): AsyncIterable<string> {
+      for (let some = await next(DEFAULT_PAGE_SIZE); some.length > 0; some = await next(DEFAULT_PAGE_SIZE))
+        for (const { thingId, thing } of some) yield textFrame(stringifyJson(thing), { id: thingId });
     }
     await new EventStream(connections, reply).play(frames());
   }
 
   /** `GET /api/2/things` without `ids` is a search with no filter, as a bare array. */
-  async function list(
-    request: FastifyRequest,
-    reply: FastifyReply,
-    parameters: URLSearchParams,
-  ): Promise<void> {
+  async function list(reply: FastifyReply, parameters: URLSearchParams): Promise<void> {
     parameters.delete('filter');
-    const { items, cursor } = await page(request, parameters);
+    const { items, cursor } = await page(reply, parameters);
     if (cursor !== undefined) reply.header('link', `<${THINGS}?option=cursor(${cursor})>; rel=next`);
     reply.send(items);
   }
@@ -70,7 +55,7 @@ export function addSearchRoutes(app: App, { search, connections, things }: Parts
     if (request.method !== 'GET' || !LISTS.has(request.routeOptions.url)) return done();
     const parameters = parametersOf(request);
     if (parameters.has('ids')) done();
-    else list(request, reply, parameters).catch(done);
+    else list(reply, parameters).catch(done);
   });
 
   const found = { summary: 'Search things', tags, response: { 200: SearchResult } };
@@ -79,16 +64,16 @@ export function addSearchRoutes(app: App, { search, connections, things }: Parts
   const config = { rawBody: true };
 
   app.get(SEARCH, { schema: { ...found, querystring: SearchQuery } }, async (request, reply) =>
-    wantsEventStream(request)
-      ? stream(request, reply)
-      : reply.send(await page(request, parametersOf(request))),
+    wantsEventStream(request) ? stream(request, reply) : reply.send(await page(reply, parametersOf(request))),
   );
-  app.post(SEARCH, { config, schema: { ...found, ...byForm } }, (request) => page(request, formOf(request)));
-  app.get(`${SEARCH}/count`, { schema: { ...counted, querystring: CountQuery } }, (request) =>
-    search.count(request.principal, criteriaIn(parametersOf(request))),
+  app.post(SEARCH, { config, schema: { ...found, ...byForm } }, (request, reply) =>
+    page(reply, formOf(request)),
   );
-  app.post(`${SEARCH}/count`, { config, schema: { ...counted, ...byForm } }, (request) =>
-    search.count(request.principal, criteriaIn(formOf(request))),
+  app.get(`${SEARCH}/count`, { schema: { ...counted, querystring: CountQuery } }, (request, reply) =>
+    search.count(queryIn(reply, parametersOf(request))),
+  );
+  app.post(`${SEARCH}/count`, { config, schema: { ...counted, ...byForm } }, (request, reply) =>
+    search.count(queryIn(reply, formOf(request))),
   );
   for (const url of [SEARCH, `${SEARCH}/count`]) refuseOtherMethods(app, url, ['GET', 'POST']);
 }
@@ -102,8 +87,10 @@ function joined(parameters: URLSearchParams, name: string): string | undefined {
   return parameters.has(name) ? parameters.getAll(name).join(',') : undefined;
 }
 
-function criteriaIn(parameters: URLSearchParams): Criteria {
+function queryIn(reply: FastifyReply, parameters: URLSearchParams): Query {
   return {
+    actor: reply.request.principal,
+    signal: clientGone(reply),
     filter: joined(parameters, 'filter'),
     namespaces: joined(parameters, 'namespaces')
       ?.split(',')

@@ -10,7 +10,7 @@ import { asObject, type Envelope, optionalText, optionalTexts, requiredText } fr
 
 export const MAX_OPEN_SEARCHES = 16;
 
-type NextPage = () => { items: JsonObject[]; isLast: boolean };
+type NextPage = () => Promise<{ items: JsonObject[]; isLast: boolean }>;
 
 interface Subscription {
   readonly id: string;
@@ -71,8 +71,8 @@ export class Searches {
   }
 
   async #find(request: JsonObject, selector: string | undefined): Promise<NextPage> {
-    const { data, search, things } = this.#services;
-    const { principal } = this.#client;
+    const { data, search } = this.#services;
+    const { principal, peer } = this.#client;
     const {
       sort,
       size = DEFAULT_PAGE_SIZE,
@@ -82,20 +82,18 @@ export class Searches {
     if (limit !== undefined || cursor !== undefined)
       throw invalidOption('A subscription takes only sort and size.');
     const fields = selector ? parseFields(selector) : undefined;
-    const criteria = {
+    const query = {
+      actor: principal,
+      signal: peer.gone,
+      fields,
       filter: optionalText(request, 'filter'),
       namespaces: optionalTexts(request, 'namespaces'),
       sort,
     };
     await data.catchUp?.();
-    const records = await search.all(principal, criteria);
-    return () => {
-      const items: JsonObject[] = [];
-      while (items.length < size) {
-        const next = records.next();
-        if (next.done) break;
-        items.push(things.project(principal, next.value, fields));
-      }
+    const next = await search.all(query);
+    return async () => {
+      const items = (await next(size)).map(({ thing }) => thing);
       return { items, isLast: items.length < size };
     };
   }
@@ -114,7 +112,7 @@ export class Searches {
       subscription.demand > 0 && this.#open.has(subscription.id) && !peer.gone.aborted;
       subscription.demand--
     ) {
-      const { items, isLast } = nextPage();
+      const { items, isLast } = await nextPage();
       if (items.length > 0) this.#tell('next', subscription, { items });
       if (isLast && this.#open.delete(subscription.id)) this.#tell('complete', subscription);
       await peer.drained();
@@ -122,7 +120,7 @@ export class Searches {
   }
 
   #fail(subscription: Subscription, error: unknown): void {
-    if (!this.#open.delete(subscription.id)) return;
+    if (!this.#open.delete(subscription.id) || this.#client.peer.gone.aborted) return;
     this.#tell('failed', subscription, { error: asRefusal(error, this.#services.log) });
   }
 
