@@ -13,6 +13,8 @@ import { applyQuotaSettings, quotaForgetter } from './entities/quota.ts';
 import type { SecurityEvents } from './events/events.ts';
 import { startSecurityEvents } from './events/upkeep.ts';
 import { Fleet } from './fleet/fleet.ts';
+import type { Principal } from './identity/principal.ts';
+import { Shares } from './identity/shares.ts';
 import { Users } from './identity/users.ts';
 import { Keyring } from './keys/keyring.ts';
 import { masterKeySource } from './keys/master-key.ts';
@@ -32,6 +34,7 @@ import { Things } from './twins/things.ts';
 export interface Core {
   readonly retention: Retention;
   readonly users: Users;
+  readonly shares: Shares;
   readonly things: Things;
   readonly policies: Policies;
   readonly guard: Guard;
@@ -63,6 +66,7 @@ export async function openCore(
   const guard = new Guard(data);
   const deletion = new Deletion(data);
   const walker = new Walker(data, changes);
+  const search = new Search(data, walker);
   const expiries = new Expiries(foundation, changes);
   const connections = new Connections(foundation);
   const secrets = await Keyring.open(vault, masterKeySource(settings));
@@ -70,7 +74,8 @@ export async function openCore(
   const bundles = new Bundles(settings, brokerAddress, certificates?.authority);
 
   await applyQuotaSettings(data, settings).catch(lifecycle.onError);
-  const users = new Users(foundation);
+  const users = new Users(foundation, settings.minPasswordLength);
+  const shares = new Shares(settings);
 
   users.onRemoval(policyForgetter);
   users.onRemoval(deviceForgetter);
@@ -78,19 +83,24 @@ export async function openCore(
   lifecycle.add({ start: () => users.finishRemovals() });
   revokeOnDeletion(vault, deletion);
   scheduleUpkeep(foundation, changes, restores);
-  expiries.onEnd((subject) => connections.endFor(subject));
+  expiries.onEnd((subject) => {
+    const seesNothing = async (user: Principal): Promise<boolean> =>
+      (await search.count({ actor: user })) === 0;
+    connections.endFor(subject, seesNothing).catch(lifecycle.onError);
+  });
   lifecycle.add({ start: () => void walker.warmUp().catch(lifecycle.onError) });
 
   return {
     retention,
     users,
-    things: new Things(data, deletion),
-    policies: new Policies(data),
+    shares,
+    things: new Things(data, deletion, shares),
+    policies: new Policies(data, shares),
     guard,
     expiries,
     deletion,
     changes,
-    search: new Search(data, walker),
+    search,
     fleet: new Fleet(data, walker),
     connections,
     events: startSecurityEvents(foundation, changes, retention),

@@ -16,10 +16,11 @@ import { addFlashCommands } from '../tools/flash/cli.ts';
 import { addLabCommands } from '../tools/lab/cli.ts';
 import { addSimulateCommands } from '../tools/simulate/cli.ts';
 
-/** Everything above the link. The first three come first because their hooks apply to every route. */
+/** Everything above the link. Those up to idempotency come first because their hooks apply to every route. */
 export const FEATURES: readonly Feature[] = [
   { server: () => import('../api/operations/install.ts') },
   { server: () => import('../api/login/install.ts'), cli: ['People', addUserCommands, addTokenCommands] },
+  { server: () => import('../api/limits/install.ts') },
   { server: () => import('../api/idempotency/install.ts') },
   { server: () => import('../api/audit/routes.ts'), cli: ['People', addAuditCommands] },
   { server: () => import('../api/ditto/install.ts') },

@@ -39,7 +39,7 @@ export async function serve(settings: Settings): Promise<void> {
   const server = await startServer(settings, log);
   const stopping = stopSignal();
   // Only now, so that a start that fails does not use up the one showing of the password.
-  const password = generatePassword();
+  const password = generatePassword(settings.minPasswordLength);
   const isFirstStart = await server.users.createFirstAdmin(password);
   const lines = [
     `Twinseal ${VERSION} is ready.`,

@@ -24,7 +24,7 @@ test('the cookie is hidden from scripts and other sites, and is Secure for an HT
   expect(plain.body).toMatchObject({ name: 'admin', role: 'admin', subject: 'local:admin' });
   expect(plain.headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Strict$/);
   const proxied = await server.anonymous.post('/api/fleet/login', login, { origin: 'https://twins.example' });
-  expect(proxied.headers.get('set-cookie')).toMatch(/; Secure$/);
+  expect(proxied.headers.get('set-cookie')).toMatch(/; Secure(;|$)/);
 });
 
 test('a login survives a restart, and ends at logout', async () => {

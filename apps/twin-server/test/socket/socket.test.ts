@@ -174,15 +174,17 @@ test('a client that stops reading is cut off', async () => {
 });
 
 test('it closes with a reason when access ends, and when the server stops', async () => {
-  const [ofAlice, ofBob, ofCarol] = [
+  const [ofAlice, ofDora, ofCarol] = [
     await connect(alice),
-    await connect(bob),
+    await connect(await server.addUser('dora')),
     await connect(await server.addUser('carol')),
   ];
+  const _policy = policyWith({ 'thing:/': ['READ'] });
   const expiry = new Date(Date.now() + 1500).toISOString();
-  await alice.put('/api/2/things/ws:visit', { _policy: policyWith({ 'thing:/': ['READ'] }, { expiry }) });
+  _policy.entries.guest.subjects = { 'local:dora': { type: 'user', expiry } };
+  await alice.put('/api/2/things/ws:visit', { _policy });
   await server.admin.delete('/api/fleet/users/carol');
-  expect([await ofCarol.closed, await ofBob.closed]).toEqual([1008, 1008]);
+  expect([await ofCarol.closed, await ofDora.closed]).toEqual([1008, 1008]);
   await server.restart();
   expect(await ofAlice.closed).toBe(1001);
 });

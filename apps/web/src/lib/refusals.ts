@@ -21,6 +21,7 @@ const ADVICE: Record<string, string> = {
 
 /** The input that a refusal is about, by error code, where the server names none. */
 const FIELDS: Record<string, string> = {
+  'access:password.short': 'password',
   'access:password.wrong': 'current',
   'access:user.conflict': 'name',
   'access:user.notfound': 'user',

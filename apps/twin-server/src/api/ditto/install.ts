@@ -10,7 +10,17 @@ import { addSocketRoute } from './ws/routes.ts';
 /** Eclipse Ditto's API, over HTTP, server-sent events and WebSocket. */
 export function install(
   needs: Needs<
-    'app' | 'log' | 'data' | 'things' | 'policies' | 'guard' | 'changes' | 'search' | 'live' | 'connections'
+    | 'app'
+    | 'log'
+    | 'data'
+    | 'things'
+    | 'policies'
+    | 'guard'
+    | 'changes'
+    | 'search'
+    | 'live'
+    | 'connections'
+    | 'shares'
   >,
 ): void {
   const { app, data, things, policies } = needs;

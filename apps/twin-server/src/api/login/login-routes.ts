@@ -16,6 +16,7 @@ export function addLoginRoutes(
   const { users, credentials, passwords, cookie } = parts;
   const server = {
     version: VERSION,
+    minPasswordLength: settings.minPasswordLength,
     mapTileUrl: settings.mapTileUrl,
     mapAttribution: settings.mapAttribution,
   };

@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { Logger } from 'pino';
 import { ApiError } from '../../base/errors.ts';
-import { verifyPassword } from '../../core/identity/password.ts';
+import { isWeak, verifyPassword, WEAK_PASSWORD } from '../../core/identity/password.ts';
 import type { UserRecord, Users } from '../../core/identity/users.ts';
 import { Allowance } from './allowance.ts';
 
@@ -85,6 +85,7 @@ export class PasswordGate {
       throw notAuthenticated('The user name or the password is wrong.');
     }
     for (const [allowance, key] of accounts) allowance.refund(key);
+    if (isWeak(password)) this.#log.warn({ user: user.name }, WEAK_PASSWORD);
     return user;
   }
 }

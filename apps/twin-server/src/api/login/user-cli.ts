@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { Client, type ClientOptions, withClientOptions } from '../../base/cli/client.ts';
 import { print, table, timeOf } from '../../base/cli/output.ts';
 import { readSecret } from '../../base/cli/prompt.ts';
-import { generatePassword } from '../../core/identity/password.ts';
+import { generatePassword, WEAK_PASSWORD } from '../../core/identity/password.ts';
 import { ROLES } from '../../core/identity/principal.ts';
 import type { User, UserChange, UserList } from '../../core/identity/schemas.ts';
 
@@ -35,6 +35,7 @@ function withRights(command: Command): Command {
 async function setPassword(options: Options, store: (password: string) => Promise<User>): Promise<void> {
   const password = options.askPassword ? await readSecret('New password: ') : generatePassword();
   const user = await store(password);
+  if (user.weakPassword) console.error(`Warning: ${WEAK_PASSWORD}`);
   if (options.askPassword) print(options, user, userTable([user]));
   else print(options, { ...user, password }, `${userTable([user])}\n\nPassword: ${password}`);
 }

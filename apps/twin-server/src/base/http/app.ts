@@ -16,6 +16,7 @@ import type { Settings } from '../settings/settings.ts';
 import type { Certificates } from '../tls/certificates.ts';
 import { decodeBody, MAX_BODY_BYTES } from './body.ts';
 import { sendError, sendNotFound } from './errors.ts';
+import { serializeAnswer } from './long-answer.ts';
 import { WebSocketOnlyUpgrades } from './upgrade.ts';
 import { compileValidator } from './validation.ts';
 
@@ -74,7 +75,8 @@ export function createApp(settings: Settings, log: Logger, certificates: Certifi
     if (!route.config?.rawBody) return;
     route.validatorCompiler = (part) => (part.httpPart === 'body' ? () => true : compileValidator(part));
   });
-  app.setReplySerializer(stringifyJson);
+  // Fastify sends a stream from here like any other. Its types know only text.
+  app.setReplySerializer(serializeAnswer as never);
   app.setErrorHandler(sendError);
   app.setNotFoundHandler(sendNotFound);
   app.removeAllContentTypeParsers();

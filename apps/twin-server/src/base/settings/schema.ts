@@ -51,6 +51,11 @@ export const schema = {
     secret: true,
     about: 'Password of the user admin, read at the first start only. Without it, one is made and shown.',
   },
+  minPasswordLength: {
+    kind: integer('characters', PASSWORD_LENGTH.least, 64),
+    fallback: String(PASSWORD_LENGTH.least),
+    about: 'Least length of a new password. A weak one that passes is accepted with a warning.',
+  },
 
   httpHost: { kind: host, fallback: '127.0.0.1', about: 'Address of the API and the dashboard.' },
   httpPort: { kind: port, fallback: '8080', about: 'Port of the API and the dashboard; 0 picks a free one.' },
@@ -126,6 +131,21 @@ export const schema = {
     about: 'Sender of that mail.',
   },
 
+  userRate: {
+    kind: integer('requests', 1, 1_000_000),
+    fallback: '20000',
+    about: "Requests a second for each user, on each server. Ten seconds' worth may come at once.",
+  },
+  userShare: {
+    kind: integer('percent', 1, 100),
+    fallback: '50',
+    about: "How much of a server's time one user may take while others are at work.",
+  },
+  userBuffer: {
+    kind: integer('MiB', 1, 100_000),
+    fallback: '64',
+    about: "Memory for one user's unread answers and unfinished uploads.",
+  },
   userQuota: {
     kind: integer('MiB', 1, 1_000_000_000),
     fallback: '64',

@@ -43,6 +43,9 @@ export function readSettings(
   if ((settings.tlsCertFile === undefined) !== (settings.tlsKeyFile === undefined)) {
     faults.push('--tls-cert-file and --tls-key-file go together: give both or neither.');
   }
+  if (settings.adminPassword && [...settings.adminPassword].length < settings.minPasswordLength) {
+    faults.push(`The admin's password must have at least ${settings.minPasswordLength} characters.`);
+  }
   if (settings.publicUrl && new URL(settings.publicUrl).pathname !== '/') {
     faults.push(
       '--public-url (TWINSEAL_PUBLIC_URL) cannot have a path: give the server a host name of its own.',

@@ -7,6 +7,7 @@ export interface PasswordHash {
   readonly cost: { readonly N: number; readonly r: number; readonly p: number };
   readonly salt: string;
   readonly hash: string;
+  readonly weak?: true;
 }
 
 const COST = { N: 2 ** 15, r: 8, p: 1 };
@@ -33,6 +34,14 @@ function derive(password: string, salt: string, cost: PasswordHash['cost']): Pro
   return key;
 }
 
+export const WEAK_PASSWORD =
+  'The password is easy to guess. Choose a longer one, such as four unrelated words.';
+
+/** Short, repetitive, or digits alone. */
+export function isWeak(password: string): boolean {
+  return [...password].length < 10 || new Set(password).size < 5 || /^\d{1,15}$/.test(password);
+}
+
 export async function hashPassword(password: string): Promise<PasswordHash> {
   const salt = randomBytes(16).toString('base64');
   return {
@@ -40,6 +49,7 @@ export async function hashPassword(password: string): Promise<PasswordHash> {
     cost: COST,
     salt,
     hash: (await derive(password, salt, COST)).toString('base64'),
+    ...(isWeak(password) && { weak: true }),
   };
 }
 
@@ -49,9 +59,9 @@ export async function verifyPassword(password: string, stored: PasswordHash | un
   return stored !== undefined && timingSafeEqual(key, Buffer.from(stored.hash, 'base64'));
 }
 
-/** Four groups of five characters: 99 bits that can be read off a screen. */
-export function generatePassword(): string {
+/** At least four groups of five characters: 99 bits that can be read off a screen. */
+export function generatePassword(leastLength = 0): string {
   const group = (): string =>
     Array.from({ length: 5 }, () => UNMISTAKABLE[randomInt(UNMISTAKABLE.length)]).join('');
-  return Array.from({ length: 4 }, group).join('-');
+  return Array.from({ length: Math.max(4, Math.ceil((leastLength + 1) / 6)) }, group).join('-');
 }

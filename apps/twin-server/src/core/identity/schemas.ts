@@ -25,6 +25,7 @@ export const User = Type.Object({
   role: Role,
   wholeFleet: WholeFleet,
   vendor: Vendor,
+  weakPassword: Type.Optional(Type.Boolean({ description: 'True if the password is easy to guess.' })),
   createdAt: Type.Integer(),
 });
 export type User = Static<typeof User>;
@@ -60,6 +61,7 @@ export const Me = Type.Object({
   ...User.properties,
   server: Type.Object({
     version: Type.String(),
+    minPasswordLength: Type.Integer(),
     mapTileUrl: Type.Optional(Type.String()),
     mapAttribution: Type.Optional(Type.String()),
   }),

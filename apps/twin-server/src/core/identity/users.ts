@@ -34,7 +34,15 @@ export function principalOf(user: UserRecord): Principal {
 
 export function describeUser(user: UserRecord): User {
   const { name, role, wholeFleet, vendor = false, createdAt } = user;
-  return { name, subject: principalOf(user).subject, role, wholeFleet, vendor, createdAt };
+  return {
+    name,
+    subject: principalOf(user).subject,
+    weakPassword: user.password.weak,
+    role,
+    wholeFleet,
+    vendor,
+    createdAt,
+  };
 }
 
 function found(name: string, user: UserRecord | undefined): UserRecord {
@@ -66,8 +74,10 @@ function rightsAfter(before: Rights, wanted: Partial<Rights>): Rights {
 export class Users {
   readonly #vault: Store;
   readonly #removals: Removals;
+  readonly #minPasswordLength: number;
 
-  constructor(stores: { readonly data: Store; readonly vault: Store }) {
+  constructor(stores: { readonly data: Store; readonly vault: Store }, minPasswordLength = 0) {
+    this.#minPasswordLength = minPasswordLength;
     this.#vault = stores.vault;
     this.#removals = new Removals(stores, (name) => this.find(name) !== undefined);
   }
@@ -104,7 +114,7 @@ export class Users {
   async create(actor: string, wanted: NewUser): Promise<UserRecord> {
     const { name } = wanted;
     const rights = rightsAfter({ role: 'operator', wholeFleet: wanted.role !== undefined }, wanted);
-    const password = await hashPassword(wanted.password);
+    const password = await this.#hash(wanted.password);
     const id = randomUUID();
     await this.#removals.freeName(name);
     return this.#vault.transact((transaction) => {
@@ -132,7 +142,7 @@ export class Users {
   }
 
   async change(actor: string, name: string, { password, ...rights }: UserChange): Promise<UserRecord> {
-    const newHash = password === undefined ? undefined : await hashPassword(password);
+    const newHash = password === undefined ? undefined : await this.#hash(password);
     return this.#vault.transact((transaction) => {
       const before = found(name, transaction.get(users, name));
       const after = { ...before, ...rightsAfter(before, rights), password: newHash ?? before.password };
@@ -153,6 +163,12 @@ export class Users {
       record(transaction, { actor, action: 'user.remove', target: name });
     });
     await this.#removals.finish();
+  }
+
+  #hash(password: string): Promise<PasswordHash> {
+    if ([...password].length >= this.#minPasswordLength) return hashPassword(password);
+    const message = `A password needs at least ${this.#minPasswordLength} characters.`;
+    throw new ApiError(400, 'access:password.short', message);
   }
 
   #keepAnAdmin(transaction: Transaction, leaving: UserRecord): void {

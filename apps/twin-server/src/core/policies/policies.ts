@@ -1,6 +1,7 @@
 import type { Store } from '../../storage/contract/collection.ts';
 import type { DittoCommand, Outcome } from '../entities/command.ts';
 import { asksForThePast, historyNotFound, pastRecord } from '../entities/revisions.ts';
+import type { Shares } from '../identity/shares.ts';
 import { enforcerOf } from './enforcer.ts';
 import { policyNotFound } from './errors.ts';
 import { readPolicy } from './read.ts';
@@ -11,8 +12,10 @@ import { writePolicy } from './write.ts';
 /** Ditto's commands on policies. */
 export class Policies {
   readonly #store: Store;
+  readonly #shares: Shares;
 
-  constructor(store: Store) {
+  constructor(store: Store, shares: Shares) {
+    this.#shares = shares;
     this.#store = store;
   }
 
@@ -20,7 +23,10 @@ export class Policies {
     const store = this.#store;
     const { actor, id, headers } = command;
     const target = new Target(command);
-    if (command.method !== 'GET') return store.transact((transaction) => writePolicy(transaction, target));
+    if (command.method !== 'GET')
+      return store.transact((transaction) =>
+        this.#shares.timed(actor.subject, () => writePolicy(transaction, target)),
+      );
 
     const isPast = asksForThePast(headers);
     const past = isPast ? await pastRecord(store, policies, id, headers) : undefined;

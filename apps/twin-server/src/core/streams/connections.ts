@@ -76,13 +76,15 @@ export class Connections {
   }
 
   /**
-   * Ends the connections of a user whose time-limited access is over. Anyone can name anyone in a policy
-   * of their own, so whole roles and admins are spared. The guard stops their events all the same.
+   * Ends the connections of a user whose time-limited access is over, if it was all that they had. Anyone
+   * can name anyone in a policy of their own, and must not cut off what that user follows elsewhere.
    */
-  endFor(subject: string): void {
-    for (const [connection, user] of this.#open) {
-      if (user.subject === subject && user.role !== 'admin') connection.end('access-ended');
-    }
+  async endFor(subject: string, seesNothing: (user: Principal) => Promise<boolean>): Promise<void> {
+    const theirs = [...this.#open].filter(([, user]) => user.subject === subject);
+    const user = theirs[0]?.[1];
+    const hasStandingAccess = user?.role === 'admin' || user?.subjects.includes(`role:${user.role}`);
+    if (user === undefined || hasStandingAccess || !(await seesNothing(user))) return;
+    for (const [connection] of theirs) if (this.#open.has(connection)) connection.end('access-ended');
   }
 
   cutOff(connection: Connection): void {

@@ -4,11 +4,12 @@ import { parseFields } from '../../base/json/fields.ts';
 import type { JsonObject } from '../../base/json/json.ts';
 import { invalidJson, quote } from '../../base/json/keys.ts';
 import { compilePurges, type Purges } from '../../base/json/purge.ts';
-import type { Store } from '../../storage/contract/collection.ts';
+import type { Store, Transaction } from '../../storage/contract/collection.ts';
 import type { Actor } from '../entities/actor.ts';
 import { type DittoCommand, missingBody, type Outcome } from '../entities/command.ts';
 import type { Resource } from '../entities/resource.ts';
 import { asksForThePast, historyNotFound, pastRecord } from '../entities/revisions.ts';
+import type { Shares } from '../identity/shares.ts';
 import { policies } from '../policies/record.ts';
 import { createThing } from './create.ts';
 import type { Deletion } from './deletion.ts';
@@ -27,8 +28,10 @@ const NO_PURGES: Purges = new Map();
 export class Things {
   readonly #store: Store;
   readonly #deletion: Deletion;
+  readonly #shares: Shares;
 
-  constructor(store: Store, deletion: Deletion) {
+  constructor(store: Store, deletion: Deletion, shares: Shares) {
+    this.#shares = shares;
     this.#deletion = deletion;
     this.#store = store;
   }
@@ -114,18 +117,22 @@ export class Things {
   }
 
   #commit(write: Write): Promise<Outcome> {
+    return this.#store.transact((transaction) =>
+      this.#shares.timed(write.command.actor.subject, () => this.#apply(transaction, write)),
+    );
+  }
+
+  #apply(transaction: Transaction, write: Write): Outcome {
     const { id, method, path } = write.command;
-    return this.#store.transact((transaction) => {
-      const record = findThing(transaction, id);
-      if (record === undefined) {
-        if (path.length > 0 || method === 'DELETE') throw thingNotFound(id);
-        return createThing(transaction, write);
-      }
-      if (method === 'CREATE')
-        throw new ApiError(409, 'things:thing.conflict', `The thing ${quote(id)} exists already.`);
-      const outcome = changeThing(transaction, write, record);
-      if (method === 'DELETE' && path.length === 0) this.#deletion.cleanUp(transaction, id);
-      return outcome;
-    });
+    const record = findThing(transaction, id);
+    if (record === undefined) {
+      if (path.length > 0 || method === 'DELETE') throw thingNotFound(id);
+      return createThing(transaction, write);
+    }
+    if (method === 'CREATE')
+      throw new ApiError(409, 'things:thing.conflict', `The thing ${quote(id)} exists already.`);
+    const outcome = changeThing(transaction, write, record);
+    if (method === 'DELETE' && path.length === 0) this.#deletion.cleanUp(transaction, id);
+    return outcome;
   }
 }

@@ -13,12 +13,13 @@ import {
   legacyRecords,
 } from '../../core/devices/legacy-record.ts';
 import { linkStatuses } from '../../core/devices/link-status.ts';
+import { requireKeyHolder } from '../../core/devices/permissions.ts';
 import { deviceRecords, isActive } from '../../core/devices/record.ts';
 import { hasRole, type Principal, requireRole } from '../../core/identity/principal.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { provisionTwin } from '../../core/twins/provision.ts';
-import { things } from '../../core/twins/record.ts';
+import { findThing, things } from '../../core/twins/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import { collect } from '../../storage/contract/scan.ts';
 import type { Foundation } from '../../storage/foundation.ts';
@@ -106,7 +107,7 @@ export class LegacyDevices {
       throw invalid(`Legacy devices use ${MAX_TOPICS} topics already.`);
     }
     await data.transact((transaction) => {
-      refuseTaken(transaction, thingId);
+      refuseTaken(transaction, principal, thingId);
       provisionTwin(transaction, principal, thingId);
       transaction.write(linkStatuses, thingId, {});
     });
@@ -129,7 +130,7 @@ export class LegacyDevices {
     };
     const view = await vault.transact((transaction) => {
       const record = { ...particulars, importedAt: transaction.now, owner: principal.subject };
-      refuseTaken(transaction, thingId);
+      refuseTaken(transaction, principal, thingId);
       transaction.write(legacyRecords, thingId, record);
       audit(transaction, { actor: principal.subject, action: 'legacy.import', thingId });
       return viewOf(record);
@@ -237,8 +238,14 @@ function checkTargets(feature: string, mapping: Record<string, string>): void {
   }
 }
 
-function refuseTaken(vault: Reader, thingId: string): void {
-  if (!vault.get(legacyRecords, thingId) && !isActive(vault.get(deviceRecords, thingId))) return;
+function refuseTaken(reader: Reader, principal: Principal, thingId: string): void {
+  const device = reader.get(deviceRecords, thingId);
+  if (!reader.get(legacyRecords, thingId) && !isActive(device)) {
+    // A new key for a revoked device is a re-issue by other means, unless its thing has been deleted since.
+    const twin = findThing(reader, thingId);
+    if (device && twin && twin.created <= device.issuedAt) requireKeyHolder(principal, device);
+    return;
+  }
   throw new ApiError(
     409,
     'legacy:device.conflict',

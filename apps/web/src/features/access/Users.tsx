@@ -11,6 +11,7 @@ import { DataTable } from '../../ui/DataTable.tsx';
 import { FormButton, mainButton, rowButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { Tag } from '../../ui/Tag.tsx';
 
 const USERS = '/api/fleet/users';
 const USER = '/api/fleet/users/{name}';
@@ -107,7 +108,14 @@ export function Users(): ReactNode {
             rows={items}
             rowKey={({ name }) => name}
             columns={[
-              { title: 'Name', cell: ({ name }) => <b>{name}</b> },
+              {
+                title: 'Name',
+                cell: ({ name, weakPassword }) => (
+                  <>
+                    <b>{name}</b> {weakPassword && <Tag tone="warn" label="Weak password" />}
+                  </>
+                ),
+              },
               { title: 'Role', cell: ({ role }) => humanize(role) },
               {
                 title: 'Reaches',

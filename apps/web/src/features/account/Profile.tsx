@@ -9,6 +9,7 @@ import { Note } from '../../ui/Note.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 
 function ChangePassword(): ReactNode {
+  const { minPasswordLength } = useMe().server;
   return (
     <FormButton
       label="Change password"
@@ -35,7 +36,7 @@ function ChangePassword(): ReactNode {
       <PasswordInput
         name="password"
         label="New password"
-        description="At least 4 characters."
+        description={`At least ${minPasswordLength} characters. Four unrelated words make a good one.`}
         autoComplete="new-password"
         required
       />
@@ -47,6 +48,11 @@ export function Profile(): ReactNode {
   const me = useMe();
   return (
     <Panel title="Profile" actions={<ChangePassword />}>
+      {me.weakPassword && (
+        <Note tone="warn" title="Your password is easy to guess.">
+          Change it for a longer one.
+        </Note>
+      )}
       <Facts
         facts={{
           'User name': me.name,

@@ -33,6 +33,7 @@ export class Peer implements Connection {
   #commandsInHand = 0;
   #silentTicks = 0;
   #ticks = 0;
+  #resting: NodeJS.Timeout | undefined;
 
   constructor(connections: Connections, webSocket: WebSocket, request: FastifyRequest) {
     this.#connections = connections;
@@ -66,6 +67,16 @@ export class Peer implements Connection {
       listener(data.toString());
       this.#pace();
     });
+  }
+
+  /** Reads no more from the client for this long. */
+  rest(ms: number): void {
+    if (ms === 0) return;
+    clearTimeout(this.#resting);
+    this.#resting = setTimeout(() => {
+      this.#resting = undefined;
+      this.#pace();
+    }, ms).unref();
   }
 
   /** Counts a command as in hand until it settles. */
@@ -128,7 +139,7 @@ export class Peer implements Connection {
   #pace(): void {
     const isBusy =
       this.#framesThisTick >= MAX_FRAMES_PER_SECOND || this.#commandsInHand >= MAX_COMMANDS_IN_HAND;
-    if (isBusy) this.#webSocket.pause();
+    if (isBusy || this.#resting) this.#webSocket.pause();
     else if (this.#webSocket.isPaused) this.#webSocket.resume();
   }
 }

@@ -57,5 +57,11 @@ export function serve(services: Services, client: Client): void {
     }
   }
 
-  client.peer.onFrame(receive);
+  const { shares } = services;
+  const { subject } = client.principal;
+  client.peer.onFrame((text) => {
+    client.peer.rest(Math.max(shares.book(subject), shares.refusedForMs(subject)));
+    shares.begin(subject);
+    receive(text);
+  });
 }
