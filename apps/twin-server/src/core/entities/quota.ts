@@ -1,5 +1,5 @@
-import { getHeapStatistics } from 'node:v8';
 import { ApiError } from '../../base/errors.ts';
+import { checkHeap } from '../../base/heap-room.ts';
 import { isObject, type Json } from '../../base/json/json.ts';
 import { sameJson } from '../../base/json/merge.ts';
 import type { Settings } from '../../base/settings/settings.ts';
@@ -12,7 +12,6 @@ export const BLOCK_BYTES = 1024;
 const BLOCKS_PER_MIB = 1024;
 /** An empty object is two characters of JSON, and far more than that in memory. */
 const BYTES_PER_CONTAINER = 32;
-const HEAP_FULL = 0.85;
 
 type Tier = 'admin' | 'operator' | 'user';
 
@@ -123,16 +122,4 @@ function bytesOf(value: Json): number {
   else if (isObject(value)) for (const key in value) bytes += bytesOf(key) + bytesOf(value[key] ?? null);
   else bytes = 8;
   return bytes;
-}
-
-/** Stops all users together, admins too, short of the point at which the server would crash. */
-function checkHeap(): void {
-  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  if (used < limit * HEAP_FULL) return;
-  throw new ApiError(
-    507,
-    'storage:memory.full',
-    "The server's memory is nearly full, so nothing was added.",
-    'Delete things, or start it with a larger heap, as with NODE_OPTIONS=--max-old-space-size=8192.',
-  );
 }

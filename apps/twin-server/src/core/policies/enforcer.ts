@@ -1,10 +1,10 @@
 import { namespaceOf } from '../../base/ids/ids.ts';
 import { own } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
+import { Pool, serialOf } from '../../base/pool.ts';
 import { clock } from '../../base/time/clock.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import { type Actor, isReadOnly } from '../entities/actor.ts';
-import { Pool, serialOf } from './pool.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
 import { appliesTo, asSet, type ResolvedEntry, resolve } from './resolve.ts';
 import { Rights } from './rights.ts';

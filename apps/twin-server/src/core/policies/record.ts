@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
+import { Pool } from '../../base/pool.ts';
 import type { Index, LargeCollection } from '../../storage/contract/collection.ts';
-import { Pool } from './pool.ts';
 import { policyTerms } from './terms.ts';
 
 export type Permission = 'READ' | 'WRITE' | 'EXECUTE';

@@ -1,7 +1,7 @@
 import { namespaceOf } from '../../base/ids/ids.ts';
 import { own, setOwn } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
-import { oncePer } from './pool.ts';
+import { oncePer } from '../../base/pool.ts';
 import type { Effects, Policy, PolicyEntry, PolicyImport } from './record.ts';
 
 const MAX_IMPORT_DEPTH = 10;

@@ -1,5 +1,5 @@
 import { parsePointer } from '../../base/json/pointer.ts';
-import { Pool, serialOf } from './pool.ts';
+import { Pool, serialOf } from '../../base/pool.ts';
 import type { Permission, PolicyEntry, ResourceType } from './record.ts';
 
 type Resources = PolicyEntry['resources'];

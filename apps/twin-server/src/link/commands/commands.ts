@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
+import { checkHeap } from '../../base/heap-room.ts';
 import type { Json } from '../../base/json/json.ts';
 import { checkJson, checkKey } from '../../base/json/keys.ts';
 import { stringifyJson } from '../../base/json/text.ts';
@@ -65,6 +66,7 @@ export class Commands {
         addressee?.refusal ?? 'This thing has no device.',
       );
     }
+    checkHeap();
     const kept = makeRoom(transaction, transaction.get(commandLogs, thingId) ?? []);
     const command: DeviceCommand = {
       id: randomUUID(),

@@ -74,11 +74,12 @@ export class Dispatcher {
   }
 
   next(handle: string): Outgoing | undefined {
-    for (const { id, state, subject, feature, payload, deadline, createdAt } of this.#open.of(handle)) {
+    for (const command of this.#open.of(handle)) {
+      const { id, state, subject, feature = null, deadline, createdAt } = command;
       if (state !== 'queued' || this.#taken.has(id)) continue;
       const left = clock.until(deadline, createdAt);
       if (left > 0)
-        return { id, handle, subject, feature: feature ?? null, payload, deadline: clock.now() + left };
+        return { id, handle, subject, feature, payload: command.payload, deadline: clock.now() + left };
     }
     return undefined;
   }

@@ -1,4 +1,5 @@
 import type { Json } from '../../base/json/json.ts';
+import { packed } from '../../base/json/packed.ts';
 import {
   type Index,
   type LargeCollection,
@@ -20,6 +21,8 @@ export type Ending = Pick<DeviceCommand, 'status' | 'reply' | 'reason'> & {
 
 type CommandChange = { readonly made: DeviceCommand } | Partial<DeviceCommand> | null;
 
+const compact = (command: DeviceCommand): DeviceCommand => packed(command, ['payload', 'reply']);
+
 export const openByHandle: Index<DeviceCommand> = {
   name: 'open',
   terms: (command) => (isOpen(command) ? [command.handle] : []),
@@ -30,9 +33,10 @@ export const commandRecords: LargeCollection<DeviceCommand, CommandChange> = {
   name: 'commands',
   large: true,
   indexes: [openByHandle],
+  revive: compact,
   apply(current, change) {
     if (change === null) return undefined;
-    return 'made' in change ? change.made : current && { ...current, ...change };
+    return 'made' in change ? compact(change.made) : current && compact({ ...current, ...change });
   },
 };
 

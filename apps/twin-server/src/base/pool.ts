@@ -4,8 +4,8 @@ const MAX_ITEMS = 2048;
 const MAX_KEY_LENGTH = 4096;
 
 /**
- * Hands out one object for equal content, for as long as someone holds it. A fleet has a policy per
- * device, and they are all but the same.
+ * Hands out one object for equal content, for as long as someone holds it. A fleet has a policy and
+ * commands for each device, and they are all but the same.
  */
 export class Pool<Item extends object> {
   readonly #items = new Map<string, WeakRef<Item>>();
