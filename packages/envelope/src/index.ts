@@ -12,6 +12,7 @@ export type * from './device/extensions.ts';
 export type { GroupState } from './device/groups.ts';
 export * from './device/host.ts';
 export * from './ledger.ts';
+export * from './left-out.ts';
 export type * from './model.ts';
 export type * from './server/extensions.ts';
 export type * from './server/host.ts';

@@ -37,6 +37,7 @@ export class Intake {
   /** The steps of a transaction that has not run yet, and so can take more. */
   #open: Step<unknown>[] | undefined;
   #waiting = 0;
+  #onLeftOut: ((sender: Sender, reason: string) => void) | undefined;
 
   constructor(
     parts: Pick<Foundation, 'data' | 'cluster'>,
@@ -50,6 +51,11 @@ export class Intake {
 
   get busy(): boolean {
     return this.#waiting + this.#parts.data.backlog > BUSY_ABOVE;
+  }
+
+  /** Calls `listener` for a reading that is settled and not stored, before it is acknowledged. */
+  onLeftOut(listener: (sender: Sender, reason: string) => void): void {
+    this.#onLeftOut = listener;
   }
 
   /** A reading that fails to commit leaves the ledger as it was, so no acknowledgement can cover it. */
@@ -96,6 +102,7 @@ export class Intake {
     if (result === 'applied' || result === 'duplicate') return;
     const detail = reason ?? 'The device is registered, but its twin does not exist.';
     this.#events.report(result === 'invalid' ? 'malformed' : 'denied', sender, detail);
+    this.#onLeftOut?.(sender, detail);
   }
 
   async #commitAll(steps: Step<unknown>[]): Promise<void> {

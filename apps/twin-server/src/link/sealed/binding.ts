@@ -2,6 +2,8 @@ import {
   downTopic,
   groupTopic,
   handleOfUpTopic,
+  LEFT_OUT_ABILITY,
+  leftOutNotice,
   type Peer,
   partitionOf,
   ServerEnd,
@@ -48,6 +50,9 @@ export class SealedBinding implements Binding {
     residents.onDesiredChange((handle) => end.desiredChanged(handle));
     dispatcher.onQueued((handle) => end.refresh(handle));
     dealer.onDealt((handle) => end.groupsChanged(handle));
+    parts.intake.onLeftOut(({ handle }, reason) =>
+      end.peer(handle, LEFT_OUT_ABILITY)?.send(leftOutNotice(reason)),
+    );
     lifecycle.add({ stop: () => end.close() });
     lifecycle.every(TICK_MS, () => end.tick());
   }
