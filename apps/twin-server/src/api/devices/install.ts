@@ -4,13 +4,12 @@ import { addKeyRoutes, addRegistrationRoutes } from './routes.ts';
 
 export function install({
   app,
-  data,
   secrets,
   enrolment,
   brokerAddress,
   deviceKeys,
-}: Needs<'app' | 'data' | 'secrets' | 'enrolment' | 'brokerAddress' | 'deviceKeys'>): void {
+}: Needs<'app' | 'secrets' | 'enrolment' | 'brokerAddress' | 'deviceKeys'>): void {
   addMasterKeyRoutes(app, secrets);
-  addRegistrationRoutes(app, { data, enrolment, brokerAddress });
+  addRegistrationRoutes(app, { enrolment, brokerAddress });
   addKeyRoutes(app, deviceKeys);
 }

@@ -1,7 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
-import { bundleFileName, zipBundles } from '../../core/devices/archive.ts';
+import { bundleFileName } from '../../core/devices/archive.ts';
 import type { BrokerLocator } from '../../core/devices/broker-address.ts';
 import type { DeviceKeys } from '../../core/devices/device-keys.ts';
 import type { Enrolment } from '../../core/devices/enrolment.ts';
@@ -9,7 +9,6 @@ import {
   BrokerAddress,
   BundleRequest,
   DeviceChanges,
-  ImportQuery,
   KeyBundle,
   KeyStatus,
   LockedKeyBundle,
@@ -17,9 +16,7 @@ import {
   Registrations,
   ThingParams,
 } from '../../core/devices/schemas.ts';
-import type { Store } from '../../storage/contract/collection.ts';
 
-const MAX_IMPORT_BYTES = 16 * 1024 * 1024;
 const tags = ['Devices'];
 const config = { role: 'operator' } as const;
 
@@ -30,7 +27,7 @@ function secret(reply: FastifyReply, status: number): FastifyReply {
 
 export function addRegistrationRoutes(
   app: App,
-  parts: { data: Store; enrolment: Enrolment; brokerAddress: BrokerLocator },
+  parts: { enrolment: Enrolment; brokerAddress: BrokerLocator },
 ): void {
   const { enrolment, brokerAddress } = parts;
 
@@ -66,35 +63,6 @@ export function addRegistrationRoutes(
     async ({ principal, body }, reply) => {
       const items = await enrolment.register(principal, body.devices);
       return secret(reply, 201).send({ items });
-    },
-  );
-
-  app.post(
-    '/api/fleet/devices/import',
-    {
-      config: { ...config, rawBody: true },
-      bodyLimit: MAX_IMPORT_BYTES,
-      schema: { summary: 'Register the devices of a CSV file, all or none', tags, querystring: ImportQuery },
-    },
-    async ({ principal, query, body, headers }, reply) => {
-      const { ImportRefusal, importRows, previewImport } = await import('../../core/devices/import.ts');
-      const file = Buffer.isBuffer(body) ? body : Buffer.alloc(0);
-      const preview = await previewImport(parts, principal, file, query);
-      if (query.preview) return preview;
-      if (preview.problemCount > 0) throw new ImportRefusal(preview);
-      const { suite, brokerUrl } = query;
-      const registrations: Registration[] = [];
-      for await (const rows of importRows(file, query))
-        registrations.push(
-          ...rows.map(({ thingId, attributes }) => ({ thingId, attributes, suite, brokerUrl })),
-        );
-      const items = await enrolment.register(principal, registrations);
-      if (!headers.accept?.includes('application/zip'))
-        return secret(reply, 201).send({ count: items.length, items });
-      return secret(reply, 201)
-        .type('application/zip')
-        .header('content-disposition', 'attachment; filename="bundles.zip"')
-        .send(zipBundles(items));
     },
   );
 }

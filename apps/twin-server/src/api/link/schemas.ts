@@ -20,6 +20,9 @@ export const LinkView = Type.Object({
   refusedFrames: Type.Number({ description: 'Frames that the device has refused since its boot.' }),
   properties: Type.Array(DeclaredProperty),
   commands: Type.Array(DeclaredCommand),
+  commandFeatures: Type.Optional(
+ Type.Array(Type.String(), { description: 'Set if the caller may address commands to these features alone.' }),
+),
   desiredRefusals: Type.Array(DesiredRefusal),
 });
 export type LinkView = Static<typeof LinkView>;

@@ -21,6 +21,11 @@ export function viewLink(reader: Reader, principal: Principal, thingId: string):
     (['READ', 'WRITE'] as const).some(
       (permission) => rights.on(permission, messageResource({ subject })).all,
     );
+  const sends = rights.scope('WRITE', 'message');
+  const commandFeatures =
+    sends.any && !sends.child('inbox').any
+      ? Object.keys(Object(record.thing.features)).filter((id) => sends.at(['features', id, 'inbox']).all)
+      : undefined;
   return {
     presence: presence(status, record.lastSeen, clock.now()),
     lastSeen: record.lastSeen ?? undefined,
@@ -32,7 +37,8 @@ export function viewLink(reader: Reader, principal: Principal, thingId: string):
     canJoinGroups: status.canJoinGroups ?? false,
     refusedFrames: status.refusedFrames ?? 0,
     properties: (status.properties ?? []).filter((item) => mayRead('properties', item)),
-    commands: (status.commands ?? []).filter((item) => mayKnow(item.command)),
+    commands: (status.commands ?? []).filter((item) => mayKnow(item.command) || commandFeatures?.some((id) => item.shows?.startsWith(`${id}/`))),
+    commandFeatures,
     desiredRefusals: (status.desiredRefusals ?? []).filter((item) => mayRead('desiredProperties', item)),
   };
 }

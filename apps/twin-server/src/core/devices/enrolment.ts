@@ -44,6 +44,11 @@ export class Enrolment {
   }
 
   async register(principal: Principal, registrations: readonly Registration[]): Promise<Bundle[]> {
+    return inSlices(await this.enrol(principal, registrations), (slice) => this.#parts.bundles.ofAll(slice));
+  }
+
+  /** `register`, for a caller that needs no bundles. */
+  async enrol(principal: Principal, registrations: readonly Registration[]): Promise<Device[]> {
     const { data } = this.#parts;
     requireRole(principal, 'operator');
     const applicants = await data.read((reader) =>
@@ -56,14 +61,12 @@ export class Enrolment {
           provisionTwin(transaction, principal, particulars.thingId, attributes).created,
       ),
     );
-    let devices: Device[];
     try {
-      devices = await this.#issueKeys(principal, applicants);
+      return await this.#issueKeys(principal, applicants);
     } catch (error) {
       await data.transact((transaction) => this.#withdraw(transaction, principal, created)).catch(() => {});
       throw error;
     }
-    return inSlices(devices, (slice) => this.#parts.bundles.ofAll(slice));
   }
 
   refuseRegistered(thingId: string): void {

@@ -20,11 +20,15 @@ export async function advancePage(
 ): Promise<readonly Item[]> {
   const { data, cluster } = parts;
   const items = await data.read((reader) => readPage(reader, job.id, page));
-  const steps = await Promise.all(
-    items.map((item, index) =>
-      isChosen(item) ? nextStep(parts, job, task, item, page * PAGE_SIZE + index) : undefined,
-    ),
-  );
+  const { atOnce = PAGE_SIZE } = task;
+  const steps: (Step | undefined)[] = [];
+  while (steps.length < items.length) {
+    const position = page * PAGE_SIZE + steps.length;
+    const prepared = items
+      .slice(steps.length, steps.length + atOnce)
+      .map((item, index) => (isChosen(item) ? nextStep(parts, job, task, item, position + index) : undefined));
+    steps.push(...(await Promise.all(prepared)));
+  }
   if (!steps.some(Boolean)) return items;
   return data.transact((transaction) => {
     cluster.fence(transaction, partitionOfKey(job.id));
@@ -47,14 +51,13 @@ async function nextStep(
   item: Item,
   position: number,
 ): Promise<Step | undefined> {
-  const { thingId } = item;
   if (item.state === 'pending') {
-    if (job.cancel) return () => ({ thingId, state: 'expired', reason: 'Cancelled before its turn came.' });
+    if (job.cancel) return () => ({ ...item, state: 'expired', reason: 'Cancelled before its turn came.' });
     if (position >= stageEnd(job)) return undefined;
-    const refused = (reason: string): Item => ({ thingId, state: 'failed', reason, refused: true });
+    const refused = (reason: string): Item => ({ ...item, state: 'failed', reason, refused: true });
     const actor = users.principal(job.run.by);
     if (!actor) return () => refused('The user who started the job was removed.');
-    return guarded(task.start(actor, thingId), refused);
+    return guarded(task.start(actor, item), refused);
   }
   if (!isUnsettled(item)) return undefined;
   const canceller = job.cancel?.withdraws ? users.principal(job.cancel.by) : undefined;

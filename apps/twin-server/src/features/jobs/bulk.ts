@@ -10,7 +10,7 @@ import { thingNotFound } from '../../core/twins/errors.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Needs } from '../feature.ts';
-import type { Jobs } from './jobs.ts';
+import { type Jobs, withItems } from './jobs.ts';
 import type { Item, JobRecord } from './record.ts';
 import { type BulkAction, type BulkRequest, type BulkResult, MAX_VALUE_BYTES } from './schemas.ts';
 
@@ -31,7 +31,7 @@ export async function createBulkJob(
     ...(await missingItems(parts, principal, select)),
     ...thingIds.sort().map((thingId): Item => ({ thingId, state: 'pending' })),
   ];
-  return parts.jobs.create(principal, { action, selection: describeSelection(select), items });
+  return parts.jobs.create(principal, { action, selection: describeSelection(select), ...withItems(items) });
 }
 
 /** How many things the server accepted the action for. What their devices made of it is in the job. */

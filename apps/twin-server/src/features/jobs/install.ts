@@ -1,4 +1,6 @@
 import type { Needs } from '../feature.ts';
+import { addImportRoutes } from './import-routes.ts';
+import { endRestoredJobs } from './restored.ts';
 import { Jobs, withoutUser } from './jobs.ts';
 import { jobPages, jobRecords } from './record.ts';
 import { removeOldJobs } from './retention.ts';
@@ -13,10 +15,11 @@ const RETENTION_MS = 2000;
 
 export const collections = [jobRecords, jobPages];
 
-export async function install(needs: RunParts & Needs<'app' | 'fleet'>): Promise<void> {
-  const { app, lifecycle, cluster, data, users } = needs;
+export async function install(needs: RunParts & Needs<'app' | 'fleet' | 'restores' | 'deletion' | 'bundles' | 'secrets'>): Promise<void> {
+  const { app, lifecycle, cluster, data, users, restores } = needs;
   const parts = { ...needs, jobs: new Jobs(needs) };
   await convertStoredRollouts(data);
+  restores.onRestore(() => endRestoredJobs(data));
   runJobs(needs);
   users.onRemoval({
     store: 'data',
@@ -24,6 +27,7 @@ export async function install(needs: RunParts & Needs<'app' | 'fleet'>): Promise
   });
   lifecycle.every(RETENTION_MS, () => cluster.leads && removeOldJobs(data));
   addJobRoutes(app, parts);
+  addImportRoutes(app, parts);
   addBundleRoutes(app, parts);
   addRolloutRoutes(app, new Rollouts(parts));
 }

@@ -13,20 +13,27 @@ import {
   jobRecords,
   newJob,
   openCount,
-  PAGE_SIZE,
-  pagesOf,
-  writeItems,
+  appendItems,
 } from './record.ts';
+import { removeJob } from './retention.ts';
 import { jobChanges } from './runner.ts';
 
-const PAGES_PER_TRANSACTION = 10;
+const ITEMS_PER_SLICE = 2000;
 const STALL_MS = 60_000;
 
-export type NewJob = Pick<JobRecord, 'action' | 'selection' | 'stages'> & {
-  readonly items: readonly Item[];
+export type NewJob = Pick<JobRecord, 'action' | 'selection' | 'total' | 'weight' | 'stages'> & {
+  /** Its items, as many at a time as one transaction should take. */
+  readonly slices: Iterable<readonly Item[]> | AsyncIterable<readonly Item[]>;
   /** Runs in the transaction that lets the job begin. A throw keeps it from beginning. */
   admit?(transaction: Transaction, job: JobRecord): void;
 };
+
+export function withItems(items: readonly Item[]): Pick<NewJob, 'total' | 'slices'> {
+  const slices = Array.from({ length: Math.ceil(items.length / ITEMS_PER_SLICE) }, (_, index) =>
+    items.slice(index * ITEMS_PER_SLICE, (index + 1) * ITEMS_PER_SLICE),
+  );
+  return { total: items.length, slices };
+}
 
 /** Stores jobs and what users decide about them, on any server. The runner of a job's partition does the work. */
 export class Jobs {
@@ -53,24 +60,26 @@ export class Jobs {
       yield pages.flatMap(({ value }) => value);
   }
 
-  async create(principal: Principal, { items, admit, ...facts }: NewJob): Promise<JobRecord> {
+  async create(principal: Principal, { slices, admit, ...facts }: NewJob): Promise<JobRecord> {
     const { data } = this.#parts;
     const id = randomUUID();
-    const job = newJob({ ...facts, id, by: principal.name, createdAt: clock.now(), total: items.length });
-    const pages = pagesOf(job);
-    do {
-      const some = pages.splice(0, PAGES_PER_TRANSACTION);
+    const job = newJob({ ...facts, id, by: principal.name, createdAt: clock.now() });
+    await data.transact((transaction) => transaction.write(jobRecords, id, job));
+    try {
+      let position = 0;
+      for await (const items of slices) {
+        await data.transact((transaction) => appendItems(transaction, id, position, items));
+        position += items.length;
+      }
       await data.transact((transaction) => {
-        if (!some[0]) transaction.write(jobRecords, id, job);
-        for (const page of some)
-          writeItems(transaction, id, page, [
-            ...items.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).entries(),
-          ]);
-        if (pages.length > 0 || transaction.get(jobRecords, id)?.storage !== 'writing') return;
+        if (transaction.get(jobRecords, id)?.storage !== 'writing') return;
         admit?.(transaction, job);
         transaction.write(jobRecords, id, { storage: 'stored' });
       });
-    } while (pages.length > 0);
+    } catch (error) {
+      await removeJob(data, job);
+      throw error;
+    }
     return this.get(principal, id);
   }
 

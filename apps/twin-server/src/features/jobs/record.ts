@@ -1,4 +1,4 @@
-import type { Json } from '../../base/json/json.ts';
+import type { Json, JsonObject } from '../../base/json/json.ts';
 import type { CommandState } from '../../link/commands/schemas.ts';
 import type {
   LargeCollection,
@@ -28,6 +28,10 @@ export interface Item {
   readonly previous?: Json;
   /** The key that a rotation is to replace. */
   readonly key?: readonly [handle: string, version: number];
+  /** The row of an import, until its device is registered. */
+  readonly attributes?: JsonObject;
+  /** What the import made: a new thing with its key, or a key for a thing that was there. */
+  readonly added?: 'thing' | 'key';
   /** The device was in reach when it was asked, so its stage waits for it. */
   readonly awaited?: true;
 }
@@ -49,6 +53,8 @@ export interface JobRecord {
   readonly action: JobAction;
   readonly selection: Job['selection'];
   readonly total: number;
+  /** How many items it counts as for retention, if that is more than `total`. */
+  readonly weight?: number;
   readonly counts: Readonly<Record<ItemState, number>>;
   /** A job shows and runs only while it is `stored`, which means that all of its pages are. */
   readonly storage: 'writing' | 'stored' | 'removing';
@@ -93,7 +99,7 @@ const NO_ITEMS: JobRecord['counts'] = {
 };
 
 export function newJob(
-  facts: Pick<JobRecord, 'id' | 'by' | 'createdAt' | 'action' | 'selection' | 'total' | 'stages'>,
+  facts: Pick<JobRecord, 'id' | 'by' | 'createdAt' | 'action' | 'selection' | 'total' | 'weight' | 'stages'>,
 ): JobRecord {
   return {
     ...facts,
@@ -154,4 +160,14 @@ export function writeItems(
   const finishedAt = openCount({ counts }) > 0 ? null : (job.finishedAt ?? transaction.now);
   transaction.write(jobPages, pageKey(jobId, page), changed);
   transaction.write(jobRecords, jobId, { counts, finishedAt });
+}
+
+/** Adds items to a job that is being stored, from position `start` on. */
+export function appendItems(transaction: Transaction, jobId: string, start: number, items: readonly Item[]): void {
+  for (let done = 0; done < items.length; ) {
+    const [page, offset] = [Math.floor((start + done) / PAGE_SIZE), (start + done) % PAGE_SIZE];
+    const some = items.slice(done, done + PAGE_SIZE - offset);
+    writeItems(transaction, jobId, page, some.map((item, index) => [offset + index, item]));
+    done += some.length;
+  }
 }

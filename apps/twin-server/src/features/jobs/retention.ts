@@ -28,7 +28,7 @@ export function surplus(jobs: readonly JobRecord[]): JobRecord[] {
   for (const job of jobs) if (byUser.get(job.by)?.push(job) === undefined) byUser.set(job.by, [job]);
   const users = [...byUser.values()].map((own) => ({
     jobs: own.length,
-    items: own.reduce((sum, { total }) => sum + total, 0),
+    items: own.reduce((sum, job) => sum + weightOf(job), 0),
     spare: own
       .toSorted((one, other) => one.createdAt - other.createdAt)
       .slice(0, -1)
@@ -44,9 +44,13 @@ export function surplus(jobs: readonly JobRecord[]): JobRecord[] {
     const job = user?.spare.shift();
     if (!user || !job) return removed;
     user.jobs--;
-    user.items -= job.total;
+    user.items -= weightOf(job);
     removed.push(job);
   }
+}
+
+function weightOf({ total, weight = total }: JobRecord): number {
+  return weight;
 }
 
 export async function removeJob(data: Store, job: JobRecord): Promise<void> {

@@ -8,7 +8,7 @@ import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import { type BulkParts, describeSelection } from './bulk.ts';
-import { isShownTo } from './jobs.ts';
+import { isShownTo, withItems } from './jobs.ts';
 import { type Item, type JobRecord, jobRecords, type Stages } from './record.ts';
 import type { NewRollout, Rollout } from './schemas.ts';
 import { afterStage, holdingUp, stageCount } from './stages.ts';
@@ -60,7 +60,7 @@ export class Rollouts {
       action: { type: 'rotate' },
       selection: describeSelection(select),
       stages: { size, seconds, current: 1, askedAt: null, state: 'running' },
-      items: thingIds.sort().map((thingId): Item => ({ thingId, state: 'pending' })),
+      ...withItems(thingIds.sort().map((thingId): Item => ({ thingId, state: 'pending' }))),
       admit(transaction, { id, total }) {
         const unfinished = [...data.all(jobRecords).values()].filter(
           (job) => job.storage === 'stored' && isStaged(job) && !isOver(job),

@@ -1,5 +1,6 @@
 import { type Static, Type } from 'typebox';
 import { taggedUnion } from '../../base/json/tagged-union.ts';
+import type { Suite } from '../../core/devices/schemas.ts';
 import { Selection, selectors } from '../../core/fleet/schemas.ts';
 import { CommandState, NewCommand } from '../../link/commands/schemas.ts';
 
@@ -47,7 +48,14 @@ export const BulkResult = Type.Object({
 });
 export type BulkResult = Static<typeof BulkResult>;
 
-export type JobAction = BulkAction;
+export interface ImportAction {
+  readonly type: 'import';
+  readonly suite?: Suite;
+  readonly brokerUrl?: string;
+  readonly columns: number;
+}
+
+export type JobAction = BulkAction | ImportAction;
 
 /** `POST /api/fleet/jobs/{jobId}/cancel` and `…/retry` answer with it. */
 export const Job = Type.Object({
@@ -60,7 +68,7 @@ export const Job = Type.Object({
   }),
   action: Type.Object(
     {
-      type: Type.Enum(['command', 'desired', 'rotate', 'revoke']),
+      type: Type.Enum(['command', 'desired', 'rotate', 'revoke', 'import']),
       subject: Type.Optional(Type.String()),
       feature: Type.Optional(Type.String()),
       payload: Type.Optional(Type.Unknown()),

@@ -1,6 +1,6 @@
 import { records, type Transaction } from '../../storage/contract/collection.ts';
 import type { Store } from '../../storage/contract/store.ts';
-import { type Item, jobRecords, newJob, PAGE_SIZE, pagesOf, writeItems } from './record.ts';
+import { type Item, jobRecords, newJob, appendItems } from './record.ts';
 import type { Rollout } from './schemas.ts';
 import { checkRotation } from './tasks/keys.ts';
 
@@ -32,7 +32,6 @@ export async function convertStoredRollouts(data: Store): Promise<void> {
 function convert(transaction: Transaction, rollout: StoredRollout): void {
   const { id, by, startedAt, state, total, asked } = rollout;
   const size = transaction.get(storedStages, `${id}/1`)?.length ?? total;
-  const items = itemsOf(transaction, rollout);
   const job = newJob({
     id,
     by,
@@ -50,8 +49,7 @@ function convert(transaction: Transaction, rollout: StoredRollout): void {
   });
   const cancel = state === 'cancelled' ? { by, at: startedAt, withdraws: false } : null;
   transaction.write(jobRecords, id, { ...job, cancel, storage: 'stored' });
-  for (const page of pagesOf(job))
-    writeItems(transaction, id, page, [...items.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).entries()]);
+  appendItems(transaction, id, 0, itemsOf(transaction, rollout));
   for (let stage = 1; stage <= rollout.stages; stage++)
     transaction.write(storedStages, `${id}/${stage}`, null);
   transaction.write(storedRollouts, id, null);

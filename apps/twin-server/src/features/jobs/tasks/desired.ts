@@ -21,7 +21,7 @@ export function desiredTask({ data, things }: Needs<'data' | 'things'>, action: 
     follows: [linkChanges, twinWrites, deviceChanges],
     resource: `thing:/${path.join('/')}`,
 
-    async start(actor, thingId) {
+    async start(actor, { thingId }) {
       const previous = await data.read((reader) => getAt(findThing(reader, thingId)?.thing, path));
       // A merge, unlike a put, also makes the feature for a device that has yet to report it.
       await things.execute({ actor, method: 'PATCH', id: thingId, path, value, headers: {} });

@@ -12,7 +12,7 @@ export function revokeTask({ deviceKeys }: Needs<'deviceKeys'>): Task {
   return {
     follows: [],
     resource: 'thing:/',
-    async start(actor, thingId) {
+    async start(actor, { thingId }) {
       await deviceKeys.revoke(actor, thingId);
       return () => ({ thingId, state: 'acknowledged' });
     },
@@ -28,7 +28,7 @@ export function rotateTask(
     follows: [deviceChanges, linkChanges],
     resource: 'thing:/',
 
-    async start(actor, thingId) {
+    async start(actor, { thingId }) {
       const { handle, key } = await deviceKeys.rotate(actor, thingId);
       return (transaction) => ({
         thingId,

@@ -15,7 +15,9 @@ export interface Task {
   readonly follows: readonly ChangeKind<string>[];
   /** Whoever may read this resource of a thing may read what was asked of its device, and the reply. */
   readonly resource: string;
-  start(actor: Principal, thingId: string): Promise<Step>;
+  /** How many items may start together, if a whole page would hold up other work. */
+  readonly atOnce?: number;
+  start(actor: Principal, item: Item): Promise<Step>;
   /** How an item that has started stands now, from the records that it concerns. */
   check(reader: Reader, item: Item): Item;
   /** Takes back what the device has not done yet. */

@@ -2,10 +2,11 @@ import type { Needs } from '../../feature.ts';
 import type { JobRecord } from '../record.ts';
 import { commandTask } from './command.ts';
 import { desiredTask } from './desired.ts';
+import { importTask } from './import.ts';
 import { revokeTask, rotateTask } from './keys.ts';
 import type { Task } from './task.ts';
 
-export type TaskParts = Needs<'data' | 'vault' | 'things' | 'deviceKeys' | 'commands'>;
+export type TaskParts = Needs<'data' | 'vault' | 'things' | 'deviceKeys' | 'enrolment' | 'commands'>;
 
 export function taskOf(parts: TaskParts, job: JobRecord): Task {
   const { action } = job;
@@ -16,6 +17,8 @@ export function taskOf(parts: TaskParts, job: JobRecord): Task {
       return desiredTask(parts, action);
     case 'rotate':
       return rotateTask(parts, job);
+    case 'import':
+      return importTask(parts, job, action);
     case 'revoke':
       return revokeTask(parts);
   }
