@@ -26,6 +26,9 @@ describe.runIf(needsBrowser())('access', () => {
 
     const hers = await dashboard.open('/account', 'alice');
     await sees(hers, 'local:alice');
+    await link(hers, 'Jobs').waitFor();
+    await submitDialog(button(page, 'Edit alice'), { Role: 'viewer' });
+    await link(hers, 'Jobs').waitFor({ state: 'detached' });
     await submitDialog(button(page, 'Remove alice'));
     await button(hers, 'Log in').waitFor();
   });
@@ -119,5 +122,62 @@ describe.runIf(needsBrowser())('access', () => {
     dashboard.allowError(/status of 404.*boiler(\/commands)?$/);
     await submitDialog(button(page, 'End access of acme'));
     await sees(theirs, 'There is no such device, or you may not see it.');
+  });
+
+  test('a vendor who may write gets the controls of their feature, and cannot register', async () => {
+    const heard: string[] = [];
+    const device = await startDevice(dashboard.server, 'home:pump', {
+      declarations: [
+        { command: 'prime', label: 'Prime', shows: 'motor/primed' },
+        { command: 'unlock', label: 'Unlock', shows: 'door/open' },
+      ],
+      onCommand: ({ subject, feature }) => void heard.push(`${feature} ${subject}`),
+    });
+    await device.report({ motor: { primed: false }, door: { open: false } });
+    await device.flush();
+    const page = await dashboard.open('/devices/home:pump/access');
+    await button(page, 'Give a vendor access').click();
+    await fillIn(page.getByRole('dialog'), { 'User name': 'fixit', Password: 'fixit-password' });
+    await page.getByRole('checkbox', { name: 'motor' }).check();
+    await page.getByRole('checkbox', { name: /also change/ }).check();
+    await button(page, 'Give access').click();
+    await sees(row(page, 'fixit'), 'Read and change motor');
+
+    const theirs = await dashboard.open('/devices/home:pump', 'fixit');
+    await button(theirs, 'Send Prime').click();
+    await sees(panel(theirs, 'Controls'), 'Acknowledged');
+    expect(await button(theirs, 'Send Unlock').count()).toBe(0);
+    await link(theirs, 'Commands').click();
+    await submitDialog(button(theirs, 'Send a command'), { Command: 'flush' });
+    await sees(row(theirs, 'flush'), 'Acknowledged');
+    expect(heard).toEqual(['motor prime', 'motor flush']);
+    await theirs.goto('/register');
+    await theirs.waitForURL('**/fleet');
+  });
+
+  test('locking the admins out takes a second look, and an admin finds the way back', async () => {
+    const olga = await dashboard.server.addUser('olga', 'operator');
+    await olga.post('/api/fleet/devices', { thingId: 'home:safe' });
+    const hers = await dashboard.open('/devices/home:safe/access', 'olga');
+    const dialog = await submitDialog(button(hers, 'Remove operators'));
+    await sees(dialog, 'No admin could manage this thing');
+    expect((await dashboard.server.admin.get('/api/2/things/home:safe')).status).toBe(200);
+    await expectAccessible(hers);
+    await dialog.getByLabel('Do it anyway').check();
+    await button(dialog, 'Remove').click();
+    await button(hers, 'Edit operators').waitFor({ state: 'detached' });
+
+    const page = await dashboard.open('/access/lockouts');
+    await submitDialog(button(page, 'Recover home:safe'));
+    await button(page, 'Edit admins').waitFor();
+  });
+
+  test('an admin who leaves the key holders can return', async () => {
+    await dashboard.server.register('home:keys');
+    const page = await dashboard.open('/devices/home:keys/key');
+    await submitDialog(button(page, 'Key holders'), { 'Key holders': 'local:someone' });
+    await sees(page, 'You are not one of its key holders.');
+    await submitDialog(button(page, 'Key holders'), { 'Key holders': 'role:admin' });
+    await button(page, 'Download bundle').waitFor();
   });
 });

@@ -102,12 +102,11 @@ describe.runIf(needsBrowser())('the fleet', () => {
     const devices = await Promise.all(['a', 'b', 'c'].map(start));
     const page = await dashboard.open('/fleet?q=barn');
     async function act(name: string, values: Record<string, string>, amount: number) {
-      const dialog = await submitDialog(button(page, name), values);
-      await sees(dialog, `Accepted for ${amount} devices.`);
-      await button(dialog, 'Done').click();
+      if (amount === 2) for (const name of ['a', 'c']) await page.getByLabel(`Select barn:${name}`).check();
+      await submitDialog(button(page, name), values);
+      await sees(page, `Succeeded ${amount} devices`);
+      await page.goBack();
     }
-    await page.getByLabel('Select barn:a').check();
-    await page.getByLabel('Select barn:c').check();
     await act('Command', { Command: 'blink' }, 2);
     await act('Desired value', { Feature: 'config', Property: 'interval', Value: '5' }, 2);
     await expect

@@ -10,6 +10,8 @@ const SHARED = [
   '/fleet',
   '/map',
   '/groups',
+  '/jobs',
+  '/access/lockouts',
   '/alerts',
   '/alerts/rules',
   '/security',

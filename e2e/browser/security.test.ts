@@ -51,7 +51,14 @@ describe.runIf(needsBrowser())('security and alerts', () => {
     await button(page, 'Run the drill').click();
     await sees(page, 'Every attack was refused.');
     expect(await page.getByText(/^Refused by the/).count()).toBe(5);
+    await page.reload();
+    await sees(panel(page, 'The twin before and after'), 'Unchanged');
     await expectAccessible(page);
+
+    const events = await dashboard.open('/security/drill');
+    await events.getByRole('link', { name: "See the drill's events" }).click();
+    await sees(events, /^Replayed frame 1 time Drill$/);
+    expect(await button(events, 'Acknowledge').count()).toBe(0);
   });
 
   test('a threshold rule fires, reaches its webhook, is acknowledged, and resolves past its hysteresis', async () => {

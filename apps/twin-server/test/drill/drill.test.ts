@@ -13,7 +13,7 @@ test('the drill sees five attacks refused, and keeps its proof but not its devic
   const server = await startServer();
   const viewer = await server.addUser('watcher', 'viewer');
   expect((await viewer.post('/api/fleet/drill')).status).toBe(403);
-  for (const condition of [{ type: 'security' }, { type: 'silence', seconds: 1 }]) {
+  for (const condition of [{ type: 'security' }, { type: 'silence', forSeconds: 1 }]) {
     const rule = await server.admin.post('/api/fleet/alert-rules', { name: condition.type, condition });
     expect(rule.status, rule.text).toBe(201);
   }

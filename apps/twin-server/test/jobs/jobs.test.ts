@@ -1,7 +1,8 @@
 import { keysInMemory } from '@twinseal/device';
 import { unzipSync } from 'fflate';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { linkStatuses } from '../../src/core/devices/link-status.ts';
+import { restoreMarks } from '../../src/core/restores/restores.ts';
 import { jobPages, jobRecords, newJob, writeItems } from '../../src/features/jobs/record.ts';
 import { ITEMS_KEPT, JOBS_KEPT_PER_USER, removeOldJobs, surplus } from '../../src/features/jobs/retention.ts';
 import { storedRollouts, storedStages } from '../../src/features/jobs/stored-rollouts.ts';
@@ -200,6 +201,56 @@ describe('a rotation of many', () => {
     await fleet.admin.post('/api/fleet/rollouts/r1/continue');
     await expect.poll(() => fleet.read('rollouts/r1')).toMatchObject({ state: 'finished', waiting: 2 });
   });
+});
+
+describe('an import', () => {
+  const csv = (site: string, count: number) =>
+    `thingId,room\n${Array.from({ length: count }, (_, n) => `${site}:${n},room ${n}\n`).join('')}`;
+  const upload = (path: string, text: string) =>
+    fleet.admin.post(`/api/fleet/${path}`, text, { 'content-type': 'text/csv' });
+
+  test('goes on after a restart, with every attribute and every bundle', async () => {
+    const job = jobOf(JSON.parse((await upload('jobs/import', csv('cold', 700))).text).id);
+    await fleet.server.restart();
+    await expect
+      .poll(() => job.read('?limit=0'))
+      .toMatchObject({ state: 'finished', counts: { acknowledged: 700 } });
+    expect((await fleet.admin.get('/api/2/things/cold:699/attributes')).body).toEqual({ room: 'room 699' });
+    expect((await fleet.admin.get(`/api/fleet/jobs/${job.id}/bundles`)).headers.get('bundle-count')).toBe(
+      '700',
+    );
+  });
+
+  test('that is all or none leaves nothing if a row fails after the check', async () => {
+    const { enrolment } = fleet.server.parts;
+    const enrol = enrolment.enrol.bind(enrolment);
+    const rival = vi.spyOn(enrolment, 'enrol').mockImplementation(async (principal, registrations) => {
+      if (registrations[0]?.thingId === 'race:2') await enrol(principal, registrations);
+      return enrol(principal, registrations);
+    });
+    await fleet.admin.put('/api/2/things/race:0', {});
+    expect((await upload('devices/import', csv('race', 3))).status).toBe(409);
+    rival.mockRestore();
+    expect((await fleet.read('devices?q=race')).items).toMatchObject([
+      { thingId: 'race:0', status: 'no-device' },
+      { thingId: 'race:2', status: 'never-seen' },
+    ]);
+  });
+});
+
+test('a job in restored data does nothing more, since it may have been done', async () => {
+  await fleet.register('copy:1');
+  await fleet.server.parts.data.transact((transaction) => {
+    const facts = { id: 'copy', by: 'admin', createdAt: Date.now(), total: 1, selection: {} };
+    transaction.write(jobRecords, 'copy', newJob({ ...facts, action: { type: 'revoke' } }));
+    writeItems(transaction, 'copy', 0, [[0, { thingId: 'copy:1', state: 'pending' }]]);
+    transaction.write(restoreMarks, 'test', transaction.now);
+  });
+  await fleet.server.restart();
+  await fleet.server.parts.data.transact((transaction) =>
+    transaction.write(jobRecords, 'copy', { storage: 'stored' }),
+  );
+  expect(await jobOf('copy').states()).toEqual(['unknown']);
 });
 
 test('a job shows to its author and to admins, and its content only to those who may read it', async () => {

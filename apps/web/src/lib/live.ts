@@ -5,7 +5,7 @@ import { createParser } from 'eventsource-parser';
 import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
 import { jsonBody, request, urlOf } from './api.ts';
 import { parseAnswer } from './exact-json.ts';
-import { noteEndedLogin, refresh } from './query.ts';
+import { noteEndedLogin, refresh, SESSION_KEY } from './query.ts';
 
 const LIVE = urlOf('POST', '/api/fleet/live');
 const SETTLE_MS = 40;
@@ -45,6 +45,8 @@ function deliver(name: string, text: string): void {
   if (name === 'ready' && failures > 0) {
     setFailures(0);
     void refresh();
+    // The server ends a stream when its user is changed, so the role may be another now.
+    void refresh(SESSION_KEY[0]);
   }
   const data = parseAnswer(text);
   for (const subscriber of subscribers) subscriber.receive(name, data);

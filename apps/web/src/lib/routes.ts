@@ -1,7 +1,6 @@
 // What each route of the API takes and answers. `pnpm typecheck` writes openapi.d.ts from the server.
 
 import type { AlertPage, AlertRule } from '@twinseal/server/api/alerts';
-import type { BulkResult, Rollout } from '@twinseal/server/api/jobs';
 import type { paths } from './openapi.d.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -35,8 +34,6 @@ type JsonOf<Response> = Response extends { content: { 'application/json': infer 
 interface Undescribed {
   'GET /api/fleet/alert-rules': { items: AlertRule[] };
   'GET /api/fleet/alerts': AlertPage;
-  'GET /api/fleet/rollouts': { items: Rollout[] };
-  'POST /api/fleet/bulk': BulkResult;
 }
 
 /** The JSON of a success. It is `unknown` for a route with no response schema. */

@@ -21,8 +21,10 @@ export const LinkView = Type.Object({
   properties: Type.Array(DeclaredProperty),
   commands: Type.Array(DeclaredCommand),
   commandFeatures: Type.Optional(
- Type.Array(Type.String(), { description: 'Set if the caller may address commands to these features alone.' }),
-),
+    Type.Array(Type.String(), {
+      description: 'Set if the caller may address commands to these features alone.',
+    }),
+  ),
   desiredRefusals: Type.Array(DesiredRefusal),
 });
 export type LinkView = Static<typeof LinkView>;

@@ -37,7 +37,9 @@ export function viewLink(reader: Reader, principal: Principal, thingId: string):
     canJoinGroups: status.canJoinGroups ?? false,
     refusedFrames: status.refusedFrames ?? 0,
     properties: (status.properties ?? []).filter((item) => mayRead('properties', item)),
-    commands: (status.commands ?? []).filter((item) => mayKnow(item.command) || commandFeatures?.some((id) => item.shows?.startsWith(`${id}/`))),
+    commands: (status.commands ?? []).filter(
+      (item) => mayKnow(item.command) || commandFeatures?.some((id) => item.shows?.startsWith(`${id}/`)),
+    ),
     commandFeatures,
     desiredRefusals: (status.desiredRefusals ?? []).filter((item) => mayRead('desiredProperties', item)),
   };

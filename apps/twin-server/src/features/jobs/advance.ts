@@ -26,7 +26,9 @@ export async function advancePage(
     const position = page * PAGE_SIZE + steps.length;
     const prepared = items
       .slice(steps.length, steps.length + atOnce)
-      .map((item, index) => (isChosen(item) ? nextStep(parts, job, task, item, position + index) : undefined));
+      .map((item, index) =>
+        isChosen(item) ? nextStep(parts, job, task, item, position + index) : undefined,
+      );
     steps.push(...(await Promise.all(prepared)));
   }
   if (!steps.some(Boolean)) return items;

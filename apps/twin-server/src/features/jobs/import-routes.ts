@@ -44,7 +44,11 @@ export function addImportRoutes(app: App, parts: ImportParts): void {
     '/api/fleet/devices/import',
     {
       ...upload,
-      schema: { summary: 'Register the devices of a CSV file, all or none', tags: ['Devices'], querystring: ImportQuery },
+      schema: {
+        summary: 'Register the devices of a CSV file, all or none',
+        tags: ['Devices'],
+        querystring: ImportQuery,
+      },
     },
     async ({ principal, query, body, headers }, reply) => {
       if (query.preview) {

@@ -53,7 +53,9 @@ export async function allOrNone(parts: ImportParts, principal: Principal, job: J
       await takeBack(parts, principal, job);
       throw new ApiError(409, 'devices:device.conflict', `Nothing was registered. ${failed.reason}`);
     }
-    const records = await data.read((reader) => items.flatMap(({ thingId }) => reader.get(deviceRecords, thingId) ?? []));
+    const records = await data.read((reader) =>
+      items.flatMap(({ thingId }) => reader.get(deviceRecords, thingId) ?? []),
+    );
     const own = records.filter(({ owner }) => owner === principal.subject);
     bundles.push(...parts.bundles.ofAll(own.map((record) => new Device(record, record.handle, secrets))));
   }

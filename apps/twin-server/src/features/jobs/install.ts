@@ -1,8 +1,8 @@
 import type { Needs } from '../feature.ts';
 import { addImportRoutes } from './import-routes.ts';
-import { endRestoredJobs } from './restored.ts';
 import { Jobs, withoutUser } from './jobs.ts';
 import { jobPages, jobRecords } from './record.ts';
+import { endRestoredJobs } from './restored.ts';
 import { removeOldJobs } from './retention.ts';
 import { addRolloutRoutes } from './rollout-routes.ts';
 import { Rollouts } from './rollouts.ts';
@@ -15,7 +15,9 @@ const RETENTION_MS = 2000;
 
 export const collections = [jobRecords, jobPages];
 
-export async function install(needs: RunParts & Needs<'app' | 'fleet' | 'restores' | 'deletion' | 'bundles' | 'secrets'>): Promise<void> {
+export async function install(
+  needs: RunParts & Needs<'app' | 'fleet' | 'restores' | 'deletion' | 'bundles' | 'secrets'>,
+): Promise<void> {
   const { app, lifecycle, cluster, data, users, restores } = needs;
   const parts = { ...needs, jobs: new Jobs(needs) };
   await convertStoredRollouts(data);

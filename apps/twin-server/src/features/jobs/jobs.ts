@@ -6,15 +6,7 @@ import { hasRole, type Principal } from '../../core/identity/principal.ts';
 import { formerName } from '../../core/identity/removals.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import type { Needs } from '../feature.ts';
-import {
-  type Item,
-  type JobRecord,
-  jobPages,
-  jobRecords,
-  newJob,
-  openCount,
-  appendItems,
-} from './record.ts';
+import { appendItems, type Item, type JobRecord, jobPages, jobRecords, newJob, openCount } from './record.ts';
 import { removeJob } from './retention.ts';
 import { jobChanges } from './runner.ts';
 

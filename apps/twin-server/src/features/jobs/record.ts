@@ -163,11 +163,21 @@ export function writeItems(
 }
 
 /** Adds items to a job that is being stored, from position `start` on. */
-export function appendItems(transaction: Transaction, jobId: string, start: number, items: readonly Item[]): void {
+export function appendItems(
+  transaction: Transaction,
+  jobId: string,
+  start: number,
+  items: readonly Item[],
+): void {
   for (let done = 0; done < items.length; ) {
     const [page, offset] = [Math.floor((start + done) / PAGE_SIZE), (start + done) % PAGE_SIZE];
     const some = items.slice(done, done + PAGE_SIZE - offset);
-    writeItems(transaction, jobId, page, some.map((item, index) => [offset + index, item]));
+    writeItems(
+      transaction,
+      jobId,
+      page,
+      some.map((item, index) => [offset + index, item]),
+    );
     done += some.length;
   }
 }

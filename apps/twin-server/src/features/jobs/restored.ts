@@ -1,7 +1,8 @@
 import type { Store } from '../../storage/contract/store.ts';
 import { jobRecords, pagesOf, readPage, writeItems } from './record.ts';
 
-const REASON = 'The data was restored from a copy, which cannot show whether it was done, so it is not done now.';
+const REASON =
+  'The data was restored from a copy, which cannot show whether it was done, so it is not done now.';
 
 /** A job in an older copy may have gone on after the copy was made. Importing or rotating again does no harm. */
 export async function endRestoredJobs(data: Store): Promise<void> {

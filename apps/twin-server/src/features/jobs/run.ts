@@ -119,7 +119,9 @@ export class Run {
       await data.transact((transaction) => {
         cluster.fence(transaction, partitionOfKey(job.id));
         const reopened = readPage(transaction, job.id, page).flatMap((item, index) =>
-          isRetriable(item) ? [[index, { thingId: item.thingId, state: 'pending', attributes: item.attributes }] as const] : [],
+          isRetriable(item)
+            ? [[index, { thingId: item.thingId, state: 'pending', attributes: item.attributes }] as const]
+            : [],
         );
         writeItems(transaction, job.id, page, reopened);
       });

@@ -1,6 +1,6 @@
 import { records, type Transaction } from '../../storage/contract/collection.ts';
 import type { Store } from '../../storage/contract/store.ts';
-import { type Item, jobRecords, newJob, appendItems } from './record.ts';
+import { appendItems, type Item, jobRecords, newJob } from './record.ts';
 import type { Rollout } from './schemas.ts';
 import { checkRotation } from './tasks/keys.ts';
 

@@ -1,12 +1,13 @@
 import { Checkbox, NativeSelect, PasswordInput, TextInput } from '@mantine/core';
 import type { NewUser, Role, User, UserChange } from '@twinseal/server/api/access';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { humanize } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { useMe } from '../../lib/session.ts';
 import { Ago } from '../../ui/Ago.tsx';
+import { AlsoGoes } from '../../ui/AlsoGoes.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { FormButton, mainButton, rowButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
@@ -15,34 +16,48 @@ import { Tag } from '../../ui/Tag.tsx';
 
 const USERS = '/api/fleet/users';
 const USER = '/api/fleet/users/{name}';
-const ROLES: [Role, ...Role[]] = ['viewer', 'operator', 'admin'];
-const POWERS: Record<Role, string> = {
+type Kind = Role | 'vendor';
+
+const KINDS: [Kind, ...Kind[]] = ['viewer', 'operator', 'admin', 'vendor'];
+const POWERS: Record<Kind, string> = {
   viewer: 'looks, and changes nothing',
   operator: 'also registers and commands devices',
   admin: 'also manages users and webhooks',
+  vendor: 'has only what is granted by name',
 };
 
+function kindOf({ role, vendor }: User): Kind {
+  return vendor ? 'vendor' : role;
+}
+
 function RoleFields({ user }: { user?: User }): ReactNode {
+  const [kind, setKind] = useState<string>(user ? kindOf(user) : KINDS[0]);
   return (
     <>
       <NativeSelect
         name="role"
         label="Role"
-        defaultValue={user?.role}
-        data={ROLES.map((value) => ({ value, label: `${humanize(value)}: ${POWERS[value]}` }))}
+        value={kind}
+        onChange={({ target }) => setKind(target.value)}
+        data={KINDS.map((value) => ({ value, label: `${humanize(value)}: ${POWERS[value]}` }))}
       />
-      <Checkbox
-        name="wholeFleet"
-        label="Reaches the whole fleet"
-        description="Untick it for a vendor or guest, who then sees only what a policy gives them by name."
-        defaultChecked={user?.wholeFleet ?? true}
-      />
+      {kind !== 'vendor' && (
+        <Checkbox
+          name="wholeFleet"
+          label="Reaches the whole fleet"
+          description="Untick it for someone who should see only what is shared with them."
+          defaultChecked={user?.wholeFleet ?? true}
+        />
+      )}
     </>
   );
 }
 
 function rightsOf(fields: Fields): UserChange {
-  return { role: fields.choice('role', ROLES), wholeFleet: fields.checked('wholeFleet') };
+  const kind = fields.choice('role', KINDS);
+  return kind === 'vendor'
+    ? { vendor: true }
+    : { vendor: false, role: kind, wholeFleet: fields.checked('wholeFleet') };
 }
 
 function AddUser(): ReactNode {
@@ -92,7 +107,15 @@ function UserActions({ user }: { user: User }): ReactNode {
         />
       </FormButton>
       <FormButton {...rowButton('Remove', user.name)} danger onSubmit={() => send('DELETE', USER, { path })}>
-        Their logins, tokens and open streams end at once.
+        Their logins, tokens and open streams end at once. Their devices and twins stay, and a new user of
+        this name inherits nothing.
+        <AlsoGoes
+          items={[
+            'Their place in every policy, and among key holders',
+            'Their alert rules stop until an admin saves them again',
+            'Twins that only they can reach move to Locked out',
+          ]}
+        />
       </FormButton>
     </>
   );
@@ -108,15 +131,8 @@ export function Users(): ReactNode {
             rows={items}
             rowKey={({ name }) => name}
             columns={[
-              {
-                title: 'Name',
-                cell: ({ name, weakPassword }) => (
-                  <>
-                    <b>{name}</b> {weakPassword && <Tag tone="warn" label="Weak password" />}
-                  </>
-                ),
-              },
-              { title: 'Role', cell: ({ role }) => humanize(role) },
+              { title: 'Name', cell: ({ name, weakPassword }) => (<><b>{name}</b> {weakPassword && <Tag tone="warn" label="Weak password" />}</>) },
+              { title: 'Role', cell: (user) => humanize(kindOf(user)) },
               {
                 title: 'Reaches',
                 cell: ({ wholeFleet }) => (wholeFleet ? 'The whole fleet' : 'What is shared by name'),

@@ -1,29 +1,41 @@
-import { Text } from '@mantine/core';
+import { NativeSelect, Text } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
 import { stringifyJson } from '../../lib/exact-json.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { CommandFields, commandOf } from '../../ui/CommandFields.tsx';
+import { COMMAND_LOOKS } from '../../ui/command-looks.ts';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { FormButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Tag } from '../../ui/Tag.tsx';
-import { COMMAND_LOOKS, outcomeOf, sendCommand, useCommandLog } from './commands.ts';
+import { outcomeOf, sendCommand, useCommandLog } from './commands.ts';
 
 export default function CommandLog({ device }: { device: DeviceDetail }): ReactNode {
   const log = useCommandLog(device.thingId);
-  const compose = device.may.command && (
+  const { commandFeatures } = device.link;
+  const compose = device.may.command && commandFeatures?.length !== 0 && (
     <FormButton
       label="Send a command"
       title="Send a command"
       submitLabel="Send"
       button={{ size: 'xs' }}
-      onSubmit={async (fields) => sendCommand(device, commandOf(fields))}
+      onSubmit={async (fields) =>
+        sendCommand(device, { ...commandOf(fields), feature: fields.optional('feature') })
+      }
     >
       <CommandFields />
+      {commandFeatures && (
+        <NativeSelect
+          name="feature"
+          label="Feature"
+          description="You may command these."
+          data={commandFeatures}
+        />
+      )}
     </FormButton>
   );
   return (

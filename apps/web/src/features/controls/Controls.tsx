@@ -8,11 +8,12 @@ import { type Fields, onFields } from '../../lib/form.ts';
 import { humanize } from '../../lib/format.ts';
 import { propertiesOf } from '../../lib/properties.ts';
 import { useAction } from '../../lib/query.ts';
+import { COMMAND_LOOKS } from '../../ui/command-looks.ts';
 import { ErrorNote } from '../../ui/Note.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 import classes from './Controls.module.css';
-import { COMMAND_LOOKS, outcomeOf, sendCommand, useCommandLog } from './commands.ts';
+import { outcomeOf, sendCommand, useCommandLog } from './commands.ts';
 import { readValue, ValueInput } from './ValueInput.tsx';
 
 function Progress({ command }: { command: CommandView }): ReactNode {
@@ -37,7 +38,10 @@ interface ControlProps {
 }
 
 function Control({ device, declared, latest }: ControlProps): ReactNode {
-  const action = useAction((payload: unknown) => sendCommand(device, { subject: declared.command, payload }));
+  const feature = device.link.commandFeatures?.find((id) => declared.shows?.startsWith(`${id}/`));
+  const action = useAction((payload: unknown) =>
+    sendCommand(device, { subject: declared.command, feature, payload }),
+  );
   const label = declared.label ?? humanize(declared.command);
   const parameters = Object.entries(declared.parameters);
   const shown = propertiesOf(device).find(({ id }) => id === declared.shows);

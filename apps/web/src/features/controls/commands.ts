@@ -1,31 +1,13 @@
-import {
-  IconCheck,
-  IconClock,
-  IconHourglassOff,
-  IconQuestionMark,
-  IconSend,
-  IconX,
-} from '@tabler/icons-react';
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { CommandLog, CommandState, CommandView, NewCommand } from '@twinseal/server/api/commands';
+import type { CommandLog, CommandView, NewCommand } from '@twinseal/server/api/commands';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import { send, urlOf } from '../../lib/api.ts';
 import { stringifyJson } from '../../lib/exact-json.ts';
 import { DAY, MINUTE } from '../../lib/format.ts';
 import { useLive } from '../../lib/live.ts';
 import { useGet, useRefresher } from '../../lib/query.ts';
-import type { Look } from '../../ui/Tag.tsx';
 
 const COMMANDS = '/api/fleet/devices/{thingId}/commands';
-
-export const COMMAND_LOOKS: Record<CommandState, Look> = {
-  queued: { label: 'Queued', tone: 'quiet', icon: IconClock },
-  sent: { label: 'Sent', tone: 'calm', icon: IconSend },
-  acknowledged: { label: 'Acknowledged', tone: 'good', icon: IconCheck },
-  failed: { label: 'Failed', tone: 'bad', icon: IconX },
-  expired: { label: 'Expired', tone: 'warn', icon: IconHourglassOff },
-  unknown: { label: 'Unknown', tone: 'warn', icon: IconQuestionMark },
-};
 
 export function useCommandLog(thingId: string): UseQueryResult<CommandLog> {
   const path = { thingId };

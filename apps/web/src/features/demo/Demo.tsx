@@ -47,7 +47,8 @@ export function DemoNote(): ReactNode {
       button={{ size: 'xs' }}
       onSubmit={() => send('DELETE', DEMO)}
     >
-      Its simulated devices and their history are deleted. Your own devices stay.
+      Its simulated devices and their history are deleted. Your own devices stay, and so does any policy that
+      they use.
     </FormButton>
   );
   return (

@@ -29,7 +29,8 @@ function Verdict({ drill: { report, failure, by, startedAt } }: { drill: DrillRu
   const { passed, stillWorks } = report;
   return (
     <Note tone={passed ? 'good' : 'bad'} title={passed ? 'Every attack was refused.' : 'The drill failed.'}>
-      {stillWorks ? 'The device went on working afterwards.' : 'The device delivered nothing afterwards.'} {run}
+      {stillWorks ? 'The device went on working afterwards.' : 'The device delivered nothing afterwards.'}{' '}
+      {run}
     </Note>
   );
 }
@@ -51,7 +52,10 @@ function Drills({ drills }: { drills: DrillRun[] }): ReactNode {
           size="xs"
           value={shown.id}
           onChange={({ target }) => choose(target.value)}
-          data={ended.map(({ id, startedAt, state }) => ({ value: id, label: `${formatTime(startedAt)}: ${state}` }))}
+          data={ended.map(({ id, startedAt, state }) => ({
+            value: id,
+            label: `${formatTime(startedAt)}: ${state}`,
+          }))}
         />
       )}
       <Button size="xs" loading={isRunning} onClick={() => start.mutate()}>
@@ -63,12 +67,18 @@ function Drills({ drills }: { drills: DrillRun[] }): ReactNode {
     <>
       <ErrorNote error={start.error} />
       {shown && <Verdict drill={shown} />}
-      <Panel title="Security drill" hint="Real frames on this server's own broker, against a throwaway simulated device." actions={actions} flush>
+      <Panel
+        title="Security drill"
+        hint="Real frames on this server's own broker, against a throwaway simulated device."
+        actions={actions}
+        flush
+      >
         {shown?.report ? (
           <Frames report={shown.report} />
         ) : (
           <Empty icon={IconTarget} title={isRunning ? 'The drill is running' : 'See the seal hold'}>
-            It publishes a replayed, an altered, a forged, a reflected and a held-back frame, and shows how each was refused. That takes about 11 seconds, raises no alert, and leaves your own devices alone.
+            It publishes a replayed, an altered, a forged, a reflected and a held-back frame, and shows how
+            each was refused. That takes about 11 seconds, raises no alert, and leaves your own devices alone.
           </Empty>
         )}
       </Panel>
@@ -78,5 +88,9 @@ function Drills({ drills }: { drills: DrillRun[] }): ReactNode {
 }
 
 export function Drill(): ReactNode {
-  return <Loaded query={useGet('/api/fleet/drills', { every: 1000 })}>{({ items }) => <Drills drills={items} />}</Loaded>;
+  return (
+    <Loaded query={useGet('/api/fleet/drills', { every: 1000 })}>
+      {({ items }) => <Drills drills={items} />}
+    </Loaded>
+  );
 }

@@ -66,7 +66,12 @@ export function Proof({ report: { thingId, twin } }: { report: DrillReport }): R
       hint={
         <>
           The forged and the altered frame both said that the door is open.{' '}
-          <Anchor component={Link} href={`/security?thing=${encodeURIComponent(thingId)}`} inherit underline="always">
+          <Anchor
+            component={Link}
+            href={`/security?thing=${encodeURIComponent(thingId)}`}
+            inherit
+            underline="always"
+          >
             See the drill's events
           </Anchor>
         </>

@@ -1,7 +1,8 @@
-import { Button, SimpleGrid, Text } from '@mantine/core';
+import { Anchor, Button, SimpleGrid, Text } from '@mantine/core';
 import { IconInfoCircle, IconShieldCheck, IconShieldX } from '@tabler/icons-react';
 import type { EventQuery, SecurityEvent } from '@twinseal/server/api/events';
 import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
 import { send } from '../../lib/api.ts';
 import { count } from '../../lib/format.ts';
 import { useLive } from '../../lib/live.ts';
@@ -51,7 +52,11 @@ function EventItem({
     send('POST', '/api/fleet/events/acknowledge', { body: { ids: [event.id] } }),
   );
   const tone = event.open ? 'bad' : 'quiet';
-  const device = event.thingId ? (
+  const device = event.drill ? (
+    <Anchor component={Link} href="/security/drill" fw={560}>
+      The drill's device
+    </Anchor>
+  ) : event.thingId ? (
     <DeviceLink thingId={event.thingId} tab="security" />
   ) : (
     'No registered device'
@@ -62,7 +67,8 @@ function EventItem({
       tone={tone}
       title={
         <>
-          {event.title} <Tag tone={tone} label={count(event.count, 'time')} />
+          {event.title} <Tag tone={tone} label={count(event.count, 'time')} />{' '}
+          {event.drill && <Tag tone="calm" label="Drill" />}
         </>
       }
       meta={
@@ -89,7 +95,11 @@ function EventItem({
     >
       {explained && (
         <>
-          <Explanation event={event} />
+          {event.drill ? (
+            `${event.detail} The drill did this on purpose, so there is nothing to do.`
+          ) : (
+            <Explanation event={event} />
+          )}
           <ErrorNote error={acknowledge.error} />
         </>
       )}

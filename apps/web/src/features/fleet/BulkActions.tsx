@@ -1,33 +1,19 @@
-import { Group, List, Text, TextInput } from '@mantine/core';
-import type { BulkAction, BulkRequest, BulkResult } from '@twinseal/server/api/jobs';
+import { Group, Text, TextInput } from '@mantine/core';
+import type { BulkAction } from '@twinseal/server/api/jobs';
 import type { Selection } from '@twinseal/server/api/selection';
 import type { ReactNode } from 'react';
-import { send } from '../../lib/api.ts';
+import { jsonBody, send, urlOf } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
+import { openJob, saveBundles } from '../../lib/jobs.ts';
 import { parseTyped } from '../../lib/json-text.ts';
+import { useGet } from '../../lib/query.ts';
+import { AlsoGoes, listNames } from '../../ui/AlsoGoes.tsx';
+import { BundlesNote } from '../../ui/BundlesNote.tsx';
 import { CommandFields, commandOf } from '../../ui/CommandFields.tsx';
 import { FormButton } from '../../ui/FormDialog.tsx';
-import { Note } from '../../ui/Note.tsx';
 
-function Result({ succeeded, failed, failures }: BulkResult): ReactNode {
-  return (
-    <>
-      {succeeded > 0 && <Note tone="good" title={`Accepted for ${count(succeeded, 'device')}.`} />}
-      {failed > 0 && (
-        <Note tone="bad" title={`Refused for ${count(failed, 'device')}.`}>
-          <List size="sm">
-            {failures.map(({ thingId, message }) => (
-              <List.Item key={thingId}>
-                <code>{thingId}</code> {message}
-              </List.Item>
-            ))}
-          </List>
-        </Note>
-      )}
-    </>
-  );
-}
+const BUNDLES = urlOf('POST', '/api/fleet/bundles');
 
 function desiredOf(fields: Fields): BulkAction {
   return {
@@ -38,17 +24,22 @@ function desiredOf(fields: Fields): BulkAction {
   };
 }
 
+function RevocationLosses({ select: { thingIds } }: { select: Selection }): ReactNode {
+  const groups = (useGet('/api/fleet/groups').data?.items ?? [])
+    .filter(({ members }) => members.some((member) => thingIds?.includes(member) ?? true))
+    .map(({ name }) => name);
+  const places = `${thingIds ? 'Their places' : 'Any place that they have'} in the groups ${listNames(groups)}`;
+  return <AlsoGoes items={[groups.length > 0 && places, 'Commands that still wait for them']} />;
+}
+
 /** `select` matches `amount` devices. */
 export function BulkActions({ select, amount }: { select: Selection; amount: number }): ReactNode {
   const devices = count(amount, 'device');
-  const everything = Object.values(select).every((part) => part === undefined);
+  const scope = { select, all: !select.thingIds };
   const shared = (actionOf: (fields: Fields) => BulkAction) => ({
     button: { size: 'xs' },
-    result: (result: BulkResult) => <Result {...result} />,
-    onSubmit: (fields: Fields) => {
-      const body: BulkRequest = { select, all: everything || undefined, action: actionOf(fields) };
-      return send('POST', '/api/fleet/bulk', { body });
-    },
+    onSubmit: async (fields: Fields) =>
+      openJob(await send('POST', '/api/fleet/jobs', { body: { ...scope, action: actionOf(fields) } })),
   });
   return (
     <>
@@ -89,6 +80,17 @@ export function BulkActions({ select, amount }: { select: Selection; amount: num
         </Text>
       </FormButton>
       <FormButton
+        label="Bundles"
+        title={`Download the key bundles of ${devices}`}
+        submitLabel="Download"
+        button={{ size: 'xs' }}
+        onSubmit={() => saveBundles(BUNDLES, jsonBody('POST', BUNDLES, scope))}
+        result={(saved) => <BundlesNote {...saved} />}
+      >
+        You get those whose key holder you are. Whoever holds the archive can speak as these devices. Each
+        download goes into the audit log.
+      </FormButton>
+      <FormButton
         label="Revoke"
         title={`Revoke ${devices}`}
         submitLabel="Revoke"
@@ -99,10 +101,12 @@ export function BulkActions({ select, amount }: { select: Selection; amount: num
           They are cut off at once. Their twins and history stay. To come back, each needs a new bundle,
           loaded by hand.
         </Text>
+        <RevocationLosses select={select} />
         {amount > 1 && (
           <TextInput
             label={`Type ${amount} to confirm`}
             pattern={String(amount)}
+            title={`Type the number ${amount}.`}
             inputMode="numeric"
             autoComplete="off"
             required

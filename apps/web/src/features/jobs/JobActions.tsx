@@ -8,7 +8,8 @@ const JOB = '/api/fleet/jobs/{jobId}';
 
 const CANCELLING: Record<Job['action']['type'], string> = {
   command: 'Commands that still wait are never sent. Those that were sent go on.',
-  desired: 'Devices that have not answered get their earlier desired value back. The others keep the new one.',
+  desired:
+    'Devices that have not answered get their earlier desired value back. The others keep the new one.',
   rotate: 'Devices that have not begun keep their key. An exchange that is under way goes on.',
   revoke: 'Devices that are revoked already stay revoked.',
   import: 'Devices that are registered already stay registered.',
@@ -38,7 +39,8 @@ export function JobActions({ job }: { job: Job }): ReactNode {
           onSubmit={() => send('POST', `${JOB}/retry`, { path })}
         >
           The job runs again, with your rights, where it failed or was not done.
-          {counts.unknown > 0 && ` It leaves out ${count(counts.unknown, 'device')} on which it may have run.`}
+          {counts.unknown > 0 &&
+            ` It leaves out ${count(counts.unknown, 'device')} on which it may have run.`}
         </FormButton>
       )}
       {may.cancel && (

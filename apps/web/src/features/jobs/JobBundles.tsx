@@ -12,7 +12,9 @@ import { Panel } from '../../ui/Panel.tsx';
 
 export function JobBundles({ job }: { job: Job }): ReactNode {
   const [wish, setWish] = useUrlState('save');
-  const download = useAction(() => saveBundles(urlOf('GET', '/api/fleet/jobs/{jobId}/bundles', { path: { jobId: job.id } })));
+  const download = useAction(() =>
+    saveBundles(urlOf('GET', '/api/fleet/jobs/{jobId}/bundles', { path: { jobId: job.id } })),
+  );
   const isDue = wish === 'bundles' && job.state !== 'running' && job.counts.acknowledged > 0;
   const grantWish = useEffectEvent(() => {
     setWish('');
@@ -22,10 +24,19 @@ export function JobBundles({ job }: { job: Job }): ReactNode {
     if (isDue) grantWish();
   }, [isDue]);
   return (
-    <Panel title="Key bundles" hint="The present ones, for their key holders. Each download goes into the audit log.">
+    <Panel
+      title="Key bundles"
+      hint="The present ones, for their key holders. Each download goes into the audit log."
+    >
       {download.data && <BundlesNote {...download.data} />}
       <ErrorNote error={download.error} />
-      <Button variant="default" mr="auto" leftSection={<IconDownload size={16} />} loading={download.isPending} onClick={() => download.mutate()}>
+      <Button
+        variant="default"
+        mr="auto"
+        leftSection={<IconDownload size={16} />}
+        loading={download.isPending}
+        onClick={() => download.mutate()}
+      >
         Download bundles
       </Button>
     </Panel>

@@ -47,7 +47,12 @@ function About({ job }: { job: JobDetail }): ReactNode {
 
 export default function JobPage(): ReactNode {
   const { jobId = '' } = useParams();
-  const query = useGet('/api/fleet/jobs/{jobId}', { path: { jobId }, query: useItemQuery(), every: 1000, keepLast: true });
+  const query = useGet('/api/fleet/jobs/{jobId}', {
+    path: { jobId },
+    query: useItemQuery(),
+    every: 1000,
+    keepLast: true,
+  });
   const isOperator = useRole('operator');
   const shown = query.data;
   return (

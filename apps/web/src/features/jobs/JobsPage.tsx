@@ -46,7 +46,11 @@ const COLUMNS: Column<Job>[] = [
 export default function JobsPage(): ReactNode {
   const [from, setFrom] = useUrlState('from', '0');
   const offset = Number(from) || 0;
-  const list = useGet('/api/fleet/jobs', { query: { offset, limit: PAGE_SIZE }, every: 2000, keepLast: true });
+  const list = useGet('/api/fleet/jobs', {
+    query: { offset, limit: PAGE_SIZE },
+    every: 2000,
+    keepLast: true,
+  });
   const isAdmin = useRole('admin');
   const empty = (
     <Empty
@@ -58,17 +62,32 @@ export default function JobsPage(): ReactNode {
         </Button>
       }
     >
-      Select devices in the fleet to command, set, rotate or revoke them together. Imports are listed here too.
+      Select devices in the fleet to command, set, rotate or revoke them together. Imports are listed here
+      too.
     </Empty>
   );
   return (
-    <Page title="Jobs" lead={`What ${isAdmin ? 'was' : 'you'} asked of many devices at once, and how it ended.`}>
+    <Page
+      title="Jobs"
+      lead={`What ${isAdmin ? 'was' : 'you'} asked of many devices at once, and how it ended.`}
+    >
       <Sheet>
         <Loaded query={list}>
           {({ items, total }) => (
             <>
-              <DataTable label="Jobs" rows={items} rowKey={({ id }) => id} columns={COLUMNS} empty={total === 0 && empty} />
-              <Pager offset={offset} size={PAGE_SIZE} total={total} onChange={(next) => setFrom(String(next))} />
+              <DataTable
+                label="Jobs"
+                rows={items}
+                rowKey={({ id }) => id}
+                columns={COLUMNS}
+                empty={total === 0 && empty}
+              />
+              <Pager
+                offset={offset}
+                size={PAGE_SIZE}
+                total={total}
+                onChange={(next) => setFrom(String(next))}
+              />
             </>
           )}
         </Loaded>

@@ -16,7 +16,11 @@ import { ProgressBar } from './Progress.tsx';
 import { STATES, stateLook, waitingReason } from './words.ts';
 
 const PAGE_SIZE = 50;
-const TABS: Partial<Record<JobDetail['action']['type'], string>> = { command: 'commands', rotate: 'key', revoke: 'key' };
+const TABS: Partial<Record<JobDetail['action']['type'], string>> = {
+  command: 'commands',
+  rotate: 'key',
+  revoke: 'key',
+};
 
 /** Which items the address asks for. */
 export function useItemQuery(): { state: CommandState | undefined; offset: number; limit: number } {
@@ -30,7 +34,12 @@ export function Counts({ job }: { job: JobDetail }): ReactNode {
   const chosen = useItemQuery().state;
   const change = useUrlChange();
   const filter = (state: CommandState | undefined, label: ReactNode, amount: number): ReactNode => (
-    <button key={state ?? ''} type="button" aria-pressed={state === chosen} onClick={() => change({ state, from: undefined })}>
+    <button
+      key={state ?? ''}
+      type="button"
+      aria-pressed={state === chosen}
+      onClick={() => change({ state, from: undefined })}
+    >
       {label} <b>{formatNumber(amount)}</b>
     </button>
   );
@@ -39,8 +48,13 @@ export function Counts({ job }: { job: JobDetail }): ReactNode {
       <ProgressBar job={job} />
       <div className={classes.filters}>
         {filter(undefined, 'All', job.total)}
-        {STATES.filter((state) => job.counts[state] > 0 || state === chosen || state === 'acknowledged').map((state) =>
-          filter(state, <Tag {...stateLook(job, state)} {...(job.counts[state] === 0 && { tone: 'quiet' })} />, job.counts[state]),
+        {STATES.filter((state) => job.counts[state] > 0 || state === chosen || state === 'acknowledged').map(
+          (state) =>
+            filter(
+              state,
+              <Tag {...stateLook(job, state)} {...(job.counts[state] === 0 && { tone: 'quiet' })} />,
+              job.counts[state],
+            ),
         )}
       </div>
     </Panel>
@@ -52,7 +66,10 @@ export function Items({ job }: { job: JobDetail }): ReactNode {
   const change = useUrlChange();
   const total = state ? job.counts[state] : job.total;
   const empty = (
-    <Empty icon={IconFilterOff} title={job.total === 0 ? 'The selection held no device' : 'No device has this outcome'}>
+    <Empty
+      icon={IconFilterOff}
+      title={job.total === 0 ? 'The selection held no device' : 'No device has this outcome'}
+    >
       {job.total === 0 ? 'Nothing was done.' : 'Choose another outcome above.'}
     </Empty>
   );
@@ -64,7 +81,12 @@ export function Items({ job }: { job: JobDetail }): ReactNode {
         rowKey={({ thingId }) => thingId}
         empty={total === 0 && empty}
         columns={[
-          { title: 'Device', cell: (item) => <DeviceLink thingId={item.thingId} name={item.name} tab={TABS[job.action.type]} /> },
+          {
+            title: 'Device',
+            cell: (item) => (
+              <DeviceLink thingId={item.thingId} name={item.name} tab={TABS[job.action.type]} />
+            ),
+          },
           { title: 'Outcome', tight: true, cell: (item) => <Tag {...stateLook(job, item.state)} /> },
           {
             title: 'Reason',
@@ -76,7 +98,12 @@ export function Items({ job }: { job: JobDetail }): ReactNode {
           },
         ]}
       />
-      <Pager offset={offset} size={PAGE_SIZE} total={total} onChange={(from) => change({ from: from || undefined })} />
+      <Pager
+        offset={offset}
+        size={PAGE_SIZE}
+        total={total}
+        onChange={(from) => change({ from: from || undefined })}
+      />
     </Panel>
   );
 }

@@ -3,5 +3,7 @@ import type { Entries } from '../../lib/entries.ts';
 
 export const entries: Entries = {
   pages: { '/jobs': () => import('./JobsPage.tsx'), '/jobs/:jobId': () => import('./JobPage.tsx') },
-  menu: [{ href: '/jobs', label: 'Jobs', icon: IconListCheck, section: 'manage', order: 10, role: 'operator' }],
+  menu: [
+    { href: '/jobs', label: 'Jobs', icon: IconListCheck, section: 'manage', order: 10, role: 'operator' },
+  ],
 };

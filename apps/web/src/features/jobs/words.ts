@@ -1,6 +1,6 @@
 import type { CommandState } from '@twinseal/server/api/commands';
 import type { Job } from '@twinseal/server/api/jobs';
-import { COMMAND_LOOKS } from '../../ui/CommandLooks.ts';
+import { COMMAND_LOOKS } from '../../ui/command-looks.ts';
 import type { Look } from '../../ui/Tag.tsx';
 
 type Kind = Job['action']['type'];

@@ -9,6 +9,7 @@ import { saveBundle } from '../../lib/bundle.ts';
 import { deviceHref } from '../../lib/device.ts';
 import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
+import { useRole } from '../../lib/session.ts';
 import { SUITE_NAMES } from '../../lib/suites.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DeviceLosses } from '../../ui/DeviceLosses.tsx';
@@ -123,14 +124,21 @@ function Withdrawal({ device, status }: KeyProps): ReactNode {
   );
 }
 
-function Bundle({ device: { thingId }, status }: KeyProps): ReactNode {
+function Bundle({ device: { thingId, may }, status }: KeyProps): ReactNode {
+  const hint = may.downloadBundle
+    ? "Only the device's key holders may download it."
+    : 'You are not one of its key holders. As an admin, you can add yourself.';
   return (
-    <Panel title="Key bundle" hint="Only the device's key holders may download it.">
+    <Panel title="Key bundle" hint={hint}>
       <Group gap="xs">
-        <DownloadBundle thingId={thingId} status={status} />
-        <Button component={Link} href={deviceHref(thingId, 'connect')} variant="default">
-          Load it onto a device
-        </Button>
+        {may.downloadBundle && status.state !== 'revoked' && (
+          <>
+            <DownloadBundle thingId={thingId} status={status} />
+            <Button component={Link} href={deviceHref(thingId, 'connect')} variant="default">
+              Load it onto a device
+            </Button>
+          </>
+        )}
         <FormButton
           label="Key holders"
           title="Who may download the bundle"
@@ -176,6 +184,7 @@ function Status({ status }: { status: KeyStatus }): ReactNode {
 
 export default function DeviceKey({ device }: { device: DeviceDetail }): ReactNode {
   const { key: status, may } = device;
+  const isAdmin = useRole('admin');
   if (!status) {
     return (
       <Sheet>
@@ -189,7 +198,7 @@ export default function DeviceKey({ device }: { device: DeviceDetail }): ReactNo
   const usable = status.state !== 'revoked';
   return (
     <Columns aside={<Status status={status} />}>
-      {usable && may.downloadBundle && <Bundle device={device} status={status} />}
+      {(may.downloadBundle || isAdmin) && <Bundle device={device} status={status} />}
       {usable && may.manageKeys && <Rotation device={device} status={status} />}
       {may.manageKeys && <Withdrawal device={device} status={status} />}
     </Columns>

@@ -1,10 +1,12 @@
-import { Button, Group, Progress, Stack, TextInput } from '@mantine/core';
+import { Anchor, Button, Group, Progress, Stack, TextInput } from '@mantine/core';
 import { IconRefresh } from '@tabler/icons-react';
 import type { NewRollout, Rollout } from '@twinseal/server/api/jobs';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { count, formatNumber } from '../../lib/format.ts';
+import { jobHref } from '../../lib/jobs.ts';
 import { useAction, useGet } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
 import { Ago } from '../../ui/Ago.tsx';
@@ -25,6 +27,13 @@ const LOOKS: Record<Rollout['state'], Look> = {
   finished: { label: 'Finished', tone: 'good' },
   cancelled: { label: 'Cancelled', tone: 'quiet' },
 };
+
+/** The last stage can end with keys that have not changed, which is not a finished rotation. */
+function lookOf({ state, total, rotated, waiting }: Rollout): Look {
+  if (state !== 'finished' || rotated === total) return LOOKS[state];
+  if (waiting > 0) return { label: `Waiting for ${count(waiting, 'device')}`, tone: 'calm' };
+  return rotated > 0 ? { label: 'Partly rotated', tone: 'warn' } : { label: 'None rotated', tone: 'bad' };
+}
 
 function start(fields: Fields): Promise<unknown> {
   const rollout: NewRollout = {
@@ -94,10 +103,13 @@ function RolloutItem({ rollout }: { rollout: Rollout }): ReactNode {
   return (
     <FeedItem
       icon={IconRefresh}
-      tone={LOOKS[state].tone}
+      tone={lookOf(rollout).tone}
       title={
         <>
-          {formatNumber(rotated)} of {count(total, 'key')} rotated <Tag {...LOOKS[state]} />
+          <Anchor component={Link} href={jobHref(rollout.jobId)} inherit>
+            {formatNumber(rotated)} of {count(total, 'key')} rotated
+          </Anchor>{' '}
+          <Tag {...lookOf(rollout)} />
         </>
       }
       meta={

@@ -17,7 +17,8 @@ export function Recover({ thingId }: { thingId: string }): ReactNode {
   }
   return (
     <FormButton {...rowButton('Recover', thingId)} onSubmit={recover}>
-      Admins get every right on this thing, and on all others that share its policy. Nobody else loses any. It goes into the audit log under your name.
+      Admins get every right on this thing, and on all others that share its policy. Nobody else loses any. It
+      goes into the audit log under your name.
     </FormButton>
   );
 }

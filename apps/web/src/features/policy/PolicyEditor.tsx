@@ -14,6 +14,7 @@ import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 import { EntryFields } from './EntryFields.tsx';
+import { useLockoutCheck } from './lockout-check.tsx';
 import { type Entry, entryOf, type Policy } from './policy.ts';
 
 /** Holds the tag of the revision that a dialog opened on, whatever is fetched behind it. */
@@ -39,20 +40,24 @@ function Rules({ entry }: { entry: Entry }): ReactNode {
 }
 
 function Editor({
+  thingId,
   url,
   revision,
   features,
 }: {
+  thingId: string;
   url: string;
   revision: Revision;
   features: string[];
 }): ReactNode {
   const policy: Policy = JSON.parse(revision.text);
   const entries = Object.entries(policy.entries ?? {});
+  const { confirm, warning } = useLockoutCheck(thingId);
 
   async function save(fields: Fields, text: string): Promise<void> {
     const problem = jsonProblem(text);
     if (problem) throw new Error(problem);
+    await confirm(fields, text);
     await writeRevision('PUT', url, { text, etag: fields.text('etag') }).catch((error: unknown) => {
       if (!isOutdated(error)) throw error;
       throw new RequestError(
@@ -83,6 +88,7 @@ function Editor({
       >
         {openedOn}
         <EntryFields entry={entry} features={features} />
+        {warning}
       </FormButton>
       <FormButton
         {...rowButton('Remove', label)}
@@ -96,6 +102,7 @@ function Editor({
       >
         {openedOn}
         Its subjects lose what it gives them, on every thing with this policy.
+        {warning}
       </FormButton>
     </Group>
   );
@@ -132,6 +139,7 @@ function Editor({
           {openedOn}
           <TextInput name="label" label="Label" placeholder="maintenance" required data-autofocus />
           <EntryFields entry={{}} features={features} />
+          {warning}
         </FormButton>
         <FormButton
           label="Edit as JSON"
@@ -142,18 +150,27 @@ function Editor({
         >
           {openedOn}
           <JsonField name="policy" aria-label="Policy JSON" defaultValue={indentJson(revision.text)} />
+          {warning}
         </FormButton>
       </Group>
     </>
   );
 }
 
-export function PolicyEditor({ policyId, features }: { policyId: string; features: string[] }): ReactNode {
+export function PolicyEditor({
+  thingId,
+  policyId,
+  features,
+}: {
+  thingId: string;
+  policyId: string;
+  features: string[];
+}): ReactNode {
   const url = urlOf('GET', '/api/2/policies/{policyId}', { path: { policyId } });
   return (
     <Panel title="Policy" hint={policyId} flush>
       <Loaded query={useRevision(url)}>
-        {(revision) => <Editor url={url} revision={revision} features={features} />}
+        {(revision) => <Editor thingId={thingId} url={url} revision={revision} features={features} />}
       </Loaded>
     </Panel>
   );

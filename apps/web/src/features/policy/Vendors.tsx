@@ -41,11 +41,16 @@ function VendorAccount(): ReactNode {
           This adds to that, and limits nothing.
         </Note>
       )}
+      {known && !known.wholeFleet && known.role !== 'viewer' && (
+        <Note tone="warn" title={`${name} is an ${known.role}, not a vendor.`}>
+          They can register devices of their own, also after this access ends. Change that under Access.
+        </Note>
+      )}
       {users && name && !known && (
         <PasswordInput
           name="password"
           label="Password for this new user"
-          description="They will see only what you share with them."
+          description="They will see and change only what you share with them."
           autoComplete="new-password"
           required
         />
@@ -64,14 +69,8 @@ function Grant({ thingId, features }: { thingId: string; features: string[] }): 
     };
     if (request.features.length === 0) throw new Error('Choose at least one feature.');
     if (fields.raw('password')) {
-      const role = request.write ? 'operator' : 'viewer';
       await send('POST', USERS, {
-        body: {
-          name: request.user,
-          password: fields.raw('password'),
-          role,
-          wholeFleet: false,
-        },
+        body: { name: request.user, password: fields.raw('password'), vendor: true },
       });
       await refresh(USERS);
     }

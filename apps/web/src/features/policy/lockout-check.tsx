@@ -43,7 +43,9 @@ export function useLockoutCheck(thingId: string): LockoutCheck {
     async confirm(fields, policyText) {
       const input = { path: { thingId }, body: JSON.parse(policyText) };
       const check = await send('POST', '/api/fleet/things/{thingId}/policy-check', input);
-      const found = Object.entries(RISKS).flatMap(([name, words]) => (check[name as keyof PolicyCheck] ? words : []));
+      const found = Object.entries(RISKS).flatMap(([name, words]) =>
+        check[name as keyof PolicyCheck] ? words : [],
+      );
       setRisks(found);
       if (found.join() !== fields.raw('agreed')) throw new Error('Nothing has been saved yet.');
     },

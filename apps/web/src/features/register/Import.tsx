@@ -1,18 +1,18 @@
-import { Button, Checkbox, Group, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Text } from '@mantine/core';
 import { IconFileSpreadsheet } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import type { ImportOptions, ImportPreview, ImportQuery } from '@twinseal/server/api/devices';
+import type { ImportOptions, ImportPreview } from '@twinseal/server/api/devices';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
-import { request, urlOf } from '../../lib/api.ts';
-import { saveFile } from '../../lib/download.ts';
-import { type Fields, onFields } from '../../lib/form.ts';
+import { request, requestOnce, urlOf } from '../../lib/api.ts';
+import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
+import { openJob } from '../../lib/jobs.ts';
 import { useAction } from '../../lib/query.ts';
 import { SUITES } from '../../lib/suites.ts';
 import { BrokerField } from '../../ui/BrokerField.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { EncodingField } from '../../ui/EncodingField.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { ErrorNote, Note } from '../../ui/Note.tsx';
 import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -28,12 +28,8 @@ const DELIMITERS = new Map([
 ]);
 
 /** The bytes go up as they are: the server turns them into text. */
-function upload(bytes: ArrayBuffer, query: ImportQuery, accept: string): Promise<Response> {
-  return request(urlOf('POST', '/api/fleet/devices/import', { query }), {
-    method: 'POST',
-    body: bytes,
-    headers: { 'content-type': 'text/csv', accept },
-  });
+function upload(bytes: ArrayBuffer): RequestInit {
+  return { method: 'POST', body: bytes, headers: { 'content-type': 'text/csv' } };
 }
 
 interface Chosen {
@@ -48,7 +44,8 @@ interface Inspected extends Chosen {
 }
 
 async function inspect(chosen: Chosen): Promise<Inspected> {
-  const answer = await upload(chosen.bytes, { ...chosen.options, preview: true }, 'application/json');
+  const query = { ...chosen.options, preview: true };
+  const answer = await request(urlOf('POST', '/api/fleet/devices/import', { query }), upload(chosen.bytes));
   return { ...chosen, preview: await answer.json() };
 }
 
@@ -147,46 +144,26 @@ function Rows({ name, preview }: Inspected): ReactNode {
 
 function Confirm({ bytes, options, preview }: Inspected): ReactNode {
   const devices = count(preview.count, 'device');
-  const save = (archive: Blob): void => saveFile('twinseal-bundles.zip', archive);
   const register = useAction(async (fields: Fields) => {
     const query = {
       ...options,
       suite: fields.choice('suite', SUITES),
       brokerUrl: fields.changed('brokerUrl'),
     };
-    const archive = await (await upload(bytes, query, 'application/zip')).blob();
-    save(archive);
-    return archive;
+    const answer = await requestOnce(urlOf('POST', '/api/fleet/jobs/import', { query }), upload(bytes));
+    openJob(await answer.json(), { savesBundles: true });
   });
-  if (register.isSuccess) {
-    return (
-      <Panel title="Done">
-        <Note tone="good" title={`Registered ${devices}.`}>
-          The archive holds one key bundle for each. Keep it as you would their passwords.
-        </Note>
-        <Group gap="xs">
-          <Button component={Link} href="/fleet?status=never-seen">
-            See them in the fleet
-          </Button>
-          <Button variant="default" onClick={() => save(register.data)}>
-            Save the archive again
-          </Button>
-        </Group>
-      </Panel>
-    );
-  }
+  const submit = (
+    <Button type="submit" loading={register.isPending}>
+      Register {devices} and download bundles
+    </Button>
+  );
   return (
-    <Panel title="Register" hint="Either all of them are registered, or none.">
-      <form onSubmit={onFields(register.mutate)}>
-        <Stack>
-          <BrokerField />
-          <SuiteField />
-          <ErrorNote error={register.error} />
-          <Button type="submit" loading={register.isPending}>
-            Register {devices} and download bundles
-          </Button>
-        </Stack>
-      </form>
+    <Panel title="Register" hint="It goes on if you leave. The bundles can be downloaded again under Jobs.">
+      <Form onSubmit={register.mutate} error={register.error} footer={submit}>
+        <BrokerField />
+        <SuiteField />
+      </Form>
     </Panel>
   );
 }

@@ -28,11 +28,17 @@ export function commandTask({ commands }: Needs<'commands'>, job: JobRecord, req
   return {
     follows: [commandChanges],
     resource: messageResource(request),
-    start: async (actor, { thingId }) => (transaction) => {
-      if (clock.since(job.run.at) > patience)
-        return { thingId, state: 'expired', reason: 'Its deadline passed before the job came to it.' };
-      return { thingId, state: 'queued', commandId: commands.queue(transaction, actor, thingId, request).id };
-    },
+    start:
+      async (actor, { thingId }) =>
+      (transaction) => {
+        if (clock.since(job.run.at) > patience)
+          return { thingId, state: 'expired', reason: 'Its deadline passed before the job came to it.' };
+        return {
+          thingId,
+          state: 'queued',
+          commandId: commands.queue(transaction, actor, thingId, request).id,
+        };
+      },
     check,
     withdraw: async (_actor, item) => (transaction) => {
       const command = commandOf(transaction, item);
