@@ -131,7 +131,14 @@ export function Users(): ReactNode {
             rows={items}
             rowKey={({ name }) => name}
             columns={[
-              { title: 'Name', cell: ({ name, weakPassword }) => (<><b>{name}</b> {weakPassword && <Tag tone="warn" label="Weak password" />}</>) },
+              {
+                title: 'Name',
+                cell: ({ name, weakPassword }) => (
+                  <>
+                    <b>{name}</b> {weakPassword && <Tag tone="warn" label="Weak password" />}
+                  </>
+                ),
+              },
               { title: 'Role', cell: (user) => humanize(kindOf(user)) },
               {
                 title: 'Reaches',
