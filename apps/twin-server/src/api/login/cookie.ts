@@ -29,7 +29,7 @@ export class LoginCookie {
         maxAge: secret === '' ? 0 : LOGIN_LIFETIME_MS / 1000,
         httpOnly: true,
         sameSite: 'strict',
-        secure: protocol === 'https' || headers.origin?.startsWith('https:'),
+        secure: protocol === 'https' || (headers.origin ?? this.#publicOrigin)?.startsWith('https:'),
       }),
     );
   }

@@ -32,7 +32,7 @@ export function addLoginRoutes(
       await vault.catchUp?.();
       const login = credentials.bySecret('login', cookie.read(request) ?? '');
       const user = login && credentials.holder(login.id);
-      return { me: user ? me(user) : null };
+      return { me: user ? me(user) : null, companyLogin: parts.bearers && true };
     },
   );
 

@@ -51,17 +51,17 @@ export function requireLogin(
   });
 }
 
-/** Provides `request.onAccessEnd`. */
+/** Provides `request.onAccessEnd` and `request.renewAccess`. */
 export function announceEndedAccess(
   app: App,
   { changes, lifecycle, log }: Pick<Foundation, 'lifecycle' | 'log'> & { changes: ChangeFeed },
   parts: AccessParts,
 ): void {
-  const watchers = new Set<{ visitor: Visitor; listener: () => void }>();
+  const watchers = new Set<{ request: FastifyRequest; listener: () => void }>();
 
   function announce(): void {
     for (const watcher of watchers) {
-      if (isStillIn(parts, watcher.visitor)) continue;
+      if (isStillIn(parts, watcher.request.visitor)) continue;
       watchers.delete(watcher);
       try {
         watcher.listener();
@@ -75,8 +75,17 @@ export function announceEndedAccess(
   changes.follow(changesOf(credentials), 'all', announce);
   lifecycle.every(EXPIRY_CHECK_MS, announce);
   app.decorateRequest('onAccessEnd', function (this: FastifyRequest, listener: () => void) {
-    const watcher = { visitor: this.visitor, listener };
+    const watcher = { request: this, listener };
     watchers.add(watcher);
     return () => void watchers.delete(watcher);
+  });
+  app.decorateRequest('renewAccess', {
+    getter(this: FastifyRequest) {
+      const { bearers } = parts;
+      if (!bearers || !this.visitor?.jwt) return undefined;
+      return async (jwt: string) => {
+        this.visitor = await bearers.renew(this.visitor, jwt);
+      };
+    },
   });
 }

@@ -51,7 +51,11 @@ export async function describeRoutes(routes: RouteOptions[]): Promise<string> {
       components: {
         securitySchemes: {
           basic: { type: 'http', scheme: 'basic' },
-          bearer: { type: 'http', scheme: 'bearer', description: 'An API token' },
+          bearer: {
+            type: 'http',
+            scheme: 'bearer',
+            description: "An API token, or a JWT of the company's provider",
+          },
         },
       },
     },

@@ -61,6 +61,37 @@ export const addressRanges: Kind<string> = {
     text.split(/ *, */).every((range) => range === 'loopback' || isAddressRange(range)) ? text : undefined,
 };
 
+export const origins: Kind<string[]> = {
+  placeholder: 'origins',
+  expected: 'origins such as https://app.example.com, with commas',
+  parse(given) {
+    const list = given.split(',').map((origin) => origin.trim().replace(/\/$/, ''));
+    const isOrigin = (origin: string): boolean =>
+      /^https?:\/\/[^/*?#@]+$/.test(origin) && URL.canParse(origin);
+    return list.every(isOrigin) ? list.map((origin) => new URL(origin).origin) : undefined;
+  },
+};
+
+const GRANTS = ['none', 'viewer', 'operator', 'admin'] as const;
+
+/** What a group's members get. `none` lets them in without a role. */
+export type GroupRoles = ReadonlyMap<string, (typeof GRANTS)[number]>;
+
+export const groupRoles: Kind<GroupRoles> = {
+  placeholder: 'roles',
+  expected: `GROUP=ROLE pairs with commas, where ROLE is one of ${GRANTS.join(', ')}`,
+  parse(given) {
+    const roles = new Map<string, (typeof GRANTS)[number]>();
+    for (const pair of given.split(',')) {
+      const [, group, word] = /^(.+)=\s*(\w+)$/.exec(pair.trim()) ?? [];
+      const role = GRANTS.find((known) => known === word);
+      if (!group || !role) return undefined;
+      roles.set(group.trim(), role);
+    }
+    return roles;
+  },
+};
+
 export const path: Kind<string> = { placeholder: 'path', expected: 'a path', parse: (text) => resolve(text) };
 export const text: Kind<string> = { placeholder: 'text', expected: 'text', parse: (given) => given };
 export const port = integer('port', 0, 65535);

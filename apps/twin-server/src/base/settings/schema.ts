@@ -1,11 +1,13 @@
 import {
   addressRanges,
+  groupRoles,
   host,
   integer,
   type Kind,
   matching,
   oneOf,
   onOff,
+  origins,
   path,
   port,
   text,
@@ -66,6 +68,42 @@ export const schema = {
   trustProxy: {
     kind: addressRanges,
     about: 'Proxies whose X-Forwarded-* headers are believed.',
+  },
+
+  corsOrigins: {
+    kind: origins,
+    about: 'Web apps on other origins that may call the API, with a token of their own.',
+  },
+
+  oidcIssuer: {
+    kind: matching(
+      'url',
+      /^(?:https:\/\/[\w.-]+|http:\/\/(?:localhost|127\.0\.0\.1))(?::\d{1,5})?(?:\/[^\s?#]*)?$/,
+      'a URL that starts with https://, or with http:// on this computer',
+    ),
+    about: 'OpenID Connect provider for the company login and for JWT bearers.',
+  },
+  oidcClientId: { kind: text, about: "This server's client at that provider." },
+  oidcClientSecret: { kind: text, secret: true, about: 'Secret of that client, unless it is a public one.' },
+  oidcAudience: { kind: text, about: 'Audience that a JWT bearer must name. Without it, the client id.' },
+  oidcRoles: {
+    kind: groupRoles,
+    about:
+      'Who is let in, by group, such as it=admin,field=operator,*=viewer. Without it, everyone is, with no role.',
+  },
+  oidcGroupsClaim: {
+    kind: text,
+    fallback: 'groups',
+    about: "Claim that lists a user's groups. It may be a path, such as realm_access.roles.",
+  },
+  oidcSubjectPrefix: {
+    kind: matching(
+      'name',
+      /^(?!(?:local|role|device|removed)$)[a-z][\w-]{0,31}$/,
+      'a short word other than local, role, device and removed',
+    ),
+    fallback: 'oidc',
+    about: 'Policies name a company user as PREFIX:SUB, and a group as PREFIX-group:NAME.',
   },
 
   mqttHost: { kind: host, fallback: '0.0.0.0', about: 'Address of the embedded broker.' },

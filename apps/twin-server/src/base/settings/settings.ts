@@ -46,6 +46,9 @@ export function readSettings(
   if (settings.adminPassword && [...settings.adminPassword].length < settings.minPasswordLength) {
     faults.push(`The admin's password must have at least ${settings.minPasswordLength} characters.`);
   }
+  if ((settings.oidcIssuer === undefined) !== (settings.oidcClientId === undefined)) {
+    faults.push('--oidc-issuer and --oidc-client-id go together: give both or neither.');
+  }
   if (settings.publicUrl && new URL(settings.publicUrl).pathname !== '/') {
     faults.push(
       '--public-url (TWINSEAL_PUBLIC_URL) cannot have a path: give the server a host name of its own.',

@@ -3,7 +3,12 @@ import { ApiError } from '../../base/errors.ts';
 import { clock } from '../../base/time/clock.ts';
 import { records, type Store } from '../../storage/contract/collection.ts';
 import { record } from '../audit/audit.ts';
-import { LOGIN_LIFETIME_MS, MAX_LOGINS_PER_USER, MAX_TOKENS_PER_USER } from './limits.ts';
+import {
+  COMPANY_LOGIN_LIFETIME_MS,
+  LOGIN_LIFETIME_MS,
+  MAX_LOGINS_PER_USER,
+  MAX_TOKENS_PER_USER,
+} from './limits.ts';
 import type { IssuedToken, NewToken, Token } from './schemas.ts';
 import { principalOf, type UserRecord, users } from './users.ts';
 
@@ -73,7 +78,7 @@ export class Credentials {
   async logIn(user: UserRecord, address: string): Promise<string> {
     const [login, secret] = mint('login', user, {
       label: address,
-      expiresAt: clock.now() + LOGIN_LIFETIME_MS,
+      expiresAt: clock.now() + (user.company ? COMPANY_LOGIN_LIFETIME_MS : LOGIN_LIFETIME_MS),
     });
     await this.#vault.transact((transaction) => {
       for (const { id } of this.list('login', user.name).slice(MAX_LOGINS_PER_USER - 1)) {
@@ -86,6 +91,16 @@ export class Credentials {
   }
 
   async issueToken(actor: string, user: UserRecord, wanted: NewToken): Promise<IssuedToken> {
+    if (user.company) {
+      const message =
+        'A company user cannot have an API token, which would outlast their account at the provider.';
+      throw new ApiError(
+        409,
+        'access:token.company',
+        message,
+        "Use the provider's JWT, or a user with a password.",
+      );
+    }
     if ((wanted.expiresAt ?? Infinity) <= clock.now()) {
       throw new ApiError(400, 'access:token.expired', 'The expiry is in the past.', 'Give Unix time in ms.');
     }

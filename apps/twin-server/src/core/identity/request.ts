@@ -17,5 +17,7 @@ declare module 'fastify' {
      * changed or removed. Returns the way to stop listening.
      */
     onAccessEnd(listener: () => void): () => void;
+    /** Set if the request came with a JWT: makes its stream last as long as a newer one. */
+    renewAccess: ((jwt: string) => Promise<void>) | undefined;
   }
 }

@@ -26,6 +26,17 @@ export const User = Type.Object({
   wholeFleet: WholeFleet,
   vendor: Vendor,
   weakPassword: Type.Optional(Type.Boolean({ description: 'True if the password is easy to guess.' })),
+  company: Type.Optional(
+    Type.Object(
+      {
+        subjects: Type.Array(Type.String(), {
+          description: 'Further policy subjects: their own and their groups.',
+        }),
+        roleFromGroups: Type.Boolean(),
+      },
+      { description: 'Set for a user of the company login, who has no password here.' },
+    ),
+  ),
   createdAt: Type.Integer(),
 });
 export type User = Static<typeof User>;
@@ -68,7 +79,10 @@ export const Me = Type.Object({
 });
 export type Me = Static<typeof Me>;
 
-export const LoginState = Type.Object({ me: Type.Union([Me, Type.Null()]) });
+export const LoginState = Type.Object({
+  me: Type.Union([Me, Type.Null()]),
+  companyLogin: Type.Optional(Type.Boolean({ description: 'True if the server offers it.' })),
+});
 export type LoginState = Static<typeof LoginState>;
 
 const TokenLabel = Type.String({ minLength: 1, maxLength: 100 });

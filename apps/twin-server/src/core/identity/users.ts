@@ -7,6 +7,18 @@ import { makePrincipal, type Principal, type Role } from './principal.ts';
 import { type Forgetter, noteRemoval, Removals } from './removals.ts';
 import type { NewUser, User, UserChange } from './schemas.ts';
 
+/** Who a user is at the company's OpenID Connect provider. */
+export interface CompanyIdentity {
+  readonly issuer: string;
+  readonly sub: string;
+  /** The policy subjects of the user and their groups. */
+  readonly subjects: readonly string[];
+  /** Set if their groups decide their role. */
+  readonly roleFromGroups: boolean;
+  /** When the token that said all this was issued, in Unix seconds by the provider's clock. */
+  readonly issuedAt: number;
+}
+
 export interface UserRecord {
   /** Tells this user from an earlier one of the same name. */
   readonly id: string;
@@ -15,6 +27,8 @@ export interface UserRecord {
   readonly wholeFleet: boolean;
   /** A viewer outside the fleet, who may still write where a policy says so. */
   readonly vendor?: boolean;
+  /** Set for a user who logs in at the provider. Nobody knows the password of such a user. */
+  readonly company?: CompanyIdentity;
   readonly password: PasswordHash;
   readonly createdAt: number;
 }
@@ -26,7 +40,9 @@ const principals = new WeakMap<UserRecord, Principal>();
 export function principalOf(user: UserRecord): Principal {
   let principal = principals.get(user);
   if (!principal) {
-    principal = { ...makePrincipal(user.name, user.role, user.wholeFleet), isVendor: user.vendor };
+    const local = makePrincipal(user.name, user.role, user.wholeFleet);
+    const subjects = [...local.subjects, ...(user.company?.subjects ?? [])];
+    principal = { ...local, subjects, isVendor: user.vendor };
     principals.set(user, principal);
   }
   return principal;
@@ -34,6 +50,10 @@ export function principalOf(user: UserRecord): Principal {
 
 export function describeUser(user: UserRecord): User {
   const { name, role, wholeFleet, vendor = false, createdAt } = user;
+  const company = user.company && {
+    subjects: [...user.company.subjects],
+    roleFromGroups: user.company.roleFromGroups,
+  };
   return {
     name,
     subject: principalOf(user).subject,
@@ -41,6 +61,7 @@ export function describeUser(user: UserRecord): User {
     role,
     wholeFleet,
     vendor,
+    company,
     createdAt,
   };
 }
@@ -50,7 +71,7 @@ function found(name: string, user: UserRecord | undefined): UserRecord {
   return user;
 }
 
-type Rights = Pick<UserRecord, 'role' | 'wholeFleet' | 'vendor'>;
+export type Rights = Pick<UserRecord, 'role' | 'wholeFleet' | 'vendor'>;
 
 /** A vendor has no role to speak of, so giving one a role makes them an ordinary user. */
 function rightsAfter(before: Rights, wanted: Partial<Rights>): Rights {
@@ -68,6 +89,17 @@ function rightsAfter(before: Rights, wanted: Partial<Rights>): Rights {
     wholeFleet: wanted.wholeFleet ?? before.wholeFleet,
     vendor: undefined,
   };
+}
+
+function refuseCompanyChange({ name, company }: UserRecord, { password, ...rights }: UserChange): void {
+  const refusal = (what: string): ApiError =>
+    new ApiError(
+      409,
+      'access:user.company',
+      `The ${what} of "${name}" is managed at your company's login provider.`,
+    );
+  if (company && password !== undefined) throw refusal('password');
+  if (company?.roleFromGroups && Object.keys(rights).length > 0) throw refusal('role');
 }
 
 /** `actor` is the subject that the audit log names. */
@@ -111,7 +143,7 @@ export class Users {
   }
 
   /** Without a role, the user can make things of their own but sees nobody else's. */
-  async create(actor: string, wanted: NewUser): Promise<UserRecord> {
+  async create(actor: string, wanted: NewUser, company?: CompanyIdentity): Promise<UserRecord> {
     const { name } = wanted;
     const rights = rightsAfter({ role: 'operator', wholeFleet: wanted.role !== undefined }, wanted);
     const password = await this.#hash(wanted.password);
@@ -122,7 +154,7 @@ export class Users {
         throw new ApiError(409, 'access:user.conflict', `There is already a user "${name}".`);
       }
       this.#removals.requireFree(transaction, name);
-      const user = { id, name, ...rights, password, createdAt: transaction.now };
+      const user = { id, name, ...rights, ...(company && { company }), password, createdAt: transaction.now };
       transaction.write(users, name, user);
       record(transaction, { actor, action: 'user.create', target: name, detail: rights });
       return user;
@@ -145,11 +177,29 @@ export class Users {
     const newHash = password === undefined ? undefined : await this.#hash(password);
     return this.#vault.transact((transaction) => {
       const before = found(name, transaction.get(users, name));
+      refuseCompanyChange(before, { password, ...rights });
       const after = { ...before, ...rightsAfter(before, rights), password: newHash ?? before.password };
       if (after.role !== 'admin') this.#keepAnAdmin(transaction, before);
       transaction.write(users, name, after);
       const detail = { ...rights, ...(newHash && { newPassword: true }) };
       record(transaction, { actor, action: 'user.change', target: name, detail });
+      return after;
+    });
+  }
+
+  /** Stores what the provider now says of a user. */
+  updateFromProvider(
+    { id, name }: UserRecord,
+    company: CompanyIdentity,
+    rights: Partial<Rights>,
+  ): Promise<UserRecord> {
+    return this.#vault.transact((transaction) => {
+      const stored = transaction.get(users, name);
+      const before = found(name, stored?.id === id ? stored : undefined);
+      const after = { ...before, ...rightsAfter(before, rights), company };
+      transaction.write(users, name, after);
+      const detail = { ...rights, subjects: [...company.subjects] };
+      record(transaction, { actor: 'server', action: 'user.change', target: name, detail });
       return after;
     });
   }
@@ -172,15 +222,17 @@ export class Users {
   }
 
   #keepAnAdmin(transaction: Transaction, leaving: UserRecord): void {
-    if (leaving.role !== 'admin') return;
+    // One with a password must stay, for when the company's provider is out of reach.
+    const isLocalAdmin = (user?: UserRecord): boolean => user?.role === 'admin' && !user.company;
+    if (!isLocalAdmin(leaving)) return;
     // Read through the transaction, so that two admins cannot remove each other at once.
     const stays = (name: string): boolean =>
-      name !== leaving.name && transaction.get(users, name)?.role === 'admin';
+      name !== leaving.name && isLocalAdmin(transaction.get(users, name));
     if ([...this.#vault.all(users).keys()].some(stays)) return;
     throw new ApiError(
       409,
       'access:user.lastadmin',
-      `"${leaving.name}" is the only admin.`,
+      `"${leaving.name}" is the only admin with a password.`,
       'Make another user an admin first.',
     );
   }

@@ -47,7 +47,7 @@ function ChangePassword(): ReactNode {
 export function Profile(): ReactNode {
   const me = useMe();
   return (
-    <Panel title="Profile" actions={<ChangePassword />}>
+    <Panel title="Profile" actions={!me.company && <ChangePassword />}>
       {me.weakPassword && (
         <Note tone="warn" title="Your password is easy to guess.">
           Change it for a longer one.
@@ -58,6 +58,7 @@ export function Profile(): ReactNode {
           'User name': me.name,
           Role: humanize(me.role),
           'Policy subject': <code>{me.subject}</code>,
+          'From your company': me.company && <code>{me.company.subjects.join(', ')}</code>,
           'Server version': me.server.version,
           API: <Anchor href="/api/docs">Browse the reference</Anchor>,
         }}

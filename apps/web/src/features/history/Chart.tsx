@@ -72,7 +72,7 @@ function optionsFor(scheme: 'light' | 'dark', kind: Kind): Plot.Options {
     width: 300,
     height: HEIGHT,
     ms: 1,
-    padding: [8, 32, 0, 0],
+    padding: [8, 32, 0, (_plot, _side, hasAxis) => (hasAxis[3] ? 0 : 44)],
     cursor: { y: false, sync: { key: 'history' }, bind: { mousedown: () => null, dblclick: () => null } },
     scales: { y: { range: kind === 'switch' ? [-0.15, 1.15] : valueRange } },
     legend: { markers: { show: false } },

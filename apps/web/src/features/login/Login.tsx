@@ -6,6 +6,7 @@ import { type Fields, onFields } from '../../lib/form.ts';
 import { logIn } from '../../lib/session.ts';
 import { Brand } from '../../ui/Brand.tsx';
 import { ErrorNote } from '../../ui/Note.tsx';
+import { CompanyLogin } from './CompanyLogin.tsx';
 import classes from './Login.module.css';
 
 const RINGS = Array.from({ length: 14 }, (_, index) => 30 + index * 17);
@@ -40,6 +41,7 @@ export function Login(): ReactNode {
         <form onSubmit={onFields(login.mutate)}>
           <Stack>
             <h1>Log in</h1>
+            <CompanyLogin />
             <TextInput
               name="name"
               label="User name"

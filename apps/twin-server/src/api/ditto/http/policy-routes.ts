@@ -66,11 +66,7 @@ export function addPolicyRoutes(app: App, data: Store, policies: Policies): void
 
   for (const url of [`${family.url}/actions/:action`, `${family.url}/entries/:label/actions/:action`]) {
     app.post(url, { schema: { hide: true }, config }, () => {
-      throw new ApiError(
-        400,
-        'policies:action.failed',
-        'Token integration needs a JWT login, which this server does not have.',
-      );
+      throw new ApiError(400, 'policies:action.failed', 'This server does not implement token integration.');
     });
   }
 

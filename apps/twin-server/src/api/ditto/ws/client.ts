@@ -24,4 +24,6 @@ export interface Client {
   readonly principal: Principal;
   /** Marks what this connection causes, so that it is not told about it. */
   readonly origin: string;
+  /** Set if it came with a JWT. */
+  readonly renewAccess: ((jwt: string) => Promise<void>) | undefined;
 }

@@ -27,7 +27,12 @@ export function addSocketRoute(app: App, services: Services): void {
       },
       wsHandler: (webSocket, request) => {
         const peer = new Peer(connections, webSocket, request);
-        serve(services, { peer, principal: request.principal, origin: randomUUID() });
+        serve(services, {
+          peer,
+          principal: request.principal,
+          origin: randomUUID(),
+          renewAccess: request.renewAccess,
+        });
       },
     });
   });

@@ -11,6 +11,8 @@ import { isControl, Subscriptions } from './subscriptions.ts';
 import type { Topic } from './topic.ts';
 import { checkCommand, TwinCommands } from './twin-commands.ts';
 
+const NEW_JWT = 'JWT-TOKEN?jwtToken=';
+
 /** Speaks Ditto's protocol with one client. A bad frame gets an error, and the connection goes on. */
 export function serve(services: Services, client: Client): void {
   const twinCommands = new TwinCommands(services, client);
@@ -32,6 +34,11 @@ export function serve(services: Services, client: Client): void {
     let headers: JsonObject = {};
     let topic: Topic | undefined;
     try {
+      if (client.renewAccess && text.startsWith(NEW_JWT)) {
+        const renewal = client.peer.hold(client.renewAccess(text.slice(NEW_JWT.length)));
+        renewal.catch((error) => refuse(error, undefined, answerHeaders({ 'correlation-id': randomUUID() })));
+        return;
+      }
       if (isControl(text)) {
         headers = { 'correlation-id': randomUUID() };
         subscriptions.control(text);
