@@ -13,7 +13,7 @@ export const STATUS_FILTERS: Record<StatusFilter, string> = {
   'no-device': 'API only',
 };
 
-export type FleetFilter = Omit<Selection, 'thingIds'>;
+export type FleetFilter = Omit<Selection, 'thingIds' | 'except'>;
 
 function isStatusFilter(text: string): text is StatusFilter {
   return Object.hasOwn(STATUS_FILTERS, text);

@@ -15,7 +15,8 @@ import { Columns, Page } from '../ui/Page.tsx';
 import { Panel, Sheet } from '../ui/Panel.tsx';
 import { FirstRun, RegisterButton } from './FirstRun.tsx';
 
-function summaryOf({ counts, total }: Overview): string {
+function summaryOf({ counts, total, partial }: Overview): string {
+  if (partial) return `Still counting: the figures cover ${count(total, 'device')} so far.`;
   return `${formatNumber(counts.online + counts.asleep)} of ${count(total, 'device')} reporting.`;
 }
 
@@ -50,7 +51,7 @@ function Board({ overview }: { overview: Overview }): ReactNode {
 
 export default function OverviewPage(): ReactNode {
   const query = useGet('/api/fleet/overview', { every: 2000 });
-  const filled = query.data?.total ? query.data : undefined;
+  const filled = query.data?.total || query.data?.partial ? query.data : undefined;
   return (
     <Page title="Overview" lead={filled && summaryOf(filled)} actions={filled && <RegisterButton />}>
       <BrokerWarning />

@@ -5,7 +5,7 @@ import { record as audit } from '../../core/audit/audit.ts';
 import { KINDS } from '../../core/events/kinds.ts';
 import { type EventGroup, eventGroups, groupsOf, isOpen, openEvents } from '../../core/events/record.ts';
 import { Acknowledgement, EventPage, EventQuery, type SecurityEvent } from '../../core/events/schemas.ts';
-import { concern, viewEvent } from '../../core/events/views.ts';
+import { concern, seesFleet, viewEvent } from '../../core/events/views.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import type { Needs } from '../../features/feature.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
@@ -44,21 +44,29 @@ export function install({ app, data, events }: Needs<'app' | 'data' | 'events'>)
 }
 
 async function listEvents(data: Store, principal: Principal, query: EventQuery): Promise<EventPage> {
-  const { kind, loud, open, offset = 0, limit = 100 } = query;
+  const { thingId, q, kind, loud, open, offset = 0, limit = 100 } = query;
   const page = new First<EventGroup>(offset + limit, (a, b) => b.lastAt - a.lastAt);
   const matches = (group: EventGroup): boolean =>
     (kind === undefined || group.kind === kind) &&
     (loud === undefined || KINDS[group.kind].loud === loud) &&
     (open === undefined || isOpen(group) === open);
+  const part = q?.toLowerCase();
   let total = 0;
+  // Whatever `q` is, or it would tell which hidden things have events.
+  let hidden = thingId
+    ? await data.read((reader) => concern(reader, principal, thingId) === 'none')
+    : !seesFleet(principal);
   for await (const groups of candidates(data, query)) {
+    const matching = groups.filter(matches);
     const visible = await data.read((reader) =>
-      groups.filter((group) => matches(group) && concern(reader, principal, group.thingId) !== 'none'),
+      matching.filter((group) => concern(reader, principal, group.thingId) !== 'none'),
     );
-    for (const group of visible) page.offer(group);
-    total += visible.length;
+    hidden ||= visible.length < matching.length;
+    const found = part ? visible.filter((group) => group.thingId?.toLowerCase().includes(part)) : visible;
+    for (const group of found) page.offer(group);
+    total += found.length;
   }
-  return { items: await viewAll(data, principal, page.sorted().slice(offset)), total };
+  return { items: await viewAll(data, principal, page.sorted().slice(offset)), total, hidden };
 }
 
 async function* candidates(data: Store, { thingId, kind, open }: EventQuery): AsyncGenerator<EventGroup[]> {

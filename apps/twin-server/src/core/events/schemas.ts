@@ -45,6 +45,7 @@ export type SecurityEvent = Static<typeof SecurityEvent>;
 /** `GET /api/fleet/events` answers with an `EventPage`, latest first. */
 export const EventQuery = Type.Object({
   thingId: Type.Optional(Type.String({ maxLength: 256 })),
+  q: Type.Optional(Type.String({ maxLength: 256, description: 'A part of the thing id.' })),
   kind: Type.Optional(EventKind),
   loud: Type.Optional(Type.Boolean()),
   open: Type.Optional(Type.Boolean()),
@@ -53,7 +54,11 @@ export const EventQuery = Type.Object({
 });
 export type EventQuery = Static<typeof EventQuery>;
 
-export const EventPage = Type.Object({ items: Type.Array(SecurityEvent), total: Type.Integer() });
+export const EventPage = Type.Object({
+  items: Type.Array(SecurityEvent),
+  total: Type.Integer(),
+  hidden: Type.Boolean({ description: 'There may be more, which the caller may not see.' }),
+});
 export type EventPage = Static<typeof EventPage>;
 
 /** `POST /api/fleet/events/acknowledge` answers with `{items}`, the events as they are now. */

@@ -17,7 +17,8 @@ export function EventBrowser({ thingId }: { thingId?: string }): ReactNode {
   const [typedId] = useUrlState('thing');
   const kind = EVENT_KINDS.find((known) => known === kindName);
   const query: EventQuery = {
-    thingId: thingId ?? typedId.trim(),
+    thingId,
+    q: thingId ? undefined : typedId.trim(),
     kind,
     open: show === 'open' || undefined,
     loud: (show === '' && !kind) || undefined,

@@ -1,5 +1,5 @@
 import { Anchor, Button, SimpleGrid, Text } from '@mantine/core';
-import { IconInfoCircle, IconShieldCheck, IconShieldX } from '@tabler/icons-react';
+import { IconInfoCircle, IconShieldX } from '@tabler/icons-react';
 import type { EventQuery, SecurityEvent } from '@twinseal/server/api/events';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
@@ -10,12 +10,12 @@ import { useAction, useGet, useRefresher } from '../../lib/query.ts';
 import { useSteadyOrder } from '../../lib/steady-order.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DeviceLink } from '../../ui/DeviceLink.tsx';
-import { Empty } from '../../ui/Empty.tsx';
 import { Feed, FeedItem } from '../../ui/Feed.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
 import { ErrorNote } from '../../ui/Note.tsx';
 import { Pager } from '../../ui/Pager.tsx';
 import { Tag } from '../../ui/Tag.tsx';
+import { NoEvents } from './NoEvents.tsx';
 
 const PAGE_SIZE = 25;
 
@@ -116,16 +116,6 @@ interface EventListProps {
 
 function Events({ items, query, explained }: EventListProps & { items: SecurityEvent[] }): ReactNode {
   const events = useSteadyOrder(items);
-  if (events.length === 0) {
-    return (
-      <Empty
-        icon={IconShieldCheck}
-        title={query.kind || query.open ? 'No such events' : 'Nothing has been refused'}
-      >
-        A replayed, altered or forged frame shows here at once, with its likely cause.
-      </Empty>
-    );
-  }
   return (
     <Feed label="Security events">
       {events.map((event) => (
@@ -142,9 +132,13 @@ export function EventList({ query, explained }: EventListProps): ReactNode {
   useLive({ events: true }, { event: reload, refetch: reload, ready: reload });
   return (
     <Loaded query={page}>
-      {({ items, total }) => (
+      {({ items, total, hidden }) => (
         <>
-          <Events items={items} query={query} explained={explained} />
+          {total === 0 ? (
+            <NoEvents query={query} hidden={hidden} />
+          ) : (
+            <Events items={items} query={query} explained={explained} />
+          )}
           {!query.limit && <Pager offset={offset} size={PAGE_SIZE} total={total} onChange={setOffset} />}
         </>
       )}

@@ -13,7 +13,8 @@ import { Loaded } from '../../ui/Loaded.tsx';
 import { Sheet } from '../../ui/Panel.tsx';
 import { BulkActions } from './BulkActions.tsx';
 import classes from './Fleet.module.css';
-import { FleetTable, type Picked } from './FleetTable.tsx';
+import { FleetTable } from './FleetTable.tsx';
+import { NONE, type Picked, selectionOf } from './picked.ts';
 import { pageQuery, reloadList } from './rows.ts';
 
 function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNode }): ReactNode {
@@ -23,9 +24,9 @@ function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNod
   const filterKey = JSON.stringify(filter);
   const [selection, setSelection] = useState<{ filterKey: string; picked: Picked }>({
     filterKey,
-    picked: [],
+    picked: NONE,
   });
-  if (selection.filterKey !== filterKey) setSelection({ filterKey, picked: [] });
+  if (selection.filterKey !== filterKey) setSelection({ filterKey, picked: NONE });
   const { picked } = selection;
   const setPicked = (next: Picked): void => setSelection({ filterKey, picked: next });
   const mayAct = useRole('operator');
@@ -38,8 +39,8 @@ function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNod
   });
   const totalNow = current.data?.total ?? total;
   // "All" is resolved by the server when the action runs, so say how many that is by now.
-  const amount = picked === 'all' ? totalNow : picked.length;
-  const anyPicked = picked === 'all' || amount > 0;
+  const amount = picked.all ? Math.max(0, totalNow - picked.ids.length) : picked.ids.length;
+  const anyPicked = picked.all || amount > 0;
   const filtered = Object.values(filter).some(Boolean);
 
   // An empty list has no rows that could jump, so it fills by itself.
@@ -50,13 +51,14 @@ function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNod
 
   return (
     <Loaded query={firstPage}>
-      {() => (
+      {(page) => (
         <>
           <div className={classes.toolbar}>
             <span role="status">
+              {page.partial && (picked.all || !anyPicked) && (filtered ? 'At least ' : 'About ')}
               {anyPicked ? `${formatNumber(amount)} selected` : count(total, 'device')}
             </span>
-            {totalNow !== total && (
+            {totalNow !== total && !page.partial && (
               <Button
                 size="xs"
                 variant="default"
@@ -66,15 +68,13 @@ function Matches({ filter, firstRun }: { filter: FleetFilter; firstRun: ReactNod
                 Now {formatNumber(totalNow)}: update the list
               </Button>
             )}
-            {anyPicked && (
-              <BulkActions select={picked === 'all' ? filter : { thingIds: picked }} amount={amount} />
-            )}
+            {anyPicked && <BulkActions select={selectionOf(picked, filter)} amount={amount} />}
           </div>
           {total > 0 && (
             <FleetTable
               key={filterKey + sort}
               query={query}
-              total={total}
+              firstPage={page}
               picked={picked}
               onPick={mayAct ? setPicked : undefined}
             />

@@ -1,17 +1,18 @@
 import { Checkbox, Skeleton } from '@mantine/core';
 import { IconArrowDown, IconArrowUp } from '@tabler/icons-react';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import type { DeviceQuery } from '@twinseal/server/api/fleet';
-import { type ReactNode, useRef } from 'react';
+import type { DevicePage, DeviceQuery } from '@twinseal/server/api/fleet';
+import { type ReactNode, useRef, useState } from 'react';
 import { useUrlState } from '../../lib/url-state.ts';
 import { Cells } from './Cells.tsx';
 import classes from './Fleet.module.css';
+import { isPicked, NONE, type Picked, toggled } from './picked.ts';
 import { useRows } from './rows.ts';
 
 const ROW_HEIGHT = 54;
 
-/** Chosen things by id, or everything that matches the filters. */
-export type Picked = string[] | 'all';
+/** Where the list was left, for the way back from a device's page. */
+let place = { query: '', offset: 0 };
 
 function SortHeader({
   field,
@@ -37,34 +38,40 @@ function SortHeader({
 
 interface FleetTableProps {
   query: DeviceQuery;
-  total: number;
+  firstPage: DevicePage;
   picked: Picked;
   /** Absent for users who can do nothing with a selection. */
   onPick?: (picked: Picked) => void;
 }
 
 /** Draws, fetches and listens to only the rows that are in view. */
-export function FleetTable({ query, total, picked, onPick }: FleetTableProps): ReactNode {
+export function FleetTable({ query, firstPage, picked, onPick }: FleetTableProps): ReactNode {
+  const [counted, setCounted] = useState(0);
+  const total = Math.max(firstPage.total, counted);
+  const queryText = JSON.stringify(query);
   const scroller = useRef<HTMLElement>(null);
   const virtualizer = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 4,
+    initialOffset: () => (place.query === queryText ? place.offset : 0),
   });
   const positions = virtualizer.getVirtualIndexes();
-  const rows = useRows(query, positions);
+  const rows = useRows(query, firstPage, positions, (more) => more > counted && setCounted(more));
   const first = positions[0] ?? 0;
-  const isPicked = (thingId: string): boolean => picked === 'all' || picked.includes(thingId);
-
-  function toggle(thingId: string): void {
-    if (picked !== 'all')
-      onPick?.(isPicked(thingId) ? picked.filter((id) => id !== thingId) : [...picked, thingId]);
-  }
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
-    <section ref={scroller} className={classes.scroller} tabIndex={0} aria-label="Device list">
+    <section
+      ref={scroller}
+      className={classes.scroller}
+      tabIndex={0}
+      aria-label="Device list"
+      onScroll={({ currentTarget }) => {
+        place = { query: queryText, offset: currentTarget.scrollTop };
+      }}
+    >
       <table className={classes.table} aria-label="Devices" aria-rowcount={total + 1}>
         <thead>
           <tr aria-rowindex={1}>
@@ -74,9 +81,9 @@ export function FleetTable({ query, total, picked, onPick }: FleetTableProps): R
                   size="xs"
                   radius="sm"
                   aria-label="Select all that match"
-                  checked={picked === 'all'}
-                  indeterminate={picked !== 'all' && picked.length > 0}
-                  onChange={() => onPick(picked === 'all' || picked.length > 0 ? [] : 'all')}
+                  checked={picked.all && picked.ids.length === 0}
+                  indeterminate={picked.ids.length > 0}
+                  onChange={() => onPick(picked.all || picked.ids.length > 0 ? NONE : { all: true, ids: [] })}
                 />
               </th>
             )}
@@ -96,7 +103,7 @@ export function FleetTable({ query, total, picked, onPick }: FleetTableProps): R
                 key={position}
                 aria-rowindex={position + 2}
                 style={{ height: ROW_HEIGHT }}
-                data-selected={(row && isPicked(row.thingId)) || undefined}
+                data-selected={(row && isPicked(picked, row.thingId)) || undefined}
               >
                 {onPick && (
                   <td>
@@ -105,9 +112,8 @@ export function FleetTable({ query, total, picked, onPick }: FleetTableProps): R
                         size="xs"
                         radius="sm"
                         aria-label={`Select ${row.thingId}`}
-                        checked={isPicked(row.thingId)}
-                        disabled={picked === 'all'}
-                        onChange={() => toggle(row.thingId)}
+                        checked={isPicked(picked, row.thingId)}
+                        onChange={() => onPick(toggled(picked, row.thingId))}
                       />
                     )}
                   </td>

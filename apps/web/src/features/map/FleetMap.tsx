@@ -37,7 +37,7 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
     keepLast: true,
   });
   const pickedAt = usePosition(picked);
-  const { items, total } = inView.data ?? everywhere;
+  const { items, total, partial } = inView.data ?? everywhere;
   const trailed = items
     .map(({ thingId }) => thingId)
     .filter((thingId) => total <= MAX_TRAILS || thingId === picked);
@@ -65,7 +65,7 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
   return (
     <Panel
       actions={elsewhere}
-      title={`${count(total, 'device')} in view`}
+      title={`${partial ? 'At least ' : ''}${count(total, 'device')} in view`}
       hint={sample + (total > MAX_TRAILS ? 'Pick one to see its trail.' : 'Trails cover the last day.')}
       flush
     >

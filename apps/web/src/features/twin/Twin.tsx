@@ -90,7 +90,7 @@ export default function Twin({ device }: { device: DeviceDetail }): ReactNode {
           Edit
         </Button>
       )}
-      {may.edit && <DeleteTwin device={device} />}
+      {may.delete && <DeleteTwin device={device} />}
     </>
   );
   return (
