@@ -6,7 +6,7 @@ import { startServerProcess, twinseal } from '../support/server.ts';
 import { needs } from '../support/tools.ts';
 
 test.runIf(needs('initdb') && needs('mosquitto'))(
-  'servers on one database agree at once on tokens, passwords and the audit log',
+  'servers on one database agree at once on tokens, passwords, idempotency keys and the audit log',
   async ({ onTestFinished }) => {
     const [postgres, broker] = await Promise.all([startPostgres(), startMosquitto()]);
     onTestFinished(postgres.stop);
@@ -37,6 +37,10 @@ test.runIf(needs('initdb') && needs('mosquitto'))(
       cursor = body.cursor;
     }
     expect(audited.sort()).toEqual(issued.map(({ body }) => body.id).sort());
+
+    const once = (server) => server.admin.post('/api/2/things', {}, { 'idempotency-key': 'on-both' });
+    const made = await Promise.all([one, other, one, other].map(once));
+    expect(made.map(({ status, text }) => [status, text])).toEqual(Array(4).fill([201, made[0].text]));
 
     const reset = twinseal(['reset-password', '--json'], shared);
     expect(await reset.exited).toBe(0);

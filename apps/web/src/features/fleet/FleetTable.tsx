@@ -62,10 +62,10 @@ export function FleetTable({ query, firstPage, picked, onPick }: FleetTableProps
   const first = positions[0] ?? 0;
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
     <section
       ref={scroller}
       className={classes.scroller}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
       tabIndex={0}
       aria-label="Device list"
       onScroll={({ currentTarget }) => {
