@@ -134,14 +134,20 @@ describe.runIf(needsBrowser())('the company login', () => {
 
   test('a WebSocket ends with its JWT, unless it sends a newer one of the same user', async () => {
     const claims = { sub: 'robot-7', groups: ['guests'] };
-    const brief = await provider.sign({ ...claims, exp: Date.now() / 1000 + 3 });
+    const [newer, foreign] = [
+      await provider.sign(claims),
+      await provider.sign({ ...claims, sub: 'robot-8' }),
+    ];
+    // Checked once beforehand, so that little is left to do while the brief one lasts.
+    for (const jwt of [newer, foreign]) await withJwt(jwt);
+    const brief = await provider.sign({ ...claims, exp: Date.now() / 1000 + 5 });
     const url = `${dashboard.server.url.replace('http', 'ws')}/ws/2`;
     const renewed = new WebSocket(url, { headers: { authorization: `Bearer ${brief}` } });
     const lapsing = new WebSocket(`${url}?access_token=${brief}`);
     const closed = once(lapsing, 'close');
     await Promise.all([once(renewed, 'open'), once(lapsing, 'open')]);
-    renewed.send(`JWT-TOKEN?jwtToken=${await provider.sign(claims)}`);
-    lapsing.send(`JWT-TOKEN?jwtToken=${await provider.sign({ ...claims, sub: 'robot-8' })}`);
+    renewed.send(`JWT-TOKEN?jwtToken=${newer}`);
+    lapsing.send(`JWT-TOKEN?jwtToken=${foreign}`);
     expect(JSON.parse((await once(lapsing, 'message'))[0]).status).toBe(401);
     expect((await closed)[0]).toBe(1008);
     renewed.send('START-SEND-EVENTS');

@@ -48,7 +48,7 @@ test('the policy decides who sees and acknowledges an event', async () => {
   ];
   fleet.server.parts.events.report('clone', await fleet.register('a:guarded'), '');
   fleet.server.parts.events.report('malformed', undefined, '');
-  expect(await fleet.read('events', stranger)).toEqual({ items: [], total: 0 });
+  expect(await fleet.read('events', stranger)).toEqual({ items: [], total: 0, hidden: true });
   expect((await acknowledge('clone/a:guarded', stranger)).status).toBe(404);
   expect((await fleet.read('events?kind=clone', viewer)).items).toMatchObject([{ mayAcknowledge: false }]);
   expect((await acknowledge('clone/a:guarded', viewer)).status).toBe(403);

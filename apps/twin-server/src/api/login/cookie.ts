@@ -19,9 +19,9 @@ export class LoginCookie {
     return secret;
   }
 
-  /** An empty secret removes the cookie. */
-  write(reply: FastifyReply, secret: string): void {
-    const { protocol, headers } = reply.request;
+  /** An empty secret removes the cookie. `page` is the address at which the browser sees the server. */
+  write(reply: FastifyReply, secret: string, page = reply.request.headers.origin): void {
+    const { protocol } = reply.request;
     reply.header(
       'set-cookie',
       stringifySetCookie(NAME, secret, {
@@ -29,7 +29,7 @@ export class LoginCookie {
         maxAge: secret === '' ? 0 : LOGIN_LIFETIME_MS / 1000,
         httpOnly: true,
         sameSite: 'strict',
-        secure: protocol === 'https' || (headers.origin ?? this.#publicOrigin)?.startsWith('https:'),
+        secure: protocol === 'https' || page?.startsWith('https:'),
       }),
     );
   }

@@ -124,7 +124,7 @@ export function addCompanyRoutes(
         setAttemptCookie(reply, attempt, '');
         const claims = await provider.finish(attempt, new URL(request.url, attempt.redirectUri).search);
         const { account } = await accounts.admit(claims);
-        cookie.write(reply, await credentials.logIn(account, request.ip));
+        cookie.write(reply, await credentials.logIn(account, request.ip), attempt.redirectUri);
         return reply.redirect(next);
       } catch (error) {
         return turnBack(reply, error);
