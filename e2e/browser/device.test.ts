@@ -52,6 +52,10 @@ describe.runIf(needsBrowser())('the device page', () => {
     await button(page, 'Set Interval').click();
     await sees(setting, 'At most 60 s');
     await sees(setting, '30 s');
+    await device.close();
+    await setting.getByRole('spinbutton').fill('45');
+    await button(page, 'Set Interval').click();
+    await sees(setting, 'Pending');
     await button(page, 'Clear Interval').click();
     await sees(setting, 'Not set');
   });

@@ -1,6 +1,8 @@
 import { clock } from '../../base/time/clock.ts';
+import { desiredAnswer } from '../../core/devices/desired.ts';
 import { legacyRecords } from '../../core/devices/legacy-record.ts';
 import { linkStatuses, presence } from '../../core/devices/link-status.ts';
+import { deviceRecords } from '../../core/devices/record.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
@@ -27,7 +29,7 @@ export function viewLink(reader: Reader, principal: Principal, thingId: string):
       ? Object.keys(Object(record.thing.features)).filter((id) => sends.at(['features', id, 'inbox']).all)
       : undefined;
   return {
-    presence: presence(status, record.lastSeen, clock.now()),
+    presence: presence(status, record.lastSeen, clock.now(), reader.get(deviceRecords, thingId)?.issuedAt),
     lastSeen: record.lastSeen ?? undefined,
     sessionAt: status.sessionAt,
     heartbeat: status.heartbeat,
@@ -41,6 +43,8 @@ export function viewLink(reader: Reader, principal: Principal, thingId: string):
       (item) => mayKnow(item.command) || commandFeatures?.some((id) => item.shows?.startsWith(`${id}/`)),
     ),
     commandFeatures,
-    desiredRefusals: (status.desiredRefusals ?? []).filter((item) => mayRead('desiredProperties', item)),
+    desiredRefusals: (desiredAnswer(record.thing, status) ?? []).filter((item) =>
+      mayRead('desiredProperties', item),
+    ),
   };
 }

@@ -42,8 +42,11 @@ export function presence(
   status: LinkStatus | undefined,
   lastSeen: number | null | undefined,
   now: number,
+  issuedAt = 0,
 ): Presence {
   if (lastSeen === undefined || lastSeen === null) return 'never-seen';
+  // It was re-issued, and is locked out until it gets its new bundle.
+  if (lastSeen < issuedAt) return 'offline';
   const silence = clock.since(lastSeen, now);
   if (silence > allowedSilence(status)) return 'offline';
   return status?.sleeps && silence > SLEEPER_AWAKE_MS ? 'asleep' : 'online';

@@ -57,11 +57,8 @@ export class VisibleThing {
   status(now: number): DeviceStatus {
     const { device, link } = this;
     if (device?.revocation) return 'revoked';
-    const { lastSeen } = this.twin;
-    // It was re-issued, and is locked out until it gets its new bundle.
-    if (device && lastSeen !== null && lastSeen < device.issuedAt) return 'offline';
     // A legacy device has a link status and no record of ours.
-    return device || link ? presence(link, lastSeen, now) : 'no-device';
+    return device || link ? presence(link, this.twin.lastSeen, now, device?.issuedAt) : 'no-device';
   }
 
   /** A sensor fault is a null that a device reported. */

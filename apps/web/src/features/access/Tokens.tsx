@@ -7,7 +7,7 @@ import { serverNow } from '../../lib/clock.ts';
 import type { Fields } from '../../lib/form.ts';
 import { DAY } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
-import { useRole } from '../../lib/session.ts';
+import { useMe, useRole } from '../../lib/session.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { Empty } from '../../ui/Empty.tsx';
@@ -42,7 +42,10 @@ function Issued({ token }: IssuedToken): ReactNode {
 }
 
 export function Tokens(): ReactNode {
-  const create = (
+  const isAdmin = useRole('admin');
+  // A company user has no tokens of their own, but an admin can still make them for others.
+  const isCompanyUser = useMe().company !== undefined;
+  const create = (isAdmin || !isCompanyUser) && (
     <FormButton {...mainButton('Create', 'a token')} onSubmit={issue} result={Issued}>
       <TextInput
         name="label"
@@ -53,7 +56,13 @@ export function Tokens(): ReactNode {
         data-autofocus
       />
       <NativeSelect name="days" label="Expires" data={LIFETIMES} />
-      {useRole('admin') && <UserField label="Acts as" description="Leave it empty for yourself." />}
+      {isAdmin && (
+        <UserField
+          label="Acts as"
+          description={isCompanyUser ? 'A user with a password.' : 'Leave it empty for yourself.'}
+          required={isCompanyUser}
+        />
+      )}
     </FormButton>
   );
   return (
@@ -66,7 +75,9 @@ export function Tokens(): ReactNode {
             rowKey={({ id }) => id}
             empty={
               <Empty icon={IconTicket} title="No tokens">
-                Create one for each script or service, so that none needs a password.
+                {create
+                  ? 'Create one for each script or service, so that none needs a password.'
+                  : "Your scripts use the JWTs of your company's login."}
               </Empty>
             }
             columns={[

@@ -97,18 +97,23 @@ function UserActions({ user }: { user: User }): ReactNode {
   if (useMe().name === user.name) return null;
   return (
     <>
-      <FormButton {...rowButton('Edit', user.name)} submitLabel="Save" onSubmit={save}>
-        <RoleFields user={user} />
-        <PasswordInput
-          name="password"
-          label="New password"
-          description="Leave it empty to keep the present one."
-          autoComplete="new-password"
-        />
-      </FormButton>
+      {!user.company?.roleFromGroups && (
+        <FormButton {...rowButton('Edit', user.name)} submitLabel="Save" onSubmit={save}>
+          <RoleFields user={user} />
+          {!user.company && (
+            <PasswordInput
+              name="password"
+              label="New password"
+              description="Leave it empty to keep the present one."
+              autoComplete="new-password"
+            />
+          )}
+        </FormButton>
+      )}
       <FormButton {...rowButton('Remove', user.name)} danger onSubmit={() => send('DELETE', USER, { path })}>
         Their logins, tokens and open streams end at once. Their devices and twins stay, and a new user of
         this name inherits nothing.
+        {user.company && ' They can log in again until you also disable them at your company.'}
         <AlsoGoes
           items={[
             'Their place in every policy, and among key holders',
@@ -133,9 +138,10 @@ export function Users(): ReactNode {
             columns={[
               {
                 title: 'Name',
-                cell: ({ name, weakPassword }) => (
+                cell: ({ name, weakPassword, company }) => (
                   <>
                     <b>{name}</b> {weakPassword && <Tag tone="warn" label="Weak password" />}
+                    {company && <Tag tone="quiet" label="Company login" />}
                   </>
                 ),
               },

@@ -4,15 +4,20 @@ import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
 import { count } from '../../lib/format.ts';
 import { useAction, useGet } from '../../lib/query.ts';
-import { useRole } from '../../lib/session.ts';
+import { useMe } from '../../lib/session.ts';
 import { FormButton } from '../../ui/FormDialog.tsx';
 import { ErrorNote, Note } from '../../ui/Note.tsx';
 
 const DEMO = '/api/fleet/demo';
 
+function useMayManage(): boolean {
+  const { role, wholeFleet } = useMe();
+  return role === 'admin' || (role === 'operator' && wholeFleet);
+}
+
 export function StartDemo(): ReactNode {
   const start = useAction(() => send('POST', DEMO));
-  if (!useRole('operator')) return null;
+  if (!useMayManage()) return null;
   return (
     <>
       <Button
@@ -30,7 +35,7 @@ export function StartDemo(): ReactNode {
 
 export function DemoNote(): ReactNode {
   const demo = useGet(DEMO).data;
-  const mayManage = useRole('operator');
+  const mayManage = useMayManage();
   if (!demo) return null;
   if (!demo.running)
     return (
