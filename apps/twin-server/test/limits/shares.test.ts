@@ -79,7 +79,7 @@ test('costly requests are spaced out only while someone else is at work', () => 
   shares.charge('heavy', 100);
   expect(waits('heavy', 3)).toEqual([0, 0, 0]);
   expect(waits('light', 3)).toEqual([0, 0, 0]);
-  expect(waits('heavy', 4)).toEqual([0, 0, 200, 400]);
+  expect(waits('heavy', 4)).toEqual([0, 150, 350, 550]);
   waits('heavy', 50);
   expect([shares.refusedForMs('heavy'), shares.refusedForMs('light')]).toEqual([800, 0]);
   now.mockReturnValue(13_000);

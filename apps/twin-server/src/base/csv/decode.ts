@@ -1,4 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { TextDecoder } from 'node:util';
 import { ApiError } from '../errors.ts';
 import { quote } from '../json/keys.ts';
 
@@ -16,6 +18,7 @@ const UNNAMED = new Map([
 ]);
 /** A word of accented letters alone, which is what Cyrillic or Greek turns into as Windows-1252. */
 const GARBLED_WORD = /(?<![A-Za-z¡-ÿ])[À-ÿ][¡-ÿ]{2,60}(?![A-Za-z¡-ÿ])/;
+const SLICE_BYTES = 256 * 1024;
 const REMEDY = 'Save it as "CSV UTF-8", or name its encoding, such as windows-1251 or shift_jis.';
 
 export function invalidCsv(message: string, description?: string): ApiError {
@@ -30,22 +33,35 @@ function wrongEncoding(message: string): ApiError {
 export async function decodeText(bytes: Buffer, named?: string): Promise<DecodedText> {
   const decoder = decoderFor(named ?? (await detectEncoding(bytes)));
   const { encoding } = decoder;
-  let text: string;
-  try {
-    // Decoding as a stream avoids a shortcut in Node that reads Windows-1252 as Latin-1.
-    text = decoder.decode(bytes, { stream: true }) + decoder.decode();
-  } catch {
-    throw wrongEncoding(`Part of the file is not ${encoding}.`);
-  }
-  if (text.includes('\0')) throw wrongEncoding('The file holds a zero byte, so it is damaged or not text.');
   // No detector tells one 8-bit encoding from another by a few names in a table, so the user has to.
-  const garbled = named === undefined && encoding === 'windows-1252' && GARBLED_WORD.exec(text);
-  if (garbled)
-    throw wrongEncoding(`The file is not UTF-8, and as ${encoding} it reads ${quote(garbled[0])}.`);
+  const isAssumed = named === undefined && encoding === 'windows-1252';
+  let text = '';
+  for (let start = 0; start <= bytes.length; start += SLICE_BYTES) {
+    const part = decodeSlice(decoder, bytes, start);
+    if (part.includes('\0')) throw wrongEncoding('The file holds a zero byte, so it is damaged or not text.');
+    const garbled = isAssumed && GARBLED_WORD.exec(part);
+    if (garbled)
+      throw wrongEncoding(`The file is not UTF-8, and as ${encoding} it reads ${quote(garbled[0])}.`);
+    text += part;
+    await nextTurn();
+  }
   return { text, encoding };
 }
 
-function decoderFor(label: string): InstanceType<typeof TextDecoder> {
+function decodeSlice(decoder: TextDecoder, bytes: Buffer, start: number): string {
+  const end = start + SLICE_BYTES;
+  try {
+    // Decoding as a stream also avoids a shortcut in Node that reads Windows-1252 as Latin-1.
+    return (
+      decoder.decode(bytes.subarray(start, end), { stream: true }) +
+      (end > bytes.length ? decoder.decode() : '')
+    );
+  } catch {
+    throw wrongEncoding(`Part of the file is not ${decoder.encoding}.`);
+  }
+}
+
+function decoderFor(label: string): TextDecoder {
   try {
     return new TextDecoder(label, { fatal: true });
   } catch {

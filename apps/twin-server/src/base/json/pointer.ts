@@ -1,5 +1,6 @@
 import { ApiError } from '../errors.ts';
 import { isObject, type Json, type JsonObject, own, setOwn } from './json.ts';
+import { isWide, withChanges } from './wide.ts';
 
 /** The keys from a root to a value. As in Ditto, a path never leads into an array. */
 export type Path = readonly string[];
@@ -33,6 +34,8 @@ export function getAt(root: Json | undefined, path: Path): Json | undefined {
 export function setAt(root: Json | undefined, path: Path, value: Json, depth = 0): Json {
   const key = path[depth];
   if (key === undefined) return value;
+  if (isObject(root) && isWide(root))
+    return withChanges(root, new Map([[key, setAt(own(root, key), path, value, depth + 1)]]));
   const copy: JsonObject = isObject(root) ? { ...root } : {};
   setOwn(copy, key, setAt(own(copy, key), path, value, depth + 1));
   return copy;

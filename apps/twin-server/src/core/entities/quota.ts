@@ -112,14 +112,15 @@ function book(transaction: Transaction, account: Account, added: number): void {
 }
 
 function blocksOf(content: Json): number {
-  return Math.ceil(bytesOf(content) / BLOCK_BYTES);
+  return Math.ceil(weightOf(content) / BLOCK_BYTES);
 }
 
-function bytesOf(value: Json): number {
+/** What a value counts for, in bytes. */
+export function weightOf(value: Json): number {
   if (typeof value === 'string') return Buffer.byteLength(value) + 3;
   let bytes = BYTES_PER_CONTAINER;
-  if (Array.isArray(value)) for (const item of value) bytes += bytesOf(item);
-  else if (isObject(value)) for (const key in value) bytes += bytesOf(key) + bytesOf(value[key] ?? null);
+  if (Array.isArray(value)) for (const item of value) bytes += weightOf(item);
+  else if (isObject(value)) for (const key in value) bytes += weightOf(key) + weightOf(value[key] ?? null);
   else bytes = 8;
   return bytes;
 }

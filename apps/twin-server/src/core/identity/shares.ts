@@ -3,7 +3,7 @@ import type { Settings } from '../../base/settings/settings.ts';
 /** How long after a user's last request the others still leave room for them. */
 const ACTIVE_MS = 2000;
 /** How far a user may run ahead of their share, and of their rate, before they are held back. */
-const TIME_BURST_MS = 200;
+const TIME_BURST_MS = 50;
 const RATE_BURST_MS = 10_000;
 const MAX_WAIT_MS = 10_000;
 /** The cost of a user's requests is averaged over about this many. */

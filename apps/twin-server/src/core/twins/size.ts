@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject, own } from '../../base/json/json.
 import { stringifyJson } from '../../base/json/text.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import { checkBytes, checkSize } from '../entities/limits.ts';
-import { BLOCK_BYTES, chargeChange } from '../entities/quota.ts';
+import { BLOCK_BYTES, chargeChange, weightOf } from '../entities/quota.ts';
 import type { LiveThing, Thing } from './record.ts';
 
 /** Below this, measuring the whole twin costs less than keeping track of it. */
@@ -10,8 +10,8 @@ const LARGE_BYTES = 4096;
 
 export interface Size {
   readonly bytes: number;
-  /** What it was when last measured in full, and charged. */
-  readonly measured: number;
+  /** By how much its weight in its maker's quota has changed since that was last charged. */
+  readonly uncharged: number;
 }
 
 const sizes = new WeakMap<Thing, Size>();
@@ -20,42 +20,48 @@ export function isTracked(thing: Thing): boolean {
   return sizes.has(thing);
 }
 
-/** Keeps a large twin's size for its next reading. */
+/** Keeps a large twin's size for its next change. */
 export function track(thing: Thing, size: Size): void {
   if (size.bytes >= LARGE_BYTES) sizes.set(thing, size);
 }
 
-/** The size of a twin after a reading that changed what `patch` names. Throws if there is no room for it. */
-export function checkGrowth(
-  transaction: Transaction,
-  before: LiveThing,
-  after: Thing,
-  patch: JsonObject,
-): Size {
-  const known = sizes.get(before.thing);
-  if (known !== undefined) {
-    const bytes = known.bytes + growthOf(before.thing, after, patch);
-    // A full twin may still shrink.
-    if (bytes > known.bytes) checkBytes('thing', bytes);
-    if (bytes < known.measured + BLOCK_BYTES) return { bytes, measured: known.measured };
-  }
-  const bytes = checkSize('thing', after, before.metadata);
-  chargeChange(transaction, 'thing', after.thingId, [after, before.metadata]);
-  return { bytes, measured: bytes };
+/** Measures and charges all of a twin. Throws if there is no room for it. */
+export function checkWhole(transaction: Transaction, thing: Thing, metadata: JsonObject | null): Size {
+  const bytes = checkSize('thing', thing, metadata);
+  chargeChange(transaction, 'thing', thing.thingId, [thing, metadata]);
+  return { bytes, uncharged: 0 };
 }
 
-function growthOf(before: Json | undefined, after: Json | undefined, patch: Json | undefined): number {
-  if (!isObject(before) || !isObject(after) || !isObject(patch)) return bytesOf(after) - bytesOf(before);
+/** `checkWhole` after a change to the parts that `patch` names, which for a large twin are all it looks at. */
+export function checkGrowth(transaction: Transaction, before: LiveThing, after: Thing, patch: Json): Size {
+  const known = sizes.get(before.thing);
+  if (known !== undefined) {
+    const bytes = known.bytes + growthOf(before.thing, after, patch, lengthOf);
+    const uncharged = known.uncharged + growthOf(before.thing, after, patch, weightOf);
+    if (bytes > known.bytes) checkBytes('thing', bytes);
+    if (Math.abs(uncharged) < BLOCK_BYTES) return { bytes, uncharged };
+  }
+  return checkWhole(transaction, after, before.metadata);
+}
+
+function growthOf(
+  before: Json | undefined,
+  after: Json | undefined,
+  patch: Json | undefined,
+  measure: (value: Json) => number,
+): number {
+  if (!isObject(before) || !isObject(after) || !isObject(patch))
+    return (after === undefined ? 0 : measure(after)) - (before === undefined ? 0 : measure(before));
   let growth = 0;
   for (const key in patch) {
     const [was, is] = [own(before, key), own(after, key)];
-    growth += growthOf(was, is, patch[key]);
+    growth += growthOf(was, is, patch[key], measure);
     // A key comes and goes with its colon and a comma.
-    growth += (Number(is !== undefined) - Number(was !== undefined)) * (bytesOf(key) + 2);
+    growth += (Number(is !== undefined) - Number(was !== undefined)) * (measure(key) + 2);
   }
   return growth;
 }
 
-function bytesOf(value: Json | undefined): number {
-  return value === undefined ? 0 : Buffer.byteLength(stringifyJson(value));
+function lengthOf(value: Json): number {
+  return Buffer.byteLength(stringifyJson(value));
 }

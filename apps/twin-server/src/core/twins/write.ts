@@ -7,7 +7,6 @@ import { expandPurges, type Purges } from '../../base/json/purge.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
 import { causeOf, type DittoCommand, type Outcome } from '../entities/command.ts';
-import { checkSize } from '../entities/limits.ts';
 import {
   checkPreconditions,
   contentTag,
@@ -26,6 +25,7 @@ import { Guard } from './guard.ts';
 import { checkMetadataHeaders, metadataAfter } from './metadata.ts';
 import { type Amendment, edited, type LiveThing, type Thing, things } from './record.ts';
 import { notFound, requireFeature } from './resources.ts';
+import { checkGrowth, checkWhole, type Size, track } from './size.ts';
 
 /** A command that changes a thing, checked as far as it can be without looking at the thing. */
 export interface Write {
@@ -91,13 +91,20 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
   if (thing.policyId !== record.thing.policyId && findPolicy(transaction, thing.policyId) === undefined) {
     throw policyNotFound(thing.policyId);
   }
-  if (method !== 'DELETE') checkSize('thing', thing, metadata);
-  const isGone = method === 'DELETE' && path.length === 0;
-  chargeChange(transaction, 'thing', id, isGone ? null : [thing, metadata]);
+  let size: Size | undefined;
+  if (method === 'DELETE')
+    chargeChange(transaction, 'thing', id, path.length === 0 ? null : [thing, metadata]);
+  else if (metadata !== record.metadata) size = checkWhole(transaction, thing, metadata);
+  else size = checkGrowth(transaction, record, thing, nest(path, edit.op === 'merge' ? edit.value : null));
 
   const revision = record.revision + 1;
   const change = { ...edit, at: transaction.now, cause: causeOf(command) };
-  transaction.write(things, id, metadata === record.metadata ? change : { ...change, metadata });
+  const written = transaction.write(
+    things,
+    id,
+    metadata === record.metadata ? change : { ...change, metadata },
+  );
+  if (written?.thing && size) track(written.thing, size);
   // Measurements sent over HTTP would drown the log, and their history keeps them.
   const isMeasurement = path[0] === 'features' && path[2] === 'properties' && method !== 'DELETE';
   if (!isMeasurement || until !== undefined) {
