@@ -6,6 +6,7 @@ import { addGroupCommands } from '../api/groups/cli.ts';
 import { addLegacyCommands } from '../api/legacy/cli.ts';
 import { addTokenCommands } from '../api/login/token-cli.ts';
 import { addUserCommands } from '../api/login/user-cli.ts';
+import { addAlertCommands, addRuleCommands } from '../features/alerts/cli.ts';
 import { addChannelCommands } from '../features/channels/cli.ts';
 import type { Feature } from '../features/feature.ts';
 import { addJobCommands } from '../features/jobs/cli.ts';
@@ -33,7 +34,10 @@ export const FEATURES: readonly Feature[] = [
   { server: () => import('../api/legacy/routes.ts'), cli: ['Devices', addLegacyCommands] },
   { server: () => import('../api/groups/routes.ts'), cli: ['Devices', addGroupCommands] },
   { server: () => import('../api/fleet/install.ts') },
-  { server: () => import('../features/alerts/install.ts') },
+  {
+    server: () => import('../features/alerts/install.ts'),
+    cli: ['Alerts', addAlertCommands, addRuleCommands],
+  },
   { server: () => import('../features/channels/install.ts'), cli: ['Alerts', addChannelCommands] },
   { server: () => import('../features/history/install.ts') },
   { server: () => import('../features/jobs/install.ts'), cli: ['Devices', addJobCommands] },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { alertRecords } from '../../src/features/alerts/record.ts';
+import { watchRecords } from '../../src/features/alerts/record.ts';
 import { useFleet } from '../fleet/support.ts';
 
 const fleet = useFleet();
@@ -44,7 +44,9 @@ test('a duration runs on through a restart, and a firing alert does not fire aga
   await blow('w:slow', 20);
   const rule = { name: 'Slow', thingId: 'w:slow', condition: { ...windy, forSeconds: 1 } };
   const { id } = await addRule(rule);
-  await expect.poll(() => fleet.server.parts.data.get(alertRecords, `${id}/w:slow`)).toBeDefined();
+  await expect
+    .poll(() => fleet.server.parts.data.read((reader) => reader.get(watchRecords, 'w:slow/')))
+    .toBeDefined();
   await fleet.server.restart();
   await expect.poll(alertsOf('w:slow')).toMatchObject([{ state: 'firing' }]);
   await fleet.admin.post('/api/fleet/alerts/acknowledge', { ids: [`${id}/w:slow`] });

@@ -7,7 +7,7 @@ export type Api = TestServer['admin'];
 let sequence = 0;
 
 /** One server for the tests of a file, with the steps that most of them take. */
-export function useFleet() {
+export function useFleet(settings: Parameters<typeof startTestServer>[0] = {}) {
   const fleet = {
     server: undefined as unknown as TestServer,
     get admin() {
@@ -51,7 +51,7 @@ export function useFleet() {
       JSON.parse((await api.get(`/api/fleet/${path}`)).text),
   };
   beforeAll(async () => {
-    fleet.server = await startTestServer();
+    fleet.server = await startTestServer(settings);
   });
   afterAll(() => fleet.server.stop());
   return fleet;

@@ -25,6 +25,7 @@ const FIELDS: Record<string, string> = {
   'access:password.wrong': 'current',
   'access:user.conflict': 'name',
   'access:user.notfound': 'user',
+  'alerts:channel.invalid': 'url',
   'alerts:webhook.invalid': 'url',
   'commands:command.toolarge': 'payload',
   'commands:subject.invalid': 'subject',

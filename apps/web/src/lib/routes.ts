@@ -1,6 +1,5 @@
 // What each route of the API takes and answers. `pnpm typecheck` writes openapi.d.ts from the server.
 
-import type { AlertPage, AlertRule } from '@twinseal/server/api/alerts';
 import type { paths } from './openapi.d.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -30,18 +29,10 @@ type JsonOf<Response> = Response extends { content: { 'application/json': infer 
   ? Exclude<Json, string>
   : null;
 
-/** The routes whose answers the document does not describe. */
-interface Undescribed {
-  'GET /api/fleet/alert-rules': { items: AlertRule[] };
-  'GET /api/fleet/alerts': AlertPage;
-}
-
 /** The JSON of a success. It is `unknown` for a route with no response schema. */
 export type Answer<M extends Method, R extends keyof paths> =
   Operation<M, R> extends { responses: infer Responses }
     ? '2XX' extends keyof Responses
-      ? `${M} ${R}` extends keyof Undescribed
-        ? Undescribed[`${M} ${R}`]
-        : unknown
+      ? unknown
       : JsonOf<Responses[keyof Responses & (200 | 201 | 202 | 204)]>
     : never;

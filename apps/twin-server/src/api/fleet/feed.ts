@@ -13,7 +13,7 @@ import type { Rights } from '../../core/policies/rights.ts';
 import { type EventStream, textFrame } from '../../core/streams/sse.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { things } from '../../core/twins/record.ts';
-import { type AlertRecord, alertRecords } from '../../features/alerts/record.ts';
+import { type Firing, firings } from '../../features/alerts/record.ts';
 import type { AlertViews } from '../../features/alerts/views.ts';
 import type { Commands } from '../../link/commands/commands.ts';
 import { commandRecords, type DeviceCommand } from '../../link/commands/record.ts';
@@ -36,7 +36,7 @@ const linkChanges = changesOf(linkStatuses);
 const keyChanges = changesOf(deviceRecords);
 const commandChanges = changesOf(commandRecords, ({ thingId }) => thingId);
 const eventChanges = changesOf(eventGroups, ({ thingId }) => thingId);
-const alertChanges = changesOf(alertRecords, ({ thingId }) => thingId);
+const alertChanges = changesOf(firings);
 
 export interface FeedParts {
   readonly data: Store;
@@ -60,7 +60,7 @@ class Pending {
   readonly things = new Set<string>();
   readonly commands: DeviceCommand[] = [];
   readonly events = new Map<string, EventGroup>();
-  readonly alerts = new Map<string, AlertRecord>();
+  readonly alerts = new Map<string, Firing>();
   readonly stale = new Set<List>();
 
   get isEmpty(): boolean {
@@ -144,10 +144,9 @@ export class Feed {
       changes.follow(eventChanges, events ? 'all' : thingIds, (change) =>
         this.#note('events', this.#pending.events, change),
       ),
-      changes.follow(alertChanges, alerts ? 'all' : thingIds, (change) => {
-        if (change.before?.episode || change.after?.episode)
-          this.#note('alerts', this.#pending.alerts, change);
-      }),
+      changes.follow(alertChanges, alerts ? 'all' : thingIds, (change) =>
+        this.#note('alerts', this.#pending.alerts, change),
+      ),
     ];
   }
 
@@ -201,7 +200,9 @@ export class Feed {
       events: [...pending.events.values()].map((group) =>
         frame('event', viewEvent(reader, principal, group)),
       ),
-      alerts: [...pending.alerts.values()].map((alert) => frame('alert', alertViews.view(principal, alert))),
+      alerts: [...pending.alerts.values()].map((alert) =>
+        frame('alert', alertViews.view(reader, principal, alert)),
+      ),
     };
     const frames = pending.commands.map((command) =>
       frame('command', commands.view(reader, principal, command)),

@@ -18,7 +18,6 @@ export function install(
     | 'data'
     | 'changes'
     | 'users'
-    | 'guard'
     | 'fleet'
     | 'deviceKeys'
     | 'commands'

@@ -159,6 +159,16 @@ export const schema = {
   },
   auditDays: { kind: integer('days', 1, 36500), fallback: '365', about: 'How long the audit log is kept.' },
 
+  alertDays: {
+    kind: integer('days', 1, 36500),
+    fallback: '365',
+    about: 'How long resolved alerts are kept.',
+  },
+  maxAlertsPerRule: {
+    kind: integer('count', 1, 1_000_000),
+    fallback: '2000',
+    about: 'Most alerts that one rule has open on one server. All rules together may have ten times as many.',
+  },
   smtpUrl: {
     kind: url('smtp', 'smtps'),
     secret: true,

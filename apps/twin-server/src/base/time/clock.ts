@@ -54,7 +54,8 @@ export class Clock {
   since(time: number, now = this.now()): number {
     if (time >= this.#start && time <= now) return now - time;
     const stretch = this.#stretches.find(({ start, end }) => time >= start && time <= end);
-    return Math.max(0, Math.round(now - time - (stretch ? this.#offset + stretch.toMonotonic : 0)));
+    const stepped = stretch ? this.#offset + stretch.toMonotonic : 0;
+    return Math.max(0, now - time - (Math.abs(stepped) > DRIFT_MS ? Math.round(stepped) : 0));
   }
 
   /** The ms left until a deadline that was set at `setAt`; zero or less once it has come. */

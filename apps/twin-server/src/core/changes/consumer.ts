@@ -48,6 +48,7 @@ export class Consumer<Event> {
   #savedAt = performance.now();
   #isDue = true;
   #wake: (() => void) | undefined;
+  readonly #waiting: (() => void)[] = [];
 
   constructor(
     options: ConsumerOptions<Event>,
@@ -70,6 +71,14 @@ export class Consumer<Event> {
     await this.#running;
   }
 
+  /** Resolves once all that was committed before the call is handled, or the consumer has stopped. */
+  async caughtUp(): Promise<void> {
+    await this.#store.catchUp?.();
+    if (this.#stopping.signal.aborted) return;
+    this.#wake?.();
+    await new Promise<void>((resolve) => this.#waiting.push(resolve));
+  }
+
   async #run(start: number): Promise<void> {
     const { signal } = this.#stopping;
     const subscriptions = this.#options.kinds.map(({ collection }) =>
@@ -80,7 +89,9 @@ export class Consumer<Event> {
     );
     while (!signal.aborted) {
       try {
+        const waiting = this.#waiting.length;
         const hasMore = await this.#step(await this.#cursor(start));
+        if (!hasMore) for (const resolve of this.#waiting.splice(0, waiting)) resolve();
         if (this.#unsaved && performance.now() - this.#savedAt >= SAVE_MS) await this.#save();
         if (!hasMore) await this.#rest();
       } catch (error) {
@@ -89,6 +100,7 @@ export class Consumer<Event> {
       }
     }
     for (const unsubscribe of subscriptions) unsubscribe();
+    for (const resolve of this.#waiting.splice(0)) resolve();
     if (this.#unsaved) await this.#save().catch(this.#onError);
   }
 
@@ -159,7 +171,7 @@ export class Consumer<Event> {
   }
 
   async #rest(): Promise<void> {
-    if (!this.#isDue && !this.#stopping.signal.aborted) {
+    if (!this.#isDue && this.#waiting.length === 0 && !this.#stopping.signal.aborted) {
       await new Promise<void>((resolve) => {
         const timer = setTimeout(() => this.#wake?.(), IDLE_MS);
         this.#wake = () => {

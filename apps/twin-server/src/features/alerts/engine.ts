@@ -1,155 +1,229 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf } from '../../base/errors.ts';
-import { inGroups } from '../../base/pacing.ts';
-import { eventGroups, isOpen } from '../../core/events/record.ts';
-import type { Users } from '../../core/identity/users.ts';
-import { type ThingRecord, things } from '../../core/twins/record.ts';
-import type { Channels } from '../../outbound/channels/channels.ts';
-import type { Transaction } from '../../storage/contract/collection.ts';
+import type { Consumer } from '../../core/changes/consumer.ts';
+import type { Core } from '../../core/core.ts';
+import { findThing, type LiveThing } from '../../core/twins/record.ts';
+import { cursors } from '../../storage/contract/log.ts';
+import { partitionOfKey } from '../../storage/contract/partitions.ts';
 import type { Foundation } from '../../storage/foundation.ts';
-import { Judge, type JudgeParts } from './judge.ts';
-import { type AlertRecord, alertId, alertRecords, isFiring, ruleRecords } from './record.ts';
-import { judged, type Verdict } from './verdict.ts';
-import { describeAlert } from './views.ts';
+import { ActiveThings } from './active.ts';
+import { Hearing } from './hearing.ts';
+import { Judge } from './judge.ts';
+import { Judges } from './judges.ts';
+import { Judging } from './judging.ts';
+import { judgeAgain, type Past, readPast } from './late.ts';
+import type { Notifier } from './notifier.ts';
+import { activeWatches, isActive, ruleRecords, thingOfKey, watchesKey, watchRecords } from './record.ts';
+import { type TwinChange, twinChanges } from './samples.ts';
+import { ThingAlerts } from './thing-alerts.ts';
 
-/** A sweep of the whole fleet waits this many times as long as the last one took. */
-const SWEEP_REST_FACTOR = 20;
-const LONGEST_REST_MS = 30_000;
-const KEEP_RESOLVED_MS = 30 * 86_400_000;
+const CONSUMER = 'alerts';
+const THINGS_PER_TRANSACTION = 50;
+const THINGS_PER_REVIEW = 500;
 
-type Parts = Pick<Foundation, 'data' | 'vault' | 'cluster' | 'log'> &
-  JudgeParts & { readonly users: Users; readonly channels: Channels };
+type Parts = Pick<Foundation, 'settings' | 'data' | 'cluster' | 'lifecycle' | 'log'> &
+  Pick<Core, 'users' | 'changes'> & { readonly notifier: Notifier };
 
-/**
- * Runs the rules, on the leading server. A commit that crosses a limit is judged at once, so that no
- * spike is missed. Sweeps judge what changes with no commit: time, rules and policies.
- */
+/** What to do for one thing. `settled` is as `Judging.review` takes it. */
+interface Task {
+  readonly thingId: string | null;
+  readonly changes?: TwinChange[];
+  readonly settled?: LiveThing | undefined;
+  readonly pasts?: ReadonlyMap<Judge, Past>;
+}
+
+/** Runs the rules for the things of this server's partitions: on each change, and when something falls due. */
 export class AlertEngine {
+  readonly hearing = new Hearing();
+  judges = new Judges([]);
+  active: ActiveThings;
+  /** Set when rules, rights or partitions have changed, so that any thing may now be in breach. */
+  needsSweep = false;
   readonly #parts: Parts;
-  #judges: Judge[] = [];
-  readonly #listeningSince = Date.now();
-  #nextSweepAt = 0;
-  #rulesChanged = false;
+  #consumer: Consumer<TwinChange> | undefined;
+  #loadedFor: ReadonlySet<number> | undefined;
+  #reviewedUnder: Judges | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+  #isStopped = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    const { data, cluster } = parts;
-    this.#prepareJudges();
-    data.watch(ruleRecords, () => {
-      this.#prepareJudges();
-      this.#rulesChanged = true;
+    this.active = new ActiveThings(parts.settings.maxAlertsPerRule);
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await this.#consumer?.stop();
+  }
+
+  owns(thingId: string | null): boolean {
+    return this.#parts.cluster.partitions.has(partitionOfKey(thingId ?? ''));
+  }
+
+  /** Takes in changed rules and authors. With `afresh` it also forgets which things they cover. */
+  prepareJudges(afresh = false): void {
+    const { data, users, changes, log } = this.#parts;
+    const known = this.judges.byRule;
+    const judges = [...data.all(ruleRecords).values()].flatMap((rule) => {
+      const [author, judge] = [users.principal(rule.author), known.get(rule.id)];
+      if (!rule.enabled || !author) return [];
+      return judge?.rule === rule && judge.author === author ? judge : new Judge(rule, author);
     });
-    data.watch(things, ({ key, at, before, after }) => {
-      for (const judge of this.#judges) {
-        if (judge.isMovedBy(key, before, after) && cluster.leads) this.#react(judge, key, after, at);
-      }
-    });
-    data.watch(eventGroups, ({ at, before, after }) => {
-      if (!after || !cluster.leads || isOpen(after) === (before !== undefined && isOpen(before))) return;
-      for (const judge of this.#judges) {
-        if (judge.rule.condition.type === 'security')
-          this.#react(judge, after.thingId, this.#twin(after.thingId), at);
-      }
-    });
-  }
-
-  /** Ends the durations that have run out, and sweeps if that is due. */
-  async tick(): Promise<void> {
-    const { data, cluster } = this.#parts;
-    if (!cluster.leads || this.#judges.length === 0) return;
-    this.#prepareJudges();
-    const [judges, startedAt] = [this.#judges, Date.now()];
-    const sweeps = this.#rulesChanged || startedAt >= this.#nextSweepAt;
-    this.#rulesChanged = false;
-    const subjects = new Map(judges.map(({ rule }) => [rule.id, new Set<string | null>()]));
-    for (const { ruleId, thingId, pendingSince } of data.all(alertRecords).values()) {
-      if (sweeps || pendingSince !== undefined) subjects.get(ruleId)?.add(thingId);
-    }
-    for (const judge of judges) {
-      const thingIds = new Set([
-        ...(subjects.get(judge.rule.id) ?? []),
-        ...(sweeps ? judge.suspects(startedAt) : []),
-      ]);
-      await inGroups([...thingIds], (thingId) => this.#review(judge, thingId));
-      if (sweeps) await nextTurn();
-    }
-    if (sweeps)
-      this.#nextSweepAt =
-        Date.now() + Math.min((Date.now() - startedAt) * SWEEP_REST_FACTOR, LONGEST_REST_MS);
-  }
-
-  #review(judge: Judge, thingId: string | null): Promise<void> | undefined {
-    const { data } = this.#parts;
-    const now = Date.now();
-    const verdict = this.#verdict(judge, thingId, this.#twin(thingId), now);
-    const alert = data.get(alertRecords, alertId(judge.rule.id, thingId));
-    if (alert ? judged(alert, verdict, now) === alert && !isSpent(alert, now) : verdict.zone !== 'breach')
-      return undefined;
-    return data.transact((transaction) => this.#apply(transaction, judge, thingId, verdict, now));
-  }
-
-  /** Always through a transaction, since the one for the previous reading may not have committed yet. */
-  #react(judge: Judge, thingId: string | null, record: ThingRecord | undefined, at: number): void {
-    const verdict = this.#verdict(judge, thingId, record, at);
-    this.#parts.data
-      .transact((transaction) => this.#apply(transaction, judge, thingId, verdict, at))
-      .catch((error: unknown) =>
-        this.#parts.log.warn(`An alert waits for the next sweep: ${messageOf(error)}`),
-      );
-  }
-
-  #apply(
-    transaction: Transaction,
-    { rule }: Judge,
-    thingId: string | null,
-    verdict: Verdict,
-    at: number,
-  ): void {
-    if (transaction.get(ruleRecords, rule.id) !== rule) return;
-    const id = alertId(rule.id, thingId);
-    const stored = transaction.get(alertRecords, id);
-    const before = stored ?? { ruleId: rule.id, thingId, timesFired: 0 };
-    const after = judged(before, verdict, at);
-    if (isSpent(after, at)) {
-      if (stored) transaction.write(alertRecords, id, null);
+    if (
+      !afresh &&
+      judges.length === known.size &&
+      judges.every((judge) => known.get(judge.rule.id) === judge)
+    )
       return;
-    }
-    if (after !== before) transaction.write(alertRecords, id, after);
-    if (!after.episode || isFiring(after) === isFiring(before)) return;
-    if (rule.webhookId === undefined) return;
-    const alert = describeAlert(rule, after, after.episode);
-    this.#parts.channels.send(transaction, rule.webhookId, {
-      notice: { title: rule.name, lines: [alert.message], link: '', urgency: rule.severity, recipients: [] },
-      payload: { version: 1, type: `alert.${alert.state}`, alert },
+    this.judges = new Judges(judges);
+    this.needsSweep = true;
+    this.hearing.rulesChanged();
+    if (judges.length === 0 || this.#isStopped) return;
+    this.#consumer ??= changes.consume({
+      name: CONSUMER,
+      kinds: [twinChanges],
+      handle: (events) => this.#inTurn(() => this.#take(events)),
+      onGap: () => {
+        log.warn('Alerts fell so far behind that some readings were not judged');
+        this.prepareJudges(true);
+      },
     });
   }
 
-  #verdict(judge: Judge, thingId: string | null, record: ThingRecord | undefined, now: number): Verdict {
+  async tick(): Promise<void> {
+    this.prepareJudges();
+    await this.#inTurn(async () => {
+      if (this.#reviewedUnder !== this.judges) this.active.lookAtAll();
+      this.#reviewedUnder = this.judges;
+    });
+    for (const thingId of this.hearing.takeSilent(this.judges.silencesMs)) this.active.lookAt(thingId);
+    await this.review(this.active.takeDue());
+    for (const thingId of this.active.withSettledLateReadings())
+      await this.#inTurn(() => this.#judgeLate(thingId));
+    if (this.judges.byRule.size === 0) await this.#rest();
+  }
+
+  /** What it cannot finish is tried again at a later tick. */
+  async review(thingIds: readonly (string | null)[]): Promise<void> {
+    const owned = thingIds.filter((thingId) => this.owns(thingId));
     try {
-      return judge.verdict(thingId, record, now, this.#listeningSince);
-    } catch (error) {
-      // A filter can be too costly for one twin, which must not stop the rule for the others.
-      this.#parts.log.debug({ thingId }, `An alert rule could not be judged: ${messageOf(error)}`);
-      return { zone: 'hold' };
+      while (owned.length > 0 && !this.#isStopped) {
+        const tasks = await this.#parts.data.read((reader) =>
+          owned.slice(0, THINGS_PER_REVIEW).map((thingId) => ({
+            thingId,
+            settled: thingId === null ? undefined : findThing(reader, thingId),
+          })),
+        );
+        // No timer may run out while the reading that stops it is still in the feed.
+        await this.#consumer?.caughtUp();
+        if (this.#isStopped) return;
+        await this.#inTurn(() => this.#run(tasks));
+        owned.splice(0, tasks.length);
+      }
+    } finally {
+      for (const thingId of owned) this.active.lookAt(thingId);
     }
   }
 
-  #twin(thingId: string | null): ThingRecord | undefined {
-    return thingId === null ? undefined : this.#parts.data.get(things, thingId);
+  /** Runs for every reading. Only one that may start or move an alert goes on to a transaction. */
+  async #take(events: readonly TwinChange[]): Promise<void> {
+    const { judges, active, hearing } = this;
+    const watchesSilence = judges.silencesMs.length > 0;
+    const isWanted = ({ rule }: Judge): boolean => active.isOpenTo(rule.id);
+    const tasks = new Map<string, Required<Pick<Task, 'thingId' | 'changes'>>>();
+    for (const event of events) {
+      const { key: thingId, change } = event;
+      if (!('cause' in change)) {
+        if (watchesSilence) hearing.heard(thingId, change.at);
+      } else if (change.op === 'create' || change.path[0] !== 'features') {
+        judges.forget(thingId);
+        active.lookAt(thingId);
+      }
+      let task = tasks.get(thingId);
+      if (!task) {
+        const matters =
+          active.has(thingId) ||
+          (judges.all.mayStart(change, isWanted) && judges.of(thingId).mayStart(change, isWanted));
+        if (!matters) continue;
+        task = { thingId, changes: [] };
+        tasks.set(thingId, task);
+      }
+      task.changes.push(event);
+      if ('late' in change) active.noteLateReading(thingId);
+    }
+    await this.#run([...tasks.values()]);
   }
 
-  #prepareJudges(): void {
-    const { data, users } = this.#parts;
-    this.#judges = [...data.all(ruleRecords).values()].map((rule) => {
-      const author = users.principal(rule.author);
-      const known = this.#judges.find((judge) => judge.rule === rule && judge.author === author);
-      return known ?? new Judge(this.#parts, rule, author);
-    });
+  async #judgeLate(thingId: string): Promise<void> {
+    const { data } = this.#parts;
+    const watches = await data.read((reader) => reader.get(watchRecords, watchesKey(thingId)));
+    const pasts = new Map<Judge, Past>();
+    for (const [ruleId, watch] of Object.entries(watches?.byRule ?? {})) {
+      const judge = this.judges.byRule.get(ruleId);
+      if (judge && watch.lateFrom !== undefined)
+        pasts.set(judge, await readPast(data, thingId, judge, watch));
+    }
+    await this.#run([{ thingId, pasts }]);
   }
-}
 
-/** Nothing is under way, and there is no recent episode to show. */
-function isSpent({ pendingSince, episode }: AlertRecord, now: number): boolean {
-  if (pendingSince !== undefined) return false;
-  return !episode || (episode.resolvedAt !== null && now - episode.resolvedAt > KEEP_RESOLVED_MS);
+  async #run(tasks: readonly Task[]): Promise<void> {
+    const { data, notifier } = this.#parts;
+    for (let start = 0; start < tasks.length; start += THINGS_PER_TRANSACTION) {
+      const { judges, active } = this;
+      const { results, turnedAway } = await data.transact((transaction) => {
+        const { admit, turnedAway } = active.admission();
+        const circumstances = { judges: judges.byRule, listeningMs: this.hearing.listeningMs, admit };
+        const results = tasks
+          .slice(start, start + THINGS_PER_TRANSACTION)
+          .map(({ thingId, changes, settled, pasts }) => {
+            const alerts = new ThingAlerts(transaction, notifier, thingId);
+            const covering = alerts.twin ? judges.covering(transaction, alerts.twin) : judges.all;
+            const judging = new Judging(alerts, circumstances, covering.judges);
+            if (changes) judging.take(changes);
+            for (const [judge, past] of pasts ?? []) judgeAgain(alerts, judge, past);
+            judging.review(settled);
+            return { standing: alerts.save(), covering: alerts.twin && changes && covering };
+          });
+        return { results, turnedAway };
+      });
+      for (const ruleId of turnedAway) active.turnedAway.add(ruleId);
+      for (const { standing, covering } of results) {
+        active.update(standing);
+        if (covering && standing.thingId !== null) judges.remember(standing.thingId, covering);
+      }
+    }
+  }
+
+  /** One piece of work at a time, each with `active` true to the store and to this server's partitions. */
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#turn.then(() => this.#load()).then(work);
+    this.#turn = done.catch(() => undefined);
+    return done;
+  }
+
+  async #load(): Promise<void> {
+    const { data, cluster, settings } = this.#parts;
+    const { partitions } = cluster;
+    if (this.#loadedFor === partitions) return;
+    const active = new ActiveThings(settings.maxAlertsPerRule);
+    for await (const page of data.scan(watchRecords, { index: activeWatches, equals: 'any', partitions })) {
+      for (const { key, value } of page) {
+        const activeRules = Object.entries(value.byRule).flatMap(([ruleId, watch]) =>
+          isActive(watch) ? ruleId : [],
+        );
+        active.update({ thingId: thingOfKey(key), activeRules, dueInMs: 0, hasLateReadings: false });
+      }
+    }
+    this.active = active;
+    this.#loadedFor = partitions;
+    this.hearing.interrupt();
+    this.prepareJudges(true);
+  }
+
+  /** A server without rules reads no changes, and has none kept for it. */
+  async #rest(): Promise<void> {
+    const { data, changes } = this.#parts;
+    const consumer = this.#consumer;
+    this.#consumer = undefined;
+    await consumer?.stop();
+    if (!this.#consumer && data.all(cursors).has(CONSUMER)) await changes.forget(CONSUMER);
+  }
 }

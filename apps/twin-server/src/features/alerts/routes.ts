@@ -1,50 +1,100 @@
 import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
-import { Acknowledgement } from '../../core/events/schemas.ts';
+import type { Alerts } from './alerts.ts';
 import type { Rules } from './rules.ts';
-import { AlertQuery, RuleInput } from './schemas.ts';
+import {
+  Alert,
+  AlertAcknowledgement,
+  AlertPage,
+  AlertQuery,
+  AlertRule,
+  RuleInput,
+  Snooze,
+  SnoozeInput,
+} from './schemas.ts';
+import type { Snoozes } from './snoozes.ts';
 
 const tags = ['Alerts'];
+const config = { role: 'operator' } as const;
 const params = Type.Object({ id: Type.String() });
+const listOf = <Item extends Type.TSchema>(item: Item) => ({ 200: Type.Object({ items: Type.Array(item) }) });
 
-export function addAlertRoutes(app: App, rules: Rules): void {
-  const config = { role: 'operator' } as const;
+export function addRuleRoutes(app: App, rules: Rules): void {
   const path = '/api/fleet/alert-rules';
-
-  app.get(path, { schema: { summary: 'List alert rules', tags } }, ({ principal }) => ({
-    items: rules.list(principal),
-  }));
-
+  app.get(
+    path,
+    { schema: { summary: 'List alert rules', tags, response: listOf(AlertRule) } },
+    async ({ principal }) => ({
+      items: await rules.list(principal),
+    }),
+  );
   app.post(
     path,
-    { config, schema: { summary: 'Add a rule', tags, body: RuleInput } },
-    async ({ principal, body }, reply) => reply.code(201).send(await rules.save(principal, body)),
+    { config, schema: { summary: 'Add a rule', tags, body: RuleInput, response: { 201: AlertRule } } },
+    async ({ principal, body }, reply) => reply.code(201).send(await rules.add(principal, body)),
   );
-
   app.put(
     `${path}/:id`,
-    { config, schema: { summary: 'Replace a rule', tags, params, body: RuleInput } },
-    (request) => rules.save(request.principal, request.body, request.params.id),
+    {
+      config,
+      schema: { summary: 'Replace a rule', tags, params, body: RuleInput, response: { 200: AlertRule } },
+    },
+    (request) => rules.replace(request.principal, request.params.id, request.body),
   );
-
   app.delete(
     `${path}/:id`,
-    { config, schema: { summary: 'Delete a rule and its alerts', tags, params } },
+    { config, schema: { summary: 'Delete a rule, and close its alerts', tags, params } },
     async (request, reply) => {
       await rules.remove(request.principal, request.params.id);
       return reply.code(204).send();
     },
   );
+}
 
+export function addAlertRoutes(app: App, alerts: Alerts): void {
   app.get(
     '/api/fleet/alerts',
-    { schema: { summary: 'List alerts', tags, querystring: AlertQuery } },
-    ({ principal, query }) => rules.alerts(principal, query),
+    { schema: { summary: 'List alerts', tags, querystring: AlertQuery, response: { 200: AlertPage } } },
+    ({ principal, query }) => alerts.list(principal, query),
   );
-
   app.post(
     '/api/fleet/alerts/acknowledge',
-    { config, schema: { summary: 'Acknowledge alerts', tags, body: Acknowledgement } },
-    async ({ principal, body }) => ({ items: await rules.acknowledge(principal, body.ids) }),
+    {
+      config,
+      schema: { summary: 'Acknowledge alerts', tags, body: AlertAcknowledgement, response: listOf(Alert) },
+    },
+    async ({ principal, body }) => ({ items: await alerts.acknowledge(principal, body) }),
+  );
+}
+
+export function addSnoozeRoutes(app: App, snoozes: Snoozes): void {
+  const path = '/api/fleet/snoozes';
+  app.get(
+    path,
+    { schema: { summary: 'List running snoozes', tags, response: listOf(Snooze) } },
+    async ({ principal }) => ({
+      items: await snoozes.list(principal),
+    }),
+  );
+  app.post(
+    path,
+    {
+      config,
+      schema: {
+        summary: 'Hold back messages and actions for a time',
+        tags,
+        body: SnoozeInput,
+        response: { 201: Snooze },
+      },
+    },
+    async ({ principal, body }, reply) => reply.code(201).send(await snoozes.add(principal, body)),
+  );
+  app.delete(
+    `${path}/:id`,
+    { config, schema: { summary: 'End a snooze', tags, params } },
+    async (request, reply) => {
+      await snoozes.end(request.principal, request.params.id);
+      return reply.code(204).send();
+    },
   );
 }

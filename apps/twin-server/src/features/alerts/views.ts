@@ -1,91 +1,118 @@
-import { splitPath } from '../../base/json/pointer.ts';
 import { fieldsOf } from '../../base/rql/compile.ts';
 import { parseFilter } from '../../base/rql/parse.ts';
-import { concern, isFleetWide } from '../../core/events/views.ts';
+import { clock } from '../../base/time/clock.ts';
+import { isFleetWide, seesFleet } from '../../core/events/views.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
 import type { Users } from '../../core/identity/users.ts';
-import { type Guard, OPEN_FIELDS } from '../../core/twins/guard.ts';
+import { Guard, OPEN_FIELDS } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
-import type { Reader } from '../../storage/contract/collection.ts';
-import { type AlertRecord, alertId, type Episode, type RuleRecord, ruleRecords } from './record.ts';
-import type { Alert, AlertRule, ThresholdCondition } from './schemas.ts';
+import { channelRecords } from '../../outbound/channels/record.ts';
+import type { Reader, Store } from '../../storage/contract/collection.ts';
+import { isOnValue, watchedPath } from './conditions.ts';
+import { type Firing, firingKey, type RuleRecord, ruleRecords } from './record.ts';
+import type { Alert, AlertRule } from './schemas.ts';
+import { Snoozes } from './snoozes.ts';
 
-export function watchedPath({ feature, property }: ThresholdCondition): string[] {
-  return ['features', feature, 'properties', ...splitPath(property)];
-}
+const MAX_KNOWN_FILTERS = 1000;
+const fieldsByFilter = new Map<string, string[][]>();
 
-const fieldsByRule = new WeakMap<RuleRecord, string[][]>();
-
-/** The fields that an alert of this rule says something about. */
-function fieldsBehind(rule: RuleRecord): string[][] {
-  let fields = fieldsByRule.get(rule);
+/** The fields that a firing says something about. */
+function fieldsBehind({ condition, filter = '' }: Firing): string[][] {
+  let fields = fieldsByFilter.get(filter);
   if (!fields) {
-    const filtered = rule.filter ? fieldsOf(parseFilter(rule.filter)) : [];
-    fields = filtered
+    fields = (filter ? fieldsOf(parseFilter(filter)) : [])
       .filter(([first = '']) => !OPEN_FIELDS.has(first))
       .map((path) => (path.includes('*') ? path.slice(0, path.indexOf('*')) : path));
-    if (rule.condition.type === 'threshold') fields.push(watchedPath(rule.condition));
-    fieldsByRule.set(rule, fields);
+    if (fieldsByFilter.size >= MAX_KNOWN_FILTERS) fieldsByFilter.clear();
+    fieldsByFilter.set(filter, fields);
   }
-  return fields;
+  return isOnValue(condition) ? [...fields, watchedPath(condition)] : fields;
 }
 
-/** An alert with no regard to who asks, as a webhook gets it. */
-export function describeAlert(
-  rule: RuleRecord,
-  alert: AlertRecord,
-  episode: Episode,
-): Omit<Alert, 'mayAcknowledge'> {
-  const { thingId, timesFired } = alert;
+/** A firing with no regard to who asks, as a webhook gets it. */
+export function describeFiring(firing: Firing): Omit<Alert, 'mayAcknowledge' | 'snoozedUntil'> {
+  const { ruleId, ruleName, severity, thingId, message, value, peak, startedAt, firedAt, resolvedAt } =
+    firing;
   return {
-    id: alertId(rule.id, thingId),
-    ruleId: rule.id,
-    ruleName: rule.name,
-    type: rule.condition.type,
-    severity: rule.severity,
+    id: `${ruleId}/${thingId ?? ''}`,
+    firingId: firingKey(firing),
+    ruleId,
+    ruleName,
+    type: firing.condition.type,
+    severity,
     thingId,
-    state: episode.resolvedAt === null ? 'firing' : 'resolved',
-    ...episode,
-    timesFired,
+    state: resolvedAt === null ? 'firing' : 'resolved',
+    message,
+    value,
+    peak,
+    startedAt,
+    firedAt,
+    resolvedAt,
+    reason: firing.reason ?? null,
+    late: firing.late ?? false,
+    typed: firing.typed ?? null,
+    timesFired: firing.timesFired,
+    acknowledged: firing.acknowledged ?? null,
+    actions: [...(firing.actions ?? [])],
   };
 }
 
 /** Who may see and change rules and their alerts. */
 export class AlertViews {
-  readonly #data: Reader;
-  readonly #guard: Guard;
   readonly #users: Users;
+  readonly #snoozes: Snoozes;
 
-  constructor({ data, guard, users }: { data: Reader; guard: Guard; users: Users }) {
-    this.#data = data;
-    this.#guard = guard;
-    this.#users = users;
+  constructor(parts: { readonly data: Store; readonly users: Users }) {
+    this.#users = parts.users;
+    this.#snoozes = new Snoozes(parts);
   }
 
   /** Users of the whole fleet share their rules. Anyone else's are theirs, and the admins'. */
-  showsRule(principal: Principal, rule: RuleRecord): boolean {
+  showsRule(reader: Reader, principal: Principal, rule: RuleRecord): boolean {
     if (rule.author === principal.name || hasRole(principal, 'admin')) return true;
     const author = this.#users.principal(rule.author);
     if (!author || !isFleetWide(author) || !isFleetWide(principal)) return false;
-    return rule.thingId === undefined || this.#guard.sees(principal, findThing(this.#data, rule.thingId));
+    return rule.thingId === undefined || new Guard(reader).sees(principal, findThing(reader, rule.thingId));
   }
 
-  viewRule(principal: Principal, rule: RuleRecord): AlertRule {
-    return { ...rule, mayEdit: hasRole(principal, 'operator') };
+  /** It leaves out the channels that were deleted, so that it can be saved again as it is. */
+  viewRule(reader: Reader, principal: Principal, { since: _since, ...rule }: RuleRecord): AlertRule {
+    const exists = (id: string): boolean => reader.get(channelRecords, id) !== undefined;
+    return {
+      ...rule,
+      webhookId: rule.webhookId !== undefined && exists(rule.webhookId) ? rule.webhookId : undefined,
+      channelIds: rule.channelIds?.filter(exists),
+      escalations: rule.escalations?.map((step) => ({ ...step, channelIds: step.channelIds.filter(exists) })),
+      mayEdit: hasRole(principal, 'operator'),
+    };
   }
 
-  shows(principal: Principal, { ruleId, thingId, episode }: AlertRecord): boolean {
-    const rule = this.#data.get(ruleRecords, ruleId);
-    if (!rule || !episode || !this.showsRule(principal, rule)) return false;
-    if (thingId === null) return concern(this.#data, principal, null) !== 'none';
-    const scope = this.#guard.rights(principal, findThing(this.#data, thingId)).readThing;
-    const seesThing = rule.condition.type === 'security' ? scope.here : scope.any;
-    return seesThing && fieldsBehind(rule).every((path) => scope.at(path).all);
+  /** Whoever may read the fields sees the alert, whoever wrote the rule. */
+  shows(reader: Reader, principal: Principal, firing: Firing): boolean {
+    const { thingId, condition } = firing;
+    if (thingId === null) {
+      return seesFleet(principal) || reader.get(ruleRecords, firing.ruleId)?.author === principal.name;
+    }
+    const twin = findThing(reader, thingId);
+    if (twin?.created !== firing.created) return false;
+    const scope = new Guard(reader).rights(principal, twin).readThing;
+    if (scope.all) return true;
+    const seesThing = condition.type === 'security' ? scope.here : scope.any;
+    return seesThing && fieldsBehind(firing).every((path) => scope.at(path).all);
   }
 
-  view(principal: Principal, alert: AlertRecord): Alert | undefined {
-    const rule = this.#data.get(ruleRecords, alert.ruleId);
-    if (!rule || !alert.episode || !this.shows(principal, alert)) return undefined;
-    return { ...describeAlert(rule, alert, alert.episode), mayAcknowledge: hasRole(principal, 'operator') };
+  view(reader: Reader, principal: Principal, firing: Firing): Alert | undefined {
+    if (!this.shows(reader, principal, firing)) return undefined;
+    const alert = describeFiring(firing);
+    const rule = reader.get(ruleRecords, firing.ruleId);
+    // Actions may name other things, so they show only with the rule.
+    const showsActions = rule ? this.showsRule(reader, principal, rule) : hasRole(principal, 'admin');
+    const snoozedMs = firing.resolvedAt === null ? this.#snoozes.remainingMs(reader, firing) : 0;
+    return {
+      ...alert,
+      actions: showsActions ? alert.actions : [],
+      snoozedUntil: snoozedMs > 0 ? clock.now() + snoozedMs : null,
+      mayAcknowledge: hasRole(principal, 'operator'),
+    };
   }
 }

@@ -4,11 +4,13 @@ import { useRole } from '../../lib/session.ts';
 import { Page } from '../../ui/Page.tsx';
 import { TabLinks } from '../../ui/TabLinks.tsx';
 import { AlertList } from './AlertList.tsx';
+import { Channels } from './Channels.tsx';
 import { Rules } from './Rules.tsx';
-import { Webhooks } from './Webhooks.tsx';
+import { Snoozes } from './Snoozes.tsx';
 
 export default function AlertsPage(): ReactNode {
   const { tab } = useParams();
+  const isAdmin = useRole('admin');
   const alerts = (
     <>
       <AlertList state="firing" />
@@ -24,7 +26,9 @@ export default function AlertsPage(): ReactNode {
         tabs={[
           { slug: '', label: 'Current', content: alerts },
           { slug: 'rules', label: 'Rules', content: <Rules /> },
-          useRole('admin') && { slug: 'webhooks', label: 'Webhooks', content: <Webhooks /> },
+          { slug: 'snoozes', label: 'Snoozes', content: <Snoozes /> },
+          isAdmin && { slug: 'channels', label: 'Channels', content: <Channels noun="channel" /> },
+          isAdmin && { slug: 'webhooks', label: 'Webhooks', content: <Channels noun="webhook" /> },
         ]}
       />
     </Page>

@@ -1,179 +1,133 @@
-import { Checkbox, Group, NativeSelect, SimpleGrid, TextInput } from '@mantine/core';
-import type {
-  AlertRule,
-  Condition,
-  RuleInput,
-  Severity,
-  ThresholdCondition,
-} from '@twinseal/server/api/alerts';
-import { type ReactNode, useState } from 'react';
-import { LOUD_KINDS } from '../../lib/event-kinds.ts';
+import { Checkbox, Group, NativeSelect, TextInput } from '@mantine/core';
+import type { AlertRule, RuleInput, Severity } from '@twinseal/server/api/alerts';
+import type { Channel } from '@twinseal/server/api/channels';
+import type { ReactNode } from 'react';
 import type { Fields } from '../../lib/form.ts';
 import { humanize } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { Choices } from '../../ui/Choices.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
-import { SuggestField } from '../../ui/SuggestField.tsx';
 import { ThingField } from '../../ui/ThingField.tsx';
+import { ActionFields, actionOf } from './ActionFields.tsx';
+import { ConditionFields, conditionOf } from './ConditionFields.tsx';
+import { SECONDS } from './inputs.ts';
+import { Repeated } from './Repeated.tsx';
 
 const SEVERITIES: [Severity, ...Severity[]] = ['warning', 'critical'];
-const TYPES = [
-  { value: 'threshold', label: 'A value passes a limit' },
-  { value: 'silence', label: 'A device goes silent' },
-  { value: 'security', label: 'A security event opens' },
-];
 
-function ThresholdFields({ condition }: { condition?: ThresholdCondition }): ReactNode {
-  const reported =
-    useGet('/api/fleet/devices', { query: { sort: '-lastSeen', limit: 100 } }).data?.items.flatMap(
-      ({ values }) => values,
-    ) ?? [];
-  const number = { type: 'number', step: 'any' };
+/** The fields `thingId` and `filter`. */
+export function ScopeFields({ thingId, filter }: { thingId?: string; filter?: string }): ReactNode {
   return (
-    <SimpleGrid cols={2} verticalSpacing="xs">
-      <SuggestField
-        name="feature"
-        label="Feature"
-        placeholder="weather"
-        suggestions={reported.map(({ feature }) => feature)}
-        defaultValue={condition?.feature}
-        required
-      />
-      <SuggestField
-        name="property"
-        label="Property"
-        placeholder="windSpeed"
-        suggestions={reported.map(({ property }) => property)}
-        defaultValue={condition?.property}
-        required
-      />
-      <NativeSelect
-        name="direction"
-        label="Goes"
-        data={['above', 'below']}
-        defaultValue={condition?.direction}
-      />
-      <TextInput name="limit" label="Limit" {...number} defaultValue={condition?.limit} required />
+    <Group grow align="start">
+      <ThingField label="Only this thing" description="Its id." placeholder="Any" defaultValue={thingId} />
       <TextInput
-        name="seconds"
-        label="For at least (s)"
-        description="Ignores a brief spike."
-        {...number}
-        min={0}
-        defaultValue={condition?.forSeconds ?? 0}
+        name="filter"
+        label="Only these (RQL)"
+        description='Such as eq(attributes/site,"north")'
+        placeholder="Any"
+        defaultValue={filter}
+        spellCheck={false}
       />
-      <TextInput
-        name="hysteresis"
-        label="Hysteresis"
-        description="How far back, to resolve."
-        {...number}
-        min={0}
-        defaultValue={condition?.hysteresis ?? 0}
-      />
-    </SimpleGrid>
+    </Group>
   );
 }
 
-function ConditionFields({ condition }: { condition?: Condition }): ReactNode {
-  const [type, setType] = useState<string>(condition?.type ?? 'threshold');
+function TellingFields({ rule, channels }: { rule?: AlertRule; channels: Channel[] }): ReactNode {
+  if (channels.length === 0) return null;
+  const labels = Object.fromEntries(channels.map(({ id, name }) => [id, name]));
+  const webhooks = channels.filter(({ kind }) => kind === 'webhook');
+  const offered = channels.filter(({ id, kind }) => kind !== 'webhook' || rule?.channelIds?.includes(id));
   return (
     <>
-      <NativeSelect
-        name="type"
-        label="Fires when"
-        data={TYPES}
-        value={type}
-        onChange={({ target }) => setType(target.value)}
-      />
-      {type === 'threshold' && (
-        <ThresholdFields condition={condition?.type === type ? condition : undefined} />
-      )}
-      {type === 'silence' && (
-        <TextInput
-          name="seconds"
-          label="Silent for (s)"
-          type="number"
-          min={1}
-          defaultValue={condition?.type === type ? condition.forSeconds : 600}
-          required
-        />
-      )}
-      {type === 'security' && (
+      {offered.length > 0 && (
         <Choices
-          name="kinds"
-          legend="Kinds (none means any)"
-          options={LOUD_KINDS}
-          chosen={condition?.type === type ? condition.kinds : []}
+          name="channelIds"
+          legend="Tell"
+          options={offered.map(({ id }) => id)}
+          labels={labels}
+          chosen={rule?.channelIds}
         />
       )}
+      <Group grow align="end">
+        {webhooks.length > 0 && (
+          <NativeSelect
+            name="webhookId"
+            label="Webhook"
+            data={[
+              { value: '', label: 'None' },
+              ...webhooks.map(({ id, name }) => ({ value: id, label: name })),
+            ]}
+            defaultValue={rule?.webhookId}
+          />
+        )}
+        <TextInput
+          name="remindSeconds"
+          label="Remind every (s)"
+          placeholder="Never"
+          {...SECONDS}
+          defaultValue={rule?.remindSeconds}
+        />
+      </Group>
+      <Repeated
+        name="escalations"
+        legend="If nobody acknowledges"
+        addLabel="Add an escalation"
+        items={rule?.escalations}
+      >
+        {(prefix, step) => (
+          <>
+            <TextInput
+              name={`${prefix}afterSeconds`}
+              label="After (s)"
+              {...SECONDS}
+              defaultValue={step?.afterSeconds ?? 900}
+              required
+            />
+            <Choices
+              name={`${prefix}channelIds`}
+              legend="Also tell"
+              options={Object.keys(labels)}
+              labels={labels}
+              chosen={step?.channelIds}
+            />
+          </>
+        )}
+      </Repeated>
     </>
   );
 }
 
 export function RuleFields({ rule }: { rule?: AlertRule }): ReactNode {
-  const webhooks = useGet('/api/fleet/webhooks');
   return (
     <>
-      <TextInput
-        name="name"
-        label="Name"
-        placeholder="Too windy to fly"
-        defaultValue={rule?.name}
-        maxLength={120}
-        required
-        data-autofocus
-      />
-      <ConditionFields condition={rule?.condition} />
       <Group grow>
-        <ThingField label="Only this thing" placeholder="Any" defaultValue={rule?.thingId} />
         <TextInput
-          name="filter"
-          label="Only these (RQL)"
-          placeholder="Any"
-          defaultValue={rule?.filter}
-          spellCheck={false}
+          name="name"
+          label="Name"
+          placeholder="Too windy to fly"
+          defaultValue={rule?.name}
+          maxLength={120}
+          required
+          data-autofocus
         />
-      </Group>
-      <Group grow>
         <NativeSelect
           name="severity"
           label="Severity"
           data={SEVERITIES.map((value) => ({ value, label: humanize(value) }))}
           defaultValue={rule?.severity}
         />
-        <Loaded query={webhooks}>
-          {({ items }) => (
-            <NativeSelect
-              name="webhookId"
-              label="Webhook"
-              data={[
-                { value: '', label: 'None' },
-                ...items.map(({ id, name }) => ({ value: id, label: name })),
-              ]}
-              defaultValue={rule?.webhookId}
-            />
-          )}
-        </Loaded>
       </Group>
+      <ConditionFields condition={rule?.condition} />
+      <ScopeFields thingId={rule?.thingId} filter={rule?.filter} />
+      <Loaded query={useGet('/api/fleet/channels')}>
+        {({ items }) => <TellingFields rule={rule} channels={items} />}
+      </Loaded>
+      <Repeated name="actions" legend="When it fires" addLabel="Add an action" items={rule?.actions}>
+        {(prefix, action) => <ActionFields prefix={prefix} action={action} />}
+      </Repeated>
       <Checkbox name="enabled" label="Enabled" defaultChecked={rule?.enabled ?? true} />
     </>
   );
-}
-
-function conditionOf(fields: Fields): Condition {
-  const type = fields.choice('type', ['threshold', 'silence', 'security']);
-  if (type === 'silence') return { type, forSeconds: fields.number('seconds') };
-  if (type === 'security')
-    return { type, kinds: LOUD_KINDS.filter((kind) => fields.all('kinds').includes(kind)) };
-  return {
-    type,
-    feature: fields.text('feature'),
-    property: fields.text('property'),
-    direction: fields.choice('direction', ['above', 'below']),
-    limit: fields.number('limit'),
-    hysteresis: fields.number('hysteresis'),
-    forSeconds: fields.number('seconds'),
-  };
 }
 
 export function ruleOf(fields: Fields): RuleInput {
@@ -184,6 +138,13 @@ export function ruleOf(fields: Fields): RuleInput {
     filter: fields.optional('filter'),
     severity: fields.choice('severity', SEVERITIES),
     webhookId: fields.optional('webhookId'),
+    channelIds: fields.all('channelIds'),
+    remindSeconds: fields.number('remindSeconds') || undefined,
+    escalations: fields.all('escalations').map((prefix) => ({
+      afterSeconds: fields.number(`${prefix}afterSeconds`),
+      channelIds: fields.all(`${prefix}channelIds`),
+    })),
+    actions: fields.all('actions').map((prefix) => actionOf(fields, prefix)),
     enabled: fields.checked('enabled'),
   };
 }

@@ -1,10 +1,13 @@
 import { IconBellPlus } from '@tabler/icons-react';
-import type { AlertRule, Condition } from '@twinseal/server/api/alerts';
+import { describeCondition } from '@twinseal/server/api/alert-words';
+import type { AlertRule } from '@twinseal/server/api/alerts';
+import type { Channel } from '@twinseal/server/api/channels';
 import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
-import { formatDuration, humanize, SECOND } from '../../lib/format.ts';
+import { count, formatDuration, humanize, SECOND } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
+import { listNames } from '../../ui/AlsoGoes.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
 import { Empty } from '../../ui/Empty.tsx';
 import { FormButton, mainButton, rowButton } from '../../ui/FormDialog.tsx';
@@ -14,18 +17,6 @@ import { Tag } from '../../ui/Tag.tsx';
 import { RuleFields, ruleOf } from './RuleFields.tsx';
 
 const RULES = '/api/fleet/alert-rules';
-
-function describe(condition: Condition): string {
-  if (condition.type === 'security')
-    return condition.kinds?.length
-      ? `An open ${condition.kinds.join(' or ')} event`
-      : 'Any open security event';
-  const lasting = condition.forSeconds ? ` for ${formatDuration(condition.forSeconds * SECOND)}` : '';
-  if (condition.type === 'silence') return `Silent${lasting}`;
-  const { feature, property, direction, limit, hysteresis } = condition;
-  const back = hysteresis ? `, until it is ${hysteresis} back` : '';
-  return `${feature}/${property} ${direction} ${limit}${lasting}${back}`;
-}
 
 function RuleActions({ rule }: { rule: AlertRule }): ReactNode {
   const path = { id: rule.id };
@@ -43,13 +34,26 @@ function RuleActions({ rule }: { rule: AlertRule }): ReactNode {
         danger
         onSubmit={() => send('DELETE', `${RULES}/{id}`, { path })}
       >
-        Its alerts go with it. To pause the rule instead, edit it and untick Enabled.
+        Its firing alerts are closed, and those who were told of them hear why. To pause the rule instead,
+        edit it and untick Enabled.
       </FormButton>
     </>
   );
 }
 
+function consequences({ webhookId, channelIds = [], actions = [] }: AlertRule, channels: Channel[]): string {
+  const told = channels
+    .filter(({ id }) => id === webhookId || channelIds.includes(id))
+    .map(({ name }) => name);
+  const parts = [
+    told.length > 0 && `Tells ${listNames(told)}`,
+    actions.length > 0 && count(actions.length, 'action'),
+  ];
+  return parts.filter(Boolean).join('; ') || 'Shows here only';
+}
+
 export function Rules(): ReactNode {
+  const channels = useGet('/api/fleet/channels').data?.items ?? [];
   const add = useRole('operator') && (
     <FormButton
       {...mainButton('Add', 'a rule')}
@@ -73,11 +77,16 @@ export function Rules(): ReactNode {
             }
             columns={[
               { title: 'Name', cell: ({ name }) => <b>{name}</b> },
-              { title: 'Fires on', cell: ({ condition }) => describe(condition) },
+              {
+                title: 'Fires on',
+                cell: ({ condition }) =>
+                  describeCondition(condition, (seconds) => formatDuration(seconds * SECOND)),
+              },
               {
                 title: 'Covers',
                 cell: ({ thingId, filter }) => [thingId, filter].filter(Boolean).join(', ') || 'Every thing',
               },
+              { title: 'Then', cell: (rule) => consequences(rule, channels) },
               {
                 title: 'Severity',
                 cell: ({ enabled, severity }) =>
