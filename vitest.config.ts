@@ -16,7 +16,10 @@ export default defineConfig({
         test: {
           name: 'server',
           include: ['apps/twin-server/test/**/*.test.ts'],
-          globalSetup: 'apps/twin-server/test/support/build-worker.ts',
+          globalSetup: [
+            'apps/twin-server/test/support/build-worker.ts',
+            'apps/twin-server/test/support/postgres-setup.ts',
+          ],
         },
       },
       {

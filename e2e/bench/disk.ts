@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { clock } from '../../apps/twin-server/src/base/time/clock.ts';
 import { things } from '../../apps/twin-server/src/core/twins/record.ts';
 import { settle } from '../../apps/twin-server/src/features/history/settle.ts';
-import { JournalStore } from '../../apps/twin-server/src/storage/journal/store.ts';
 import { openFolderStorage } from '../../apps/twin-server/src/storage/open.ts';
 import { temporaryFolder } from '../support/processes.ts';
 import { type Benchmark, note } from './figures.ts';
@@ -20,13 +19,8 @@ const AT_ONCE = 100;
 /** The growth of the database file while devices report once a minute, on a clock that runs fast. */
 export const disk: Benchmark = async (scale) => {
   const minutes = Math.ceil((MINUTES * scale) / SETTLE_MINUTES) * SETTLE_MINUTES;
-  const storage = await openFolderStorage(temporaryFolder());
-  const options = {
-    collections: [things],
-    checkpointAfterMs: Number.POSITIVE_INFINITY,
-    onError: console.error,
-  };
-  const data = await JournalStore.open(storage.data, options);
+  const storage = await openFolderStorage(temporaryFolder(), [things], console);
+  const { data } = storage;
   const size = async (): Promise<number> => {
     const [row] = await data.database.query<{ bytes: number }>(
       'SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size',

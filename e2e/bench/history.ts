@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { things } from '../../apps/twin-server/src/core/twins/record.ts';
 import { pruneTrails } from '../../apps/twin-server/src/features/history/retention.ts';
 import { settle } from '../../apps/twin-server/src/features/history/settle.ts';
-import { JournalStore } from '../../apps/twin-server/src/storage/journal/store.ts';
 import { openFolderStorage } from '../../apps/twin-server/src/storage/open.ts';
 import { startServerProcess } from '../support/server.ts';
 import { type Benchmark, check, note } from './figures.ts';
@@ -19,9 +18,8 @@ const SETTLING = { maxSeries: PROPERTIES };
 
 /** Writes two months of readings straight to the store, and lets them settle as they would in that time. */
 async function fill(dataDir: string, count: number, from: number): Promise<void> {
-  const storage = await openFolderStorage(dataDir);
-  const options = { collections: [things], checkpointAfterMs: SPAN_MS, onError: console.error };
-  const data = await JournalStore.open(storage.data, options);
+  const storage = await openFolderStorage(dataDir, [things], console);
+  const { data } = storage;
   for (let start = 0; start < count; start += BATCH) {
     await data.transact((transaction) => {
       for (let step = start; step < Math.min(count, start + BATCH); step++) {
@@ -36,7 +34,7 @@ async function fill(dataDir: string, count: number, from: number): Promise<void>
         });
       }
     });
-    await data.maintain(true);
+    await data.maintain();
     await settle(data.database, [THING_ID], SETTLING);
   }
   await data.checkpoint();

@@ -1,9 +1,21 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { Member } from '../../apps/twin-server/src/storage/cluster/clustered-server.ts';
-import { JournalGap } from '../../apps/twin-server/src/storage/journal/replica.ts';
-import { openStorage } from '../../apps/twin-server/src/storage/open.ts';
-import { notes, openStore, storeContract, sums } from '../../apps/twin-server/test/store/contract.ts';
-import { type Postgres, startPostgres } from '../support/postgres.ts';
+import { things } from '../../apps/twin-server/src/core/twins/record.ts';
+import { largeRecords } from '../../apps/twin-server/src/storage/contract/collection.ts';
+import { partitionOfKey } from '../../apps/twin-server/src/storage/contract/partitions.ts';
+import { LogBroken } from '../../apps/twin-server/src/storage/postgres/log.ts';
+import {
+  diary,
+  gauges,
+  notes,
+  openPlace,
+  openStore,
+  storeContract,
+  sums,
+  tagged,
+  trailOf,
+} from '../../apps/twin-server/test/store/contract.ts';
+import { type Postgres, query, startPostgres } from '../support/postgres.ts';
+import { freePort } from '../support/processes.ts';
 import { needs } from '../support/tools.ts';
 
 describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
@@ -13,78 +25,214 @@ describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
     return postgres.stop;
   });
   const newPlace = async () => ({ dataDir: '', databaseUrl: await postgres.createDatabase() });
+  const write = (store, collection, key, change) =>
+    store.transact((transaction) => transaction.write(collection, key, change));
+  const read = (store, collection, key) => store.read((reader) => reader.get(collection, key));
+
+  /** Two servers that have shared the partitions out. */
+  async function twoServers() {
+    const place = await newPlace();
+    const [first, second] = [await openPlace(place), await openPlace(place)];
+    await expect.poll(() => first.cluster.partitions.size + second.cluster.partitions.size).toBe(256);
+    const keyOf = ({ cluster }) =>
+      Array.from({ length: 99 }, (_, index) => `t:${index}`).find((key) =>
+        cluster.partitions.has(partitionOfKey(key)),
+      );
+    return { place, first, second, keyOf };
+  }
 
   storeContract(newPlace);
 
-  test('three writers that read and then write one record lose no update', async () => {
+  test('three writers lose no update, number a log without a gap, and all hear every change in order', async () => {
     const place = await newPlace();
     const stores = await Promise.all([openStore(place), openStore(place), openStore(place)]);
+    const heard = stores.map((store) => {
+      const values = [];
+      store.log.demand([partitionOfKey('g')]);
+      store.log.subscribe(gauges, ({ after }) => values.push(after));
+      return values;
+    });
     await Promise.all(
-      stores.map(async (store, index) => {
+      stores.map(async (store) => {
         for (let round = 0; round < 40; round++) {
-          await store.transact((transaction) =>
-            transaction.write(notes, 'n', (transaction.get(notes, 'n') ?? 0) + 1),
-          );
-          if (index === 0 && round % 10 === 0) await store.checkpoint();
+          await store.transact((transaction) => {
+            transaction.write(notes, 'n', (transaction.get(notes, 'n') ?? 0) + 1);
+            transaction.write(gauges, 'g', (transaction.get(gauges, 'g') ?? 0) + 1);
+          });
+          await write(store, diary, '', 'entry');
         }
       }),
     );
+    const counted = Array.from({ length: 120 }, (_, index) => index + 1);
     for (const store of [...stores, await openStore(place)]) {
       await store.catchUp();
-      expect(store.get(notes, 'n')).toBe(120);
+      expect([store.get(notes, 'n'), await read(store, gauges, 'g'), store.get(diary, '')]).toEqual([
+        120, 120, 120,
+      ]);
     }
+    expect(heard).toEqual([counted, counted, counted]);
+    expect((await trailOf(stores[0].trail(diary, ''))).map(([, number]) => number)).toEqual(counted);
   });
 
-  test('a server that missed trimmed entries can neither read nor write', async () => {
+  test('a conflict runs only its own jobs again, and not without end', async () => {
+    const { place, first, second, keyOf } = await twoServers();
+    const key = keyOf(second);
+    await write(first.data, gauges, key, 1);
+    await write(second.data, gauges, key, 2);
+    const runs = { stale: 0, follower: 0, bystander: 0 };
+    const job = (name, key) =>
+      first.data.transact((transaction) => {
+        runs[name]++;
+        return transaction.write(gauges, key, transaction.get(gauges, key) + 10);
+      });
+    await write(first.data, gauges, keyOf(first), 0);
+    const results = await Promise.all([
+      job('stale', key),
+      job('bystander', keyOf(first)),
+      job('follower', key),
+    ]);
+    expect([results, runs]).toEqual([[12, 10, 22], { stale: 2, follower: 2, bystander: 1 }]);
+
+    await write(first.data, notes, 'edited', 1);
+    await query(place.databaseUrl, `UPDATE twinseal_data.states SET version = 1 WHERE key = 'edited'`);
+    await expect(write(first.data, notes, 'edited', 2)).rejects.toMatchObject({ code: 'storage:contended' });
+  });
+
+  test("a server hears another's readings only while it asks for them, and never reads an old one", async () => {
+    const { first, second, keyOf } = await twoServers();
+    const key = keyOf(second);
+    const heard = [];
+    first.data.log.subscribe(gauges, ({ before, after }) => heard.push([before, after]));
+    for (const value of [1, 2, 3, 4]) {
+      const release = value === 3 ? first.data.log.demand([partitionOfKey(key)]) : undefined;
+      await write(second.data, gauges, key, value);
+      await first.data.catchUp();
+      expect(await read(first.data, gauges, key)).toBe(value);
+      release?.();
+    }
+    expect(heard).toEqual([[2, 3]]);
+  });
+
+  test('a commit that took a number and failed holds nobody up', async () => {
     const place = await newPlace();
-    const [paused, other] = [await openStore(place), await openStore(place)];
-    for (const change of [1, 2]) await other.transact((transaction) => transaction.write(sums, 'n', change));
-    await other.database.write([{ sql: 'DELETE FROM journal WHERE seq = 1' }]);
-    await expect(paused.catchUp()).rejects.toThrow(JournalGap);
-    await expect(paused.transact((transaction) => transaction.write(notes, 'a', 1))).rejects.toThrow(
-      JournalGap,
+    const store = await openStore(place);
+    const [{ lost }] = await query(
+      place.databaseUrl,
+      `SELECT nextval('twinseal_data.commit_numbers') AS lost`,
     );
+    await write(store, tagged, 'a', ['x']);
+    expect(store.log.position).toBeLessThan(Number(lost));
+    await expect.poll(() => store.log.position).toBe(Number(lost) + 1);
+  });
+
+  test('the log is trimmed, and a server that missed some of it can neither read nor write', async () => {
+    const place = await newPlace();
+    const other = await openStore(place);
+    const paused = await openStore(place, { joins: false });
+    for (const change of [1, 2]) await write(other, sums, 'n', change);
+    for (let round = 0; round < 3; round++) await other.checkpoint();
+    expect(await query(place.databaseUrl, 'SELECT FROM twinseal_data.changes')).toEqual([]);
+    expect(await trailOf(other.trail(sums, 'n'))).toEqual([
+      [1, 1],
+      [2, 3],
+    ]);
+    await expect(paused.catchUp()).rejects.toThrow(LogBroken);
+    await expect(write(paused, notes, 'a', 1)).rejects.toThrow(LogBroken);
   });
 
   test('a server notices when the database has been put back, even once others have written on', async () => {
     const place = await newPlace();
-    const stale = await openStore(place);
-    for (const change of [1, 2]) await stale.transact((transaction) => transaction.write(sums, 'n', change));
-    await stale.database.write([{ sql: 'DELETE FROM journal WHERE seq = 2' }]);
-    await expect(stale.transact((transaction) => transaction.write(sums, 'n', 3))).rejects.toThrow(
-      JournalGap,
-    );
+    const stale = await openStore(place, { joins: false });
+    for (const change of [1, 2]) await write(stale, sums, 'n', change);
+    const { position } = stale.log;
+    await stale.database.query('DELETE FROM commits WHERE seq = ?', [position]);
+    await stale.database.query(`SELECT setval('commit_numbers', ?)`, [position - 1]);
+    await expect(write(stale, sums, 'n', 3)).rejects.toThrow(LogBroken);
     const fresh = await openStore(place);
-    for (const change of [4, 5]) await fresh.transact((transaction) => transaction.write(sums, 'n', change));
-    await expect(stale.catchUp()).rejects.toThrow(JournalGap);
+    for (const change of [4, 5]) await write(fresh, sums, 'n', change);
+    await expect(stale.catchUp()).rejects.toThrow(LogBroken);
   });
 
-  test('an owner that has not yet heard of a handover cannot commit; broadcasts arrive whole', async () => {
+  test('a paused owner loses its partitions and cannot commit; it joins again under a new epoch', async () => {
     const place = await newPlace();
-    const join = async () => {
-      const [store, storage] = [await openStore(place), await openStorage(place, () => {})];
-      const member = new Member(store, storage.announcer, () => {});
-      await member.beat();
-      return { store, storage, member };
-    };
-    const [first, second] = [await join(), await join()];
-    const [moved] = second.member.partitions;
-    expect(first.member.partitions.has(moved)).toBe(true);
-    const late = first.store.transact((transaction) => {
-      first.member.fence(transaction, moved);
+    const paused = await openPlace(place, { joins: false });
+    await paused.cluster.join();
+    // It reacts to nothing, as a stopped process does not.
+    await paused.notifications.close();
+    const other = await openPlace(place);
+    await expect.poll(() => other.cluster.partitions.size).toBe(256);
+    expect(paused.cluster.partitions.size).toBe(256);
+    const late = paused.data.transact((transaction) => {
+      paused.cluster.fence(transaction, 7);
       transaction.write(notes, 'late', 1);
     });
+    const unfenced = write(paused.data, notes, 'other', 1);
     await expect(late).rejects.toMatchObject({ code: 'cluster:handover' });
-    await second.store.catchUp();
-    expect(second.store.get(notes, 'late')).toBeUndefined();
-    expect(new Set([...first.member.partitions, ...second.member.partitions]).size).toBe(256);
-    expect(first.member.partitions.size + second.member.partitions.size).toBe(256);
+    await unfenced;
+    await other.data.catchUp();
+    expect([...other.data.all(notes).keys()]).toEqual(['other']);
+    await expect
+      .poll(() => paused.cluster.beat().then(() => paused.cluster.partitions.size))
+      .toBeGreaterThan(0);
+    expect([paused.cluster.leads, other.cluster.leads]).toEqual([false, true]);
+    await paused.cluster.leave();
+  });
 
+  test('broadcasts arrive whole', async () => {
+    const { first, second } = await twoServers();
     const heard = [];
     const sent = ['é😀'.repeat(20_000), 'same', 'same', 2n ** 63n - 1n];
-    second.member.subscribe({ name: 'test' }, (payload) => heard.push(payload));
-    for (const payload of sent) first.member.publish({ name: 'test' }, payload);
+    second.cluster.subscribe({ name: 'test' }, (payload) => heard.push(payload));
+    for (const payload of sent) first.cluster.publish({ name: 'test' }, payload);
     await expect.poll(() => heard).toEqual(sent);
-    await Promise.all([first.storage.close(), second.storage.close()]);
+  });
+
+  test('an index that is new is built from the rows that are there', async () => {
+    const place = await newPlace();
+    await write(await openStore(place), tagged, 'a', ['x', 'y']);
+    const byCount = { name: 'count', terms: (tags) => [`${tags.length}`] };
+    const newer = largeRecords('tagged', { indexes: [byCount] });
+    const store = await openStore(place, { collections: [newer] });
+    expect(await store.count(newer, { index: byCount, equals: '2' })).toBe(1);
+  });
+
+  test('the views show things and their latest values, whatever text they hold', async () => {
+    const place = await newPlace();
+    const store = await openStore(place, { collections: [things] });
+    const features = { air: { properties: { celsius: 21.5, note: 'a\0 \\u0000' } }, bare: {} };
+    for (const thingId of ['a:kept', 'a:gone'])
+      await write(store, things, thingId, {
+        op: 'create',
+        at: 1000,
+        thing: { thingId, policyId: 'a:p', features },
+      });
+    await write(store, things, 'a:gone', { op: 'delete', at: 2000, path: [] });
+    const select = (sql) => query(place.databaseUrl, sql);
+    expect(
+      await select('SELECT thing_id, policy_id, revision::int, created, last_seen FROM twinseal_data.things'),
+    ).toEqual([
+      { thing_id: 'a:kept', policy_id: 'a:p', revision: 1, created: new Date(1000), last_seen: null },
+    ]);
+    expect(
+      await select(
+        'SELECT feature, property, value, number::float8 FROM twinseal_data.latest_values ORDER BY 2',
+      ),
+    ).toEqual([
+      { feature: 'air', property: 'celsius', value: 21.5, number: 21.5 },
+      { feature: 'air', property: 'note', value: 'a\ufffd \\u0000', number: null },
+    ]);
+  });
+
+  test('of several hosts in a URL it takes the one that answers, and `prefer` does without TLS', async () => {
+    const { databaseUrl } = await newPlace();
+    const withHosts = databaseUrl.replace('@', `@127.0.0.1:${await freePort()},`);
+    const store = await openStore({
+      databaseUrl: `${withHosts}?sslmode=prefer&target_session_attrs=read-write`,
+    });
+    expect(await write(store, notes, 'a', 1)).toBe(1);
+    await expect(openStore({ databaseUrl: `${databaseUrl}?sslmode=require` })).rejects.toThrow(
+      'does not support SSL',
+    );
+    await expect(openStore({ databaseUrl: `${databaseUrl}?sslmode=on` })).rejects.toThrow('sslmode=on');
   });
 });

@@ -1,29 +1,63 @@
 import { join } from 'node:path';
+import { LoneServer } from './cluster/lone-server.ts';
+import type { Collection } from './contract/collection.ts';
+import type { Storage, StorageLog } from './contract/storage.ts';
 import { FILES, SqliteFolder } from './embedded/folder.ts';
-import { soleJournal } from './journal/journal.ts';
-import { knownSchemaVersion, migrate } from './journal/migrations.ts';
-import type { Storage } from './journal/storage.ts';
+import { JournalStore } from './journal/store.ts';
+import { knownSchemaVersion, migrate } from './schema/migrations.ts';
 
-export async function openFolderStorage(path: string): Promise<Storage> {
+type Collections = readonly Collection<unknown, unknown>[];
+
+export async function openFolderStorage(
+  path: string,
+  collections: Collections,
+  log: StorageLog,
+): Promise<Storage & { readonly data: JournalStore }> {
+  const onError = (err: unknown): void => log.error({ err }, 'The store met an error');
   const folder = new SqliteFolder(path);
   try {
     await folder.lock();
-    const [data, vault] = [await folder.open('data'), await folder.open('vault')];
-    await knownSchemaVersion(vault, join(folder.path, FILES.vault));
-    await migrate(data, join(folder.path, FILES.data));
-    await migrate(vault, join(folder.path, FILES.vault));
-    return { data: soleJournal(data), vault: soleJournal(vault), close: () => folder.close() };
+    const databases = { data: await folder.open('data'), vault: await folder.open('vault') };
+    await knownSchemaVersion(databases.vault, join(folder.path, FILES.vault));
+    await migrate(databases.data, join(folder.path, FILES.data), 'data');
+    await migrate(databases.vault, join(folder.path, FILES.vault), 'vault');
+    const data = await JournalStore.open(databases.data, {
+      collections,
+      checkpointAfterMs: 5 * 60_000,
+      onError,
+    });
+    // A checkpoint is what erases a replaced key, so the vault makes them promptly.
+    const vault = await JournalStore.open(databases.vault, { collections, checkpointAfterMs: 5000, onError });
+    JournalStore.pair(data, vault);
+    return {
+      data,
+      vault,
+      cluster: new LoneServer(onError),
+      run(lifecycle) {
+        for (const store of [data, vault]) lifecycle.every(1000, () => store.maintain());
+      },
+      async close() {
+        for (const store of [data, vault]) {
+          await store.idle();
+          // This only shortens the next start: the journal already holds everything.
+          await store.checkpoint().catch(onError);
+        }
+        await folder.close();
+      },
+    };
   } catch (error) {
     await folder.close();
     throw error;
   }
 }
 
+/** `collections` lists those that are large or have an `apply` of their own. */
 export async function openStorage(
   { dataDir, databaseUrl }: { dataDir: string; databaseUrl?: string | undefined },
-  onError: (error: unknown) => void,
+  collections: Collections,
+  log: StorageLog,
 ): Promise<Storage> {
-  if (databaseUrl === undefined) return openFolderStorage(dataDir);
+  if (databaseUrl === undefined) return openFolderStorage(dataDir, collections, log);
   const { openPostgresStorage } = await import('./postgres/storage.ts');
-  return openPostgresStorage(databaseUrl, onError);
+  return openPostgresStorage(databaseUrl, collections, log);
 }

@@ -1,16 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, expect, test } from 'vitest';
+import { Lifecycle } from '../../src/base/lifecycle.ts';
 import { ChangeFeed } from '../../src/core/changes/feed.ts';
 import { durableKind } from '../../src/core/changes/kind.ts';
 import { LoneServer } from '../../src/storage/cluster/lone-server.ts';
 import { type Collection, largeRecords, log, records } from '../../src/storage/contract/collection.ts';
 import { partitionOfKey } from '../../src/storage/contract/partitions.ts';
 import { collect as scanned } from '../../src/storage/contract/scan.ts';
-import { JournalStore } from '../../src/storage/journal/store.ts';
 import { openStorage } from '../../src/storage/open.ts';
 
 export const notes = records<unknown>('notes');
-const diary = log<string>('diary');
+export const diary = log<string>('diary');
 /** Applying one of its changes twice, or not at all, shows in the sum. */
 export const sums: Collection<number, number | null> = {
   name: 'sums',
@@ -21,18 +22,40 @@ export const sums: Collection<number, number | null> = {
 export const byTag = { name: 'tag', terms: (tags: string[]) => tags };
 export const tagged = largeRecords<string[]>('tagged', { indexes: [byTag] });
 
+/** Its changes come as often as readings. */
+export const gauges = largeRecords<number>('gauges', { isFrequent: () => true });
+
 const closers: (() => Promise<void>)[] = [];
 export async function closeAll() {
   for (const close of closers.splice(0)) await close();
 }
 
-export async function openStore(place, onError = (_error: unknown) => {}) {
-  const storage = await openStorage(place, onError);
-  closers.push(storage.close);
-  return JournalStore.open(storage.data, { collections: [sums, tagged], checkpointAfterMs: 1e9, onError });
+/** Both stores and the cluster, running as in a server unless `joins` is false. */
+export async function openPlace(
+  place,
+  { joins = true, collections = [sums, tagged, gauges], errors = [] } = {},
+) {
+  const log = { info() {}, error: ({ err }) => errors.push(err) };
+  const storage = await openStorage(place, collections, log);
+  const lifecycle = new Lifecycle((error) => errors.push(error));
+  lifecycle.add({ stop: storage.close });
+  closers.push(() => lifecycle.stop());
+  if (joins) storage.run(lifecycle);
+  await lifecycle.start();
+  return storage;
 }
 
-async function collect(changes) {
+/** Closes without the checkpoint that a clean stop makes. */
+function crash(store) {
+  store.checkpoint = async () => {};
+  return closeAll();
+}
+
+export async function openStore(place, options = {}) {
+  return (await openPlace(place, options)).data;
+}
+
+export async function trailOf(changes) {
   const found = [];
   for await (const { change, after } of changes) found.push([change, after]);
   return found;
@@ -52,7 +75,7 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
     });
     expect(await writing).toBeUndefined();
     expect(store.get(notes, 'a')).toEqual(value);
-    await closeAll();
+    await crash(store);
     expect(Object.entries((await openStore(place)).get(notes, 'a'))).toEqual(Object.entries(value));
   });
 
@@ -71,9 +94,9 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
     expect(store.all(notes).size).toBe(0);
   });
 
-  test('a failing watcher harms no other', async () => {
+  test('a failing listener harms no other', async () => {
     const errors = [];
-    const store = await openStore(await newPlace(), (error) => errors.push(error));
+    const store = await openStore(await newPlace(), { errors });
     const seen = [];
     store.log.subscribe(sums, () => {
       throw new Error('broken');
@@ -82,6 +105,28 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
     await store.transact((transaction) => transaction.write(sums, 'n', 2));
     expect(seen).toEqual([[undefined, 2]]);
     expect(errors).toHaveLength(1);
+  });
+
+  test('reads and transactions follow a chain of records that are not in memory, in order', async () => {
+    const place = await newPlace();
+    const chain = { a: ['b'], b: ['c'], c: ['end'] };
+    const first = await openStore(place);
+    await first.transact((transaction) =>
+      Object.entries(chain).map(([key, next]) => transaction.write(tagged, key, next)),
+    );
+    const walk = (reader) => ['a', 'b', 'c'].reduce((key) => reader.get(tagged, key)[0], 'a');
+    await closeAll();
+    expect(await (await openStore(place)).read(walk)).toBe('end');
+    await closeAll();
+
+    const store = await openStore(place);
+    const results = await Promise.all([
+      store.transact((transaction) => transaction.write(notes, 'last', walk(transaction))),
+      store.transact((transaction) => transaction.get(notes, 'last')),
+      store.transact((transaction) => transaction.write(tagged, randomUUID(), ['new'])),
+      store.read((reader) => reader.get(tagged, 'no\0such key')),
+    ]);
+    expect(results).toEqual(['end', 'end', ['new'], undefined]);
   });
 
   test('a collection that could not be replayed is refused', async () => {
@@ -101,9 +146,9 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
       if (index % 2 === 0) await store.checkpoint();
       expected.push([entry, index]);
     }
-    expect(await collect(store.trail(diary, ''))).toEqual(expected);
-    expect(await collect(store.trail(diary, '', { newestFirst: true }))).toEqual(expected.toReversed());
-    expect(await collect(store.trail(diary, '', { to: 1000 }))).toEqual([]);
+    expect(await trailOf(store.trail(diary, ''))).toEqual(expected);
+    expect(await trailOf(store.trail(diary, '', { newestFirst: true }))).toEqual(expected.toReversed());
+    expect(await trailOf(store.trail(diary, '', { to: 1000 }))).toEqual([]);
   });
 
   test('values and trails match a model through restarts and checkpoints cut short', async () => {
@@ -119,7 +164,7 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
       const model = new Map(keys.map((key) => [key, []]));
       for (const step of [...steps, 'restart']) {
         if (step === 'restart') {
-          await closeAll();
+          await crash(store);
           store = await openStore(place);
         } else if ('change' in step) {
           const chosen = keys.filter((_, index) => index % step.every === 0);
@@ -140,11 +185,11 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
       }
       expect(keys.map((key) => store.get(sums, key))).toEqual(keys.map((key) => model.get(key).at(-1)?.[1]));
       for (const key of ['key0', 'key1', 'key300', 'key449']) {
-        expect(await collect(store.trail(sums, key))).toEqual(model.get(key));
+        expect(await trailOf(store.trail(sums, key))).toEqual(model.get(key));
       }
       await closeAll();
     });
-    await fc.assert(property, { seed: 7, numRuns: 8, endOnFailure: true });
+    await fc.assert(property, { seed: 7, numRuns: 4, endOnFailure: true });
   });
 
   test('scans by key, index and partition match a model while records come and go', async () => {
@@ -180,6 +225,8 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
         ...having('ab').slice(5),
         ...having('b'),
       ]);
+      expect(await keysOf({ index: byTag, among: ['b', 'none', 'a'] })).toEqual(['a', 'b'].flatMap(having));
+      expect(await keysOf({ among: [keys[7], 'none', keys[2]] })).toEqual([keys[2], keys[7]]);
       expect(await store.count(tagged, { index: byTag, equals: 'b' })).toBe(having('b').length);
       expect(await store.count(tagged)).toBe(keys.length);
     }

@@ -2,9 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { JournalStore } from '../../src/storage/journal/store.ts';
-import { openFolderStorage } from '../../src/storage/open.ts';
-import { notes, openStore, storeContract } from './contract.ts';
+import { notes, openPlace, openStore, storeContract } from './contract.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'twinseal-store-'));
 const newPlace = async () => ({ dataDir: mkdtempSync(join(root, 'data-')) });
@@ -37,12 +35,7 @@ test('a full database refuses clearly, shows nothing of the write, and recovers'
 
 test('a replaced record leaves no trace in the files of the vault after a checkpoint', async () => {
   const { dataDir } = await newPlace();
-  const storage = await openFolderStorage(dataDir);
-  const vault = await JournalStore.open(storage.vault, {
-    collections: [],
-    checkpointAfterMs: 0,
-    onError() {},
-  });
+  const { vault } = await openPlace({ dataDir });
   const files = () => Buffer.concat(readdirSync(dataDir).map((file) => readFileSync(join(dataDir, file))));
   for (const key of ['the old key, which is longer', 'the new key']) {
     await vault.transact((transaction) => transaction.write(notes, 'a', key));
@@ -50,5 +43,4 @@ test('a replaced record leaves no trace in the files of the vault after a checkp
     expect(files().includes(key)).toBe(true);
   }
   expect(files().includes('the old key')).toBe(false);
-  await storage.close();
 });

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,11 +9,21 @@ import { ADMIN_PASSWORD, apiClient, basic } from './client.ts';
 
 export { ADMIN_PASSWORD, apiClient, basic };
 
+async function createDatabase(): Promise<string | undefined> {
+  const url = process.env.TEST_POSTGRES_URL;
+  if (url === undefined) return undefined;
+  const { query } = await import('../../../../e2e/support/postgres.ts');
+  const name = `test${randomBytes(6).toString('hex')}`;
+  await query(url, `CREATE DATABASE ${name}`);
+  return new URL(name, url).href;
+}
+
 /** The real server in this process, on loopback and a temporary folder. `TEST_LOG=debug` shows its log. */
 export async function startTestServer(overrides: Partial<Settings> = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'twinseal-test-'));
   const settings: Settings = {
     ...readSettings({ dataDir: folder, httpPort: 0, mqttHost: '127.0.0.1', mqttPort: 0 }),
+    databaseUrl: await createDatabase(),
     adminPassword: ADMIN_PASSWORD,
     ...overrides,
   };

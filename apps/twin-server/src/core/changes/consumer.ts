@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from '../../storage/contract/cluster.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
-import { type Cursor, cursors, type LogEntry } from '../../storage/contract/log.ts';
+import { type Cursor, cursors, type LogEntry, positionIn } from '../../storage/contract/log.ts';
 import { PARTITION_COUNT, partitionOfKey } from '../../storage/contract/partitions.ts';
 import type { Store } from '../../storage/contract/store.ts';
 import type { DurableKind } from './kind.ts';
@@ -25,10 +25,6 @@ export interface ConsumerOptions<Event> {
   handle(events: Event[]): Promise<void> | void;
   /** Called when the consumer lagged so far that changes were dropped before it read them. */
   onGap?(): void;
-}
-
-function positionIn(cursor: Cursor, partition: number): number {
-  return typeof cursor === 'number' ? cursor : (cursor[partition] ?? 0);
 }
 
 /** Reads the change feed from a stored cursor. Each server runs one for its own partitions. */

@@ -107,10 +107,13 @@ export class Intake {
 
   async #commitAll(steps: Step<unknown>[]): Promise<void> {
     const attempts = await this.#parts.data
-      .transact((transaction) => {
-        if (this.#open === steps) this.#open = undefined;
-        return steps.map((step) => this.#attempt(transaction, step));
-      })
+      .transact(
+        (transaction) => {
+          if (this.#open === steps) this.#open = undefined;
+          return steps.map((step) => this.#attempt(transaction, step));
+        },
+        { canWait: true },
+      )
       .catch((error: unknown) => {
         if (this.#open === steps) this.#open = undefined;
         return steps.map((): Attempt => ({ error }));

@@ -1,23 +1,28 @@
 import { parseJson, stringifyJson } from '../../base/json/text.ts';
-import type { Announcer } from '../contract/announcer.ts';
 import type { Channel } from '../contract/cluster.ts';
 
 type Listener = (payload: never) => void;
 
-/** Messages to this server's subscribers, and through the announcer to those of the others. */
+export interface Broadcaster {
+  /** Best effort, in order, to every other server. */
+  broadcast(text: string): void;
+  onBroadcast(listener: (text: string) => void): void;
+}
+
+/** Messages to this server's subscribers, and through the broadcaster to those of the others. */
 export class Channels {
   readonly #listeners = new Map<string, Set<Listener>>();
-  readonly #announcer: Announcer | undefined;
+  readonly #broadcaster: Broadcaster | undefined;
   readonly #onError: (error: unknown) => void;
 
-  constructor(announcer: Announcer | undefined, onError: (error: unknown) => void) {
-    this.#announcer = announcer;
+  constructor(broadcaster: Broadcaster | undefined, onError: (error: unknown) => void) {
+    this.#broadcaster = broadcaster;
     this.#onError = onError;
-    announcer?.onBroadcast((text) => this.#deliver(...(parseJson(text) as [string, unknown])));
+    broadcaster?.onBroadcast((text) => this.#deliver(...(parseJson(text) as [string, unknown])));
   }
 
   publish<Payload>({ name }: Channel<Payload>, payload: Payload): void {
-    this.#announcer?.broadcast(stringifyJson([name, payload]));
+    this.#broadcaster?.broadcast(stringifyJson([name, payload]));
     this.#deliver(name, payload);
   }
 

@@ -23,6 +23,18 @@ export interface Database {
 /** Reads and writes that all belong to one transaction. */
 export type Session = Pick<Database, 'query'>;
 
+export interface CopySource extends Session {
+  /** Adds to another store's table `trails` what this one holds of them elsewhere. */
+  addUnfiledTrails?(target: Session): Promise<void>;
+}
+
+/** The stores of an installation or a backup, as tables to copy. Each call is one transaction. */
+export interface Copyable {
+  read(store: StoreName, use: (source: CopySource) => Promise<void>): Promise<void>;
+  replace(store: StoreName, fill: (target: Session) => Promise<void>): Promise<void>;
+  close(): Promise<void>;
+}
+
 export function placeholders(count: number): string {
   return `(${Array(count).fill('?').join(',')})`;
 }

@@ -48,6 +48,10 @@ export const cursors = records<Cursor>('feed-cursors');
 
 export const MAX_KEPT_BYTES = 2 * 1024 ** 3;
 
+export function positionIn(cursor: Cursor, partition: number): number {
+  return typeof cursor === 'number' ? cursor : (cursor[partition] ?? 0);
+}
+
 export function oldestPosition(all: Iterable<Cursor>): number {
   return Math.min(...[...all].map((cursor) => (typeof cursor === 'number' ? cursor : Math.min(...cursor))));
 }

@@ -11,6 +11,11 @@ export interface SegmentQuery extends Omit<TrailQuery, 'isEarlier'> {
   readonly afterSeq?: number;
 }
 
+export interface TransactOptions {
+  /** Lets a busy store hold it back for up to a tenth of a second, where larger batches save much work. */
+  readonly canWait?: boolean;
+}
+
 /** The records of an installation, on SQLite or on PostgreSQL. */
 export interface Store extends Reader {
   /** A live view of a small collection. */
@@ -24,7 +29,7 @@ export interface Store extends Reader {
    * A throw discards its writes. It runs again if a record had to be loaded or another server
    * changed one, so it must be synchronous and have no other effect.
    */
-  transact<Result>(work: (transaction: Transaction) => Result): Promise<Result>;
+  transact<Result>(work: (transaction: Transaction) => Result, options?: TransactOptions): Promise<Result>;
   /** Pages of records, none of them empty. Other work goes on between two pages. */
   scan<Value, Change>(
     collection: Collection<Value, Change>,

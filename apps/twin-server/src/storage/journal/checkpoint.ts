@@ -3,7 +3,7 @@ import { type Database, forRows, type SqlValue, type Statement } from '../contra
 import { MAX_KEPT_BYTES } from '../contract/log.ts';
 import { pack } from '../trail/packing.ts';
 import type { Generation } from './generation.ts';
-import type { Shelves } from './tables.ts';
+import type { Tables } from './tables.ts';
 
 // Small slices let commits in between, so a checkpoint never holds up readings for long.
 const SLICE_BYTES = 128 * 1024;
@@ -45,13 +45,12 @@ function* slices({ spans, seq }: Generation, open: Generation): Generator<Statem
 
 /**
  * Moves a closed generation from the journal into records and trails. Each record notes the entry
- * that it is good up to, so a crash between slices, or a second writer, does no harm.
+ * that it is good up to, so a crash between slices does no harm.
  */
 export async function saveCheckpoint(
   database: Database,
   generation: Generation,
   open: Generation,
-  keepJournalSince: number,
   consumed: number,
 ): Promise<void> {
   const { seq } = generation;
@@ -67,10 +66,7 @@ export async function saveCheckpoint(
   await database.write([
     { sql: 'UPDATE checkpoint SET seq = ? WHERE seq < ?', params: [seq, seq], guards: true },
     { sql: 'DELETE FROM records WHERE value IS NULL AND seq <= ?', params: [seq] },
-    {
-      sql: 'DELETE FROM journal WHERE seq < coalesce((SELECT min(seq) FROM journal WHERE seq < ? AND at >= ?), ?)',
-      params: [needed, keepJournalSince, needed],
-    },
+    { sql: 'DELETE FROM journal WHERE seq < ?', params: [needed] },
   ]);
 }
 
@@ -85,7 +81,7 @@ async function overflowSeq(database: Database): Promise<number> {
   return row?.seq ?? 0;
 }
 
-export async function checkpointSeq(database: Database): Promise<number> {
+async function checkpointSeq(database: Database): Promise<number> {
   const [row] = await database.query<{ seq: number }>('SELECT seq FROM checkpoint');
   return row?.seq ?? 0;
 }
@@ -103,7 +99,7 @@ export interface Loaded {
   readonly ahead: ReadonlyMap<string, number>;
 }
 
-export async function loadCheckpoint(database: Database, shelves: Shelves): Promise<Loaded> {
+export async function loadCheckpoint(database: Database, tables: Tables): Promise<Loaded> {
   const seq = await checkpointSeq(database);
   const ahead = new Map<string, number>();
   const pageAfter = (last?: RecordRow): Promise<RecordRow[]> =>
@@ -117,7 +113,7 @@ export async function loadCheckpoint(database: Database, shelves: Shelves): Prom
     for (const row of rows) {
       if (row.seq > seq) ahead.set(`${row.collection}/${row.key}`, row.seq);
       if (row.value === null) continue;
-      const { collection, values } = shelves.named(row.collection);
+      const { collection, values } = tables.named(row.collection);
       const value = parseJson(row.value);
       values.set(row.key, collection.revive?.(value) ?? value);
     }

@@ -1,13 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { ApiError } from '../../base/errors.ts';
 import type { Transaction } from '../contract/collection.ts';
+import type { Database } from '../contract/database.ts';
+import { MAX_BACKLOG, MAX_BATCH_SIZE, MAX_BATCH_WRITES, overloaded } from '../shared/batching.ts';
 import { Batch } from './batch.ts';
-import type { Journal } from './journal.ts';
-import type { Replica } from './replica.ts';
+import { appendEntry } from './journal.ts';
+import type { State } from './state.ts';
 
-const MAX_BACKLOG = 50_000;
-const MAX_BATCH_WRITES = 2000;
-const MAX_BATCH_SIZE = 4 * 1024 * 1024;
 const BUSY_BATCH_WRITES = 24;
 
 /** A commit costs as much CPU as several writes, so with many writers it pays to let the next batch fill. */
@@ -27,16 +25,14 @@ interface Job {
 
 /** Group commit: transactions that arrive while one batch is being written form the next. */
 export class Committer {
-  readonly #journal: Journal;
-  readonly #replica: Replica;
-  readonly #catchUp: () => Promise<void>;
+  readonly #database: Database;
+  readonly #state: State;
   readonly #queue: Job[] = [];
   #draining: Promise<void> | undefined;
 
-  constructor(journal: Journal, replica: Replica, catchUp: () => Promise<void>) {
-    this.#journal = journal;
-    this.#replica = replica;
-    this.#catchUp = catchUp;
+  constructor(database: Database, state: State) {
+    this.#database = database;
+    this.#state = state;
   }
 
   get backlog(): number {
@@ -44,14 +40,7 @@ export class Committer {
   }
 
   submit<Result>(work: (transaction: Transaction) => Result): Promise<Result> {
-    if (this.#queue.length >= MAX_BACKLOG) {
-      const overloaded = new ApiError(
-        503,
-        'storage:overloaded',
-        'Too many writes are waiting; this one was not made.',
-      );
-      return Promise.reject(overloaded.withHeader('retry-after', '1'));
-    }
+    if (this.#queue.length >= MAX_BACKLOG) return Promise.reject(overloaded());
     return new Promise((resolve, reject) => {
       this.#queue.push({ work, resolve, reject, outcome: undefined, threw: false });
       this.#draining ??= this.#drain();
@@ -73,10 +62,10 @@ export class Committer {
 
   /** Even a refusal waits for the commit, since it may rest on an earlier write of its batch. */
   async #commitNext(): Promise<number> {
-    const batch = new Batch(this.#replica.shelves, this.#journal.shared);
+    const batch = new Batch(this.#state.tables);
     const count = this.#fill(batch);
     try {
-      if (batch.writes.length > 0 && !(await this.#append(batch))) return 0;
+      if (batch.writes.length > 0) await this.#append(batch);
       for (const job of this.#queue.splice(0, count))
         (job.threw ? job.reject : job.resolve)(job.outcome as never);
     } catch (error) {
@@ -101,13 +90,9 @@ export class Committer {
     return count;
   }
 
-  /** False after a conflict, which leaves the jobs queued to run again on newer state. */
-  async #append(batch: Batch): Promise<boolean> {
-    const proposal = batch.proposal(this.#replica.head);
-    const seq = await this.#journal.append(proposal);
-    const follows = seq === proposal.base + 1 && this.#replica.head === proposal.base;
-    if (follows) this.#replica.advance({ seq, at: proposal.at, body: proposal.body }, batch.writes);
-    else await this.#catchUp();
-    return seq !== undefined;
+  async #append(batch: Batch): Promise<void> {
+    const entry = batch.toEntry(this.#state.head + 1);
+    await appendEntry(this.#database, entry);
+    this.#state.advance(entry, batch.writes);
   }
 }

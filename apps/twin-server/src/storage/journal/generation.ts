@@ -1,5 +1,5 @@
 import { Span } from '../trail/span.ts';
-import type { Shelf, Write } from './tables.ts';
+import type { Table, Write } from './tables.ts';
 
 /** What happened to one record within a generation. */
 export interface Changed {
@@ -10,10 +10,10 @@ export interface Changed {
 
 /** The changes between two checkpoints, by record. So far they are on disk only in the journal. */
 export class Generation {
-  readonly spans = new Map<Shelf, Map<string, Changed>>();
+  readonly spans = new Map<Table, Map<string, Changed>>();
   /** The journal entry that ended it; infinite while it is open. */
   seq = Number.POSITIVE_INFINITY;
-  /** When its first change was made. */
+  /** When its first change was made, by the monotonic clock. */
   since = Number.POSITIVE_INFINITY;
   records = 0;
   changes = 0;
@@ -21,20 +21,20 @@ export class Generation {
   size = 0;
 
   add(write: Write): void {
-    const { shelf, key } = write;
-    let spans = this.spans.get(shelf);
+    const { table, key } = write;
+    let spans = this.spans.get(table);
     if (!spans) {
       spans = new Map();
-      this.spans.set(shelf, spans);
+      this.spans.set(table, spans);
     }
     let changed = spans.get(key);
     if (!changed) {
-      changed = { latest: undefined, span: shelf.collection.keepsTrail ? new Span() : undefined };
+      changed = { latest: undefined, span: table.collection.keepsTrail ? new Span() : undefined };
       spans.set(key, changed);
       this.records++;
     }
     changed.latest = write.after;
     changed.span?.add(write.before, write.at, write.text);
-    if (this.changes++ === 0) this.since = write.at;
+    if (this.changes++ === 0) this.since = performance.now();
   }
 }

@@ -3,31 +3,31 @@ import type { Database } from '../contract/database.ts';
 import type { ChangeLog, LogEntry, LogPage } from '../contract/log.ts';
 import type { Entry } from './journal.ts';
 import { splitLines } from './lines.ts';
-import type { Replica } from './replica.ts';
+import type { State } from './state.ts';
 
 const ENTRIES_PER_PAGE = 16;
 
 /** The journal as a log of changes. A position is the number of an entry. */
 export class JournalLog implements ChangeLog {
   readonly #database: Database;
-  readonly #replica: Replica;
+  readonly #state: State;
 
-  constructor(database: Database, replica: Replica) {
+  constructor(database: Database, state: State) {
     this.#database = database;
-    this.#replica = replica;
+    this.#state = state;
   }
 
   get position(): number {
-    return this.#replica.head;
+    return this.#state.head;
   }
 
   subscribe<Value, Change>(
     collection: Collection<Value, Change>,
     listener: (committed: Committed<Value, Change>) => void,
   ): () => void {
-    const { watchers } = this.#replica.shelves.of(collection);
-    watchers.add(listener);
-    return () => watchers.delete(listener);
+    const { listeners } = this.#state.tables.of(collection);
+    listeners.add(listener);
+    return () => listeners.delete(listener);
   }
 
   demand(): () => void {
@@ -35,7 +35,7 @@ export class JournalLog implements ChangeLog {
   }
 
   async after(position: number, collections: ReadonlySet<string>): Promise<LogPage> {
-    const { head, recent } = this.#replica;
+    const { head, recent } = this.#state;
     recent.start(head);
     const held = recent.between(position, head, collections);
     if (held) return { entries: held, position: head, hasMore: false, hasGap: false };

@@ -3,20 +3,17 @@ import type { Database } from '../contract/database.ts';
 import { type ChangeLog, cursors, oldestPosition } from '../contract/log.ts';
 import type { Found, ScanQuery } from '../contract/scan.ts';
 import type { Segment, SegmentQuery, Store } from '../contract/store.ts';
+import { Order } from '../shared/order.ts';
 import { Trail } from '../trail/trail.ts';
-import { checkpointSeq, saveCheckpoint } from './checkpoint.ts';
+import { saveCheckpoint } from './checkpoint.ts';
 import { Committer } from './committer.ts';
-import type { Journal } from './journal.ts';
 import { JournalLog } from './log.ts';
-import { Order } from './order.ts';
-import { cuts, Replica } from './replica.ts';
+import { checkpointMarks, State } from './state.ts';
 
 // These bound both the memory that a generation holds and the time that a start spends replaying.
 const GENERATION_CHANGES = 100_000;
 const GENERATION_CHANGES_PER_RECORD = 4;
 const GENERATION_SIZE = 32 * 1024 * 1024;
-/** How long a server that shares the journal may be paused and still catch up. */
-const SHARED_JOURNAL_MS = 5 * 60_000;
 
 export interface StoreOptions {
   /** The collections with an `apply` of their own, which replay needs. */
@@ -26,37 +23,33 @@ export interface StoreOptions {
   readonly onError: (error: unknown) => void;
 }
 
+/** A store that one process holds in memory, with a journal and checkpoints on disk. */
 export class JournalStore implements Store {
   readonly database: Database;
   readonly log: ChangeLog;
-  readonly catchUp: (() => Promise<void>) | undefined;
-  readonly #shared: boolean;
+  readonly catchUp = undefined;
   readonly #options: StoreOptions;
-  readonly #replica: Replica;
+  readonly #state: State;
   readonly #committer: Committer;
-  #following: Promise<unknown> = Promise.resolve();
-  #nextFollow: Promise<void> | undefined;
 
-  private constructor(journal: Journal, options: StoreOptions) {
-    this.database = journal.database;
-    this.#shared = journal.shared;
+  private constructor(database: Database, options: StoreOptions) {
+    this.database = database;
     this.#options = options;
-    this.#replica = new Replica(journal.database, options.collections, options.onError);
-    this.#committer = new Committer(journal, this.#replica, () => this.#follow());
-    this.log = new JournalLog(journal.database, this.#replica);
-    this.catchUp = journal.shared ? () => this.#follow() : undefined;
+    this.#state = new State(database, options.collections, options.onError);
+    this.#committer = new Committer(database, this.#state);
+    this.log = new JournalLog(database, this.#state);
   }
 
-  static async open(journal: Journal, options: StoreOptions): Promise<JournalStore> {
-    const store = new JournalStore(journal, options);
-    await store.#replica.load();
+  static async open(database: Database, options: StoreOptions): Promise<JournalStore> {
+    const store = new JournalStore(database, options);
+    await store.#state.load();
     return store;
   }
 
   /** Lets the readers of each store see the other's records. */
   static pair(data: JournalStore, vault: JournalStore): void {
-    data.#replica.shelves.sibling = { isVault: true, shelves: vault.#replica.shelves };
-    vault.#replica.shelves.sibling = { isVault: false, shelves: data.#replica.shelves };
+    data.#state.tables.sibling = { isVault: true, tables: vault.#state.tables };
+    vault.#state.tables.sibling = { isVault: false, tables: data.#state.tables };
   }
 
   get backlog(): number {
@@ -64,8 +57,8 @@ export class JournalStore implements Store {
   }
 
   get<Value, Change>(collection: Collection<Value, Change>, key: string): Value | undefined {
-    const { shelves } = this.#replica;
-    return (shelves.elsewhere(collection) ?? shelves).of(collection).values.get(key);
+    const { tables } = this.#state;
+    return (tables.elsewhere(collection) ?? tables).of(collection).values.get(key);
   }
 
   prefetch(): void {}
@@ -89,14 +82,14 @@ export class JournalStore implements Store {
     collection: Collection<Value, Change>,
     query?: ScanQuery<Value>,
   ): Promise<number> {
-    if (query === undefined) return this.#replica.shelves.of(collection).values.size;
+    if (query === undefined) return this.#state.tables.of(collection).values.size;
     let count = 0;
     for await (const page of this.scan(collection, query)) count += page.length;
     return count;
   }
 
   all<Value, Change>(collection: Collection<Value, Change>): ReadonlyMap<string, Value> {
-    return this.#replica.shelves.of(collection).values;
+    return this.#state.tables.of(collection).values;
   }
 
   transact<Result>(work: (transaction: Transaction) => Result): Promise<Result> {
@@ -127,21 +120,19 @@ export class JournalStore implements Store {
     return this.#trailOf(collection, key).segments(query);
   }
 
-  /** Called about once a second. The leader checkpoints when one is due; the others forget what it saved. */
-  async maintain(leads: boolean): Promise<void> {
-    await this.catchUp?.();
-    const { open, closed } = this.#replica;
+  /** Called about once a second. It checkpoints when that is due. */
+  async maintain(): Promise<void> {
+    const { open } = this.#state;
     const due =
       open.changes >= Math.max(GENERATION_CHANGES, open.records * GENERATION_CHANGES_PER_RECORD) ||
       open.size >= GENERATION_SIZE ||
-      Date.now() - open.since >= this.#options.checkpointAfterMs;
-    if (leads) await (due ? this.checkpoint() : this.#saveClosed());
-    else if (closed.length > 0) this.#forgetUpTo(await checkpointSeq(this.database));
+      performance.now() - open.since >= this.#options.checkpointAfterMs;
+    await (due ? this.checkpoint() : this.#saveClosed());
   }
 
   async checkpoint(): Promise<void> {
-    if (this.#replica.open.changes > 0) {
-      await this.transact((transaction) => transaction.write(cuts, 'last', transaction.now));
+    if (this.#state.open.changes > 0) {
+      await this.transact((transaction) => transaction.write(checkpointMarks, 'last', transaction.now));
     }
     await this.#saveClosed();
   }
@@ -151,43 +142,26 @@ export class JournalStore implements Store {
   }
 
   async #saveClosed(): Promise<void> {
-    for (const generation of [...this.#replica.closed]) {
-      const keepJournalSince = this.#shared ? Date.now() - SHARED_JOURNAL_MS : Number.MAX_SAFE_INTEGER;
+    for (const generation of [...this.#state.closed]) {
       const consumed = oldestPosition(this.all(cursors).values());
-      await saveCheckpoint(this.database, generation, this.#replica.open, keepJournalSince, consumed);
-      this.#forgetUpTo(generation.seq);
+      await saveCheckpoint(this.database, generation, this.#state.open, consumed);
+      this.#state.closed = this.#state.closed.filter(({ seq }) => seq > generation.seq);
     }
   }
 
   #trailOf<Value, Change>(collection: Collection<Value, Change>, key: string): Trail<Value, Change> {
-    const { shelves, closed, open, head } = this.#replica;
-    const shelf = shelves.named(collection.name);
+    const { tables, closed, open, head } = this.#state;
+    const table = tables.named(collection.name);
     const unfiled = [...closed, open].flatMap(({ seq, spans }) => {
-      const span = spans.get(shelf)?.get(key)?.span;
+      const span = spans.get(table)?.get(key)?.span;
       return span ? [{ seq, texts: () => span.texts() }] : [];
     });
     return new Trail({ database: this.database, head, unfiled }, collection, key);
   }
 
   #orderOf<Value, Change>(collection: Collection<Value, Change>): Order<Value, Change> {
-    const shelf = this.#replica.shelves.of(collection);
-    shelf.order ??= new Order(shelf.collection, shelf.values);
-    return shelf.order;
-  }
-
-  #forgetUpTo(seq: number): void {
-    this.#replica.closed = this.#replica.closed.filter((generation) => generation.seq > seq);
-  }
-
-  /** A read that is under way may have missed the caller's entry, so callers share the one after it. */
-  #follow(): Promise<void> {
-    if (!this.#nextFollow) {
-      this.#nextFollow = this.#following.then(() => {
-        this.#nextFollow = undefined;
-        return this.#replica.follow();
-      });
-      this.#following = this.#nextFollow.catch(() => undefined);
-    }
-    return this.#nextFollow;
+    const table = this.#state.tables.of(collection);
+    table.order ??= new Order(table.collection, table.values);
+    return table.order;
   }
 }

@@ -1,31 +1,27 @@
 import pg from 'pg';
-import { messageOf } from '../../base/errors.ts';
+import { ApiError, messageOf, SetupError } from '../../base/errors.ts';
 import {
   type Database,
   diskFull,
   type Session,
   type Statement,
+  type StoreName,
   storageUnavailable,
 } from '../contract/database.ts';
-import type { Journal } from '../journal/journal.ts';
+import { connectionOptions, firstThatWorks, setUp } from './hosts.ts';
+
+export const SCHEMAS: Record<StoreName, string> = { data: 'twinseal_data', vault: 'twinseal_vault' };
 
 const DISK_FULL = '53100';
+/** A plan that was made while a table was small would go on reading all of it. */
+const INDEXES_ONLY = 'SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;';
 
-const types = new pg.TypeOverrides();
-// Sequence numbers and times are far below 2^53.
-types.setTypeParser(pg.types.builtins.INT8, Number);
-
-export function connectionOptions(url: string): pg.ClientConfig {
-  return {
-    connectionString: url,
-    application_name: 'twinseal',
-    types,
-    keepAlive: true,
-    connectionTimeoutMillis: 5000,
-    query_timeout: 60_000,
-    // A paused server must not keep its row locks.
-    idle_in_transaction_session_timeout: 5000,
-  };
+export interface PoolOptions {
+  readonly connections: number;
+  /** For queries that only ever look rows up by key. */
+  readonly byKey?: boolean;
+  /** 0 for none. */
+  readonly queryTimeoutMs?: number;
 }
 
 function numbered(sql: string): string {
@@ -33,33 +29,36 @@ function numbered(sql: string): string {
   return sql.replaceAll('?', () => `$${++count}`);
 }
 
-/** FNV-1a. Two records with one hash cost only a needless retry. */
-function hashes(names: ReadonlySet<string>): number[] {
-  return Array.from(names, (name) => {
-    let hash = 0x811c9dc5 | 0;
-    for (let index = 0; index < name.length; index++)
-      hash = Math.imul(hash ^ name.charCodeAt(index), 0x01000193);
-    return hash;
-  });
-}
-
-/** One store's tables, in a schema of their own. */
+/** A pool of connections to one store's schema, on whichever of the URL's hosts takes writes. */
 export class PostgresDatabase implements Database {
   readonly dialect = 'postgres';
-  readonly #pool: pg.Pool;
-  readonly #schema: string;
-  readonly #prepared = new WeakSet<pg.PoolClient>();
+  readonly #pools: pg.Pool[];
+  readonly #setUp: (client: pg.PoolClient) => Promise<void>;
+  readonly #ready = new WeakSet<pg.PoolClient>();
+  #current = 0;
 
-  constructor(url: string, schema: string) {
-    this.#schema = schema;
-    this.#pool = new pg.Pool({ ...connectionOptions(url), max: 4 });
-    // A lost connection fails the query that needs it, and the pool opens another.
-    this.#pool.on('error', () => undefined);
-    this.#pool.on('connect', (client) => client.on('error', () => undefined));
+  constructor(url: string, store: StoreName, { connections, byKey, queryTimeoutMs = 60_000 }: PoolOptions) {
+    this.#setUp = (client) => setUp(client, SCHEMAS[store], byKey ? INDEXES_ONLY : '');
+    this.#pools = connectionOptions(url).map((options) => {
+      const pool = new pg.Pool({
+        ...options,
+        max: connections,
+        query_timeout: queryTimeoutMs,
+        idleTimeoutMillis: 60_000,
+      });
+      // A lost connection fails the query that needs it, and the pool opens another.
+      pool.on('error', () => undefined);
+      return pool.on('connect', (client) => client.on('error', () => undefined));
+    });
   }
 
   query<Row>(sql: string, params: readonly unknown[] = []): Promise<Row[]> {
     return this.#using(async (client) => (await client.query(numbered(sql), [...params])).rows);
+  }
+
+  /** For statements that run all the time: each connection parses them once. Parameters are `$1` and so on. */
+  run<Row>(statement: { name: string; text: string }, values: unknown[]): Promise<Row[]> {
+    return this.#using(async (client) => (await client.query({ ...statement, values })).rows);
   }
 
   write(statements: readonly Statement[]): Promise<boolean> {
@@ -88,48 +87,36 @@ export class PostgresDatabase implements Database {
     });
   }
 
-  close(): Promise<void> {
-    return this.#pool.end();
-  }
-
-  journal(): Journal {
-    return {
-      database: this,
-      shared: true,
-      append: async ({ base, at, body, written, read }) => {
-        const [row] = await this.query<{ seq: number | null }>('SELECT append(?, ?, ?, ?, ?) AS seq', [
-          base,
-          at,
-          body,
-          hashes(written),
-          hashes(read),
-        ]);
-        return row?.seq ?? undefined;
-      },
-    };
+  async close(): Promise<void> {
+    await Promise.all(this.#pools.map((pool) => pool.end()));
   }
 
   async #using<Result>(use: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
     let client: pg.PoolClient | undefined;
     try {
-      client = await this.#pool.connect();
-      if (!this.#prepared.has(client)) {
-        // `append` must see what committed while it waited for its lock, whatever the site's defaults.
-        await client.query(
-          `SET search_path = ${this.#schema}; SET default_transaction_isolation = 'read committed';
-           SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`,
-        );
-        this.#prepared.add(client);
-      }
+      client = await firstThatWorks(this.#pools, (pool) => this.#take(pool), this.#current);
       const result = await use(client);
       client.release();
       return result;
     } catch (error) {
       // Dropping the connection also ends its transaction.
       client?.release(true);
+      if (error instanceof ApiError || error instanceof SetupError) throw error;
       throw error instanceof pg.DatabaseError && error.code === DISK_FULL
         ? diskFull()
         : storageUnavailable(messageOf(error));
     }
+  }
+
+  async #take(pool: pg.Pool): Promise<pg.PoolClient> {
+    const client = await pool.connect();
+    if (this.#ready.has(client)) return client;
+    await this.#setUp(client).catch((error) => {
+      client.release(true);
+      throw error;
+    });
+    this.#ready.add(client);
+    this.#current = this.#pools.indexOf(pool);
+    return client;
   }
 }

@@ -1,48 +1,93 @@
-import pg from 'pg';
-import { messageOf, SetupError } from '../../base/errors.ts';
-import type { StoreName } from '../contract/database.ts';
-import { knownSchemaVersion, migrate } from '../journal/migrations.ts';
-import type { Storage } from '../journal/storage.ts';
-import { PostgresAnnouncer, SCHEMAS } from './announcer.ts';
-import { connectionOptions, PostgresDatabase } from './database.ts';
+import type { Lifecycle } from '../../base/lifecycle.ts';
+import type { Collection } from '../contract/collection.ts';
+import type { Storage, StorageLog } from '../contract/storage.ts';
+import { HEARTBEAT_MS, PostgresCluster } from './cluster.ts';
+import { buildIndexes, convertJournal, isUnconverted } from './conversion.ts';
+import { SCHEMAS } from './database.ts';
+import { LogBroken } from './log.ts';
+import { Notifications } from './notifications.ts';
+import { cannotUse, lockAndMigrate, openDatabases, STORES } from './prepare.ts';
+import { PostgresStore } from './store.ts';
 
-/** Servers that start together take turns, under a lock that ends with its connection. */
-async function prepare(url: string, data: PostgresDatabase, vault: PostgresDatabase): Promise<void> {
-  const client = new pg.Client(connectionOptions(url));
-  client.on('error', () => undefined);
-  try {
-    await client.connect();
-    await client.query(`SELECT pg_advisory_lock(hashtext('twinseal migrations'))`);
-    for (const schema of Object.values(SCHEMAS)) await client.query(`CREATE SCHEMA IF NOT EXISTS ${schema}`);
-    await knownSchemaVersion(vault, `The schema ${SCHEMAS.vault}`);
-    await migrate(data, `The schema ${SCHEMAS.data}`);
-    await migrate(vault, `The schema ${SCHEMAS.vault}`);
-  } finally {
-    await client.end();
-  }
-}
+/** How often a server looks for the readings of partitions that its clients follow. */
+const FOLLOW_MS = 100;
+/** A notification may be lost, so it also looks without one. */
+const IDLE_POLL_MS = 2000;
+
+type Collections = readonly Collection<unknown, unknown>[];
 
 export interface PostgresStorage extends Storage {
-  readonly databases: Record<StoreName, PostgresDatabase>;
+  readonly data: PostgresStore;
+  readonly vault: PostgresStore;
+  readonly cluster: PostgresCluster;
+  readonly notifications: Notifications;
+}
+
+async function prepare(url: string, collections: Collections, log: StorageLog): Promise<void> {
+  const databases = openDatabases(url);
+  let release: (() => Promise<void>) | undefined;
+  try {
+    release = await lockAndMigrate(url, databases);
+    for (const store of STORES) {
+      const database = databases[store];
+      if (await isUnconverted(database)) {
+        log.info({ schema: SCHEMAS[store] }, `Preparing the tables, which takes a while for a large fleet`);
+        await convertJournal(database, collections);
+      }
+      await buildIndexes(
+        database,
+        collections.filter(({ inVault = false }) => inVault === (store === 'vault')),
+      );
+    }
+  } finally {
+    await Promise.all([release?.(), databases.data.close(), databases.vault.close()]);
+  }
 }
 
 export async function openPostgresStorage(
   url: string,
-  onError: (error: unknown) => void,
+  collections: Collections,
+  log: StorageLog,
 ): Promise<PostgresStorage> {
-  const data = new PostgresDatabase(url, SCHEMAS.data);
-  const vault = new PostgresDatabase(url, SCHEMAS.vault);
-  const announcer = new PostgresAnnouncer(url, data, onError);
-  const close = async (): Promise<void> => {
-    await Promise.all([announcer.close(), data.close(), vault.close()]);
+  const onError = (err: unknown): void => {
+    if (err instanceof LogBroken) {
+      log.error({ err }, err.message);
+      process.exit(1);
+    }
+    log.error({ err }, 'The store met an error');
   };
+  const data = new PostgresStore(url, 'data', { collections, onError });
+  const vault = new PostgresStore(url, 'vault', { collections, onError });
+  const notifications = new Notifications(url, onError);
+  const close = async (): Promise<void> => {
+    await notifications.close();
+    await Promise.all([data.close(), vault.close()]);
+  };
+  PostgresStore.pair(data, vault);
   try {
-    await prepare(url, data, vault);
-    await announcer.listen();
+    await prepare(url, collections, log);
+    await Promise.all([data.open(), vault.open(), notifications.listen()]);
   } catch (error) {
     await close();
-    if (error instanceof SetupError) throw error;
-    throw new SetupError(`Cannot use the PostgreSQL database of TWINSEAL_DATABASE_URL: ${messageOf(error)}`);
+    throw cannotUse(error);
   }
-  return { data: data.journal(), vault: vault.journal(), announcer, databases: { data, vault }, close };
+
+  const stores = { data, vault };
+  const cluster = new PostgresCluster({ url, stores: [data, vault], notifications, onError });
+  const run = (lifecycle: Lifecycle): void => {
+    for (const name of STORES) {
+      const store = stores[name];
+      notifications.on(SCHEMAS[name], (sender) => {
+        if (sender !== store.log.sender) store.catchUp().catch(onError);
+      });
+      lifecycle.every(1000, () => store.maintain());
+    }
+    lifecycle.every(FOLLOW_MS, () =>
+      Promise.all([data, vault].map(({ log }) => log.tick(IDLE_POLL_MS))).catch(onError),
+    );
+    cluster.onHandover(() => log.info({ partitions: cluster.partitions.size }, 'Partitions changed hands'));
+    lifecycle.add({ start: () => cluster.join(), stop: () => cluster.leave() });
+    lifecycle.every(HEARTBEAT_MS, () => cluster.beat());
+  };
+  return { data, vault, cluster, notifications, run, close };
 }

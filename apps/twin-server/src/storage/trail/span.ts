@@ -1,7 +1,7 @@
 import { stringifyJson } from '../../base/json/text.ts';
 
 /** Reading a past value replays at most this many changes. */
-const CHANGES_PER_SEGMENT = 128;
+export const CHANGES_PER_SEGMENT = 128;
 
 /** One record's changes that are not in the `trails` table yet. */
 export class Span {
@@ -31,6 +31,6 @@ export class Span {
 }
 
 /** From the JSON of the record before, and of each change. */
-export function segmentText(base: string, times: readonly number[], changes: readonly string[]): string {
+function segmentText(base: string, times: readonly number[], changes: readonly string[]): string {
   return `[${base},[${times.join(',')}],[${changes.join(',')}]]`;
 }

@@ -3,10 +3,10 @@ import { chmod, copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:f
 import { join } from 'node:path';
 import { SetupError } from '../../base/errors.ts';
 import type { Settings } from '../../base/settings/settings.ts';
-import type { StoreName } from '../../storage/contract/database.ts';
+import type { Copyable, StoreName } from '../../storage/contract/database.ts';
 import { FILES } from '../../storage/embedded/folder.ts';
-import { type Installation, openDatabase, openFolder, requireFolder, using } from './installation.ts';
-import { copyTables, isEmpty, type Progress } from './tables.ts';
+import { openDatabase, openFolder, requireFolder, using } from './installation.ts';
+import { copyTables, isEmpty, markAsRestored, type Progress } from './tables.ts';
 
 type Place = Pick<Settings, 'dataDir' | 'databaseUrl'>;
 
@@ -15,32 +15,36 @@ const FORMAT = { format: 'twinseal-backup', version: 1 };
 // Keys last, so that a copy of a running server has the key of every thing in it.
 const BOTH: readonly StoreName[] = ['data', 'vault'];
 
-function open({ dataDir, databaseUrl }: Place, options: { exclusive: boolean }): Promise<Installation> {
+function open({ dataDir, databaseUrl }: Place, options: { exclusive: boolean }): Promise<Copyable> {
   return databaseUrl === undefined ? openFolder(dataDir, options) : openDatabase(databaseUrl, options);
 }
 
 async function copy(
-  source: Installation,
-  target: Installation,
+  source: Copyable,
+  target: Copyable,
   stores: readonly StoreName[],
   progress: Progress,
+  { isMove = false } = {},
 ): Promise<void> {
   for (const store of stores) {
-    await source.session(store, (from) =>
-      target.session(store, (to) => copyTables(from, to, (text) => progress(`${store}, ${text}`))),
+    await source.read(store, (from) =>
+      target.replace(store, async (to) => {
+        await copyTables(from, to, (text) => progress(`${store}, ${text}`));
+        if (store === 'data' && !isMove) await markAsRestored(to);
+      }),
     );
   }
 }
 
-async function holds(installation: Installation, store: StoreName): Promise<boolean> {
+async function holds(installation: Copyable, store: StoreName): Promise<boolean> {
   let empty = true;
-  await installation.session(store, async (session) => {
+  await installation.read(store, async (session) => {
     empty = await isEmpty(session);
   });
   return !empty;
 }
 
-async function writeBackup(source: Installation, folder: string, progress: Progress): Promise<void> {
+async function writeBackup(source: Copyable, folder: string, progress: Progress): Promise<void> {
   if (existsSync(folder) && readdirSync(folder).length > 0) {
     throw new SetupError(`${folder} is not empty. Name a new folder for each backup.`);
   }
@@ -115,7 +119,7 @@ export function moveToPostgres(dataDir: string, databaseUrl: string, progress: P
       // The vault is copied last, so a move that was cut short can be run again.
       if (await holds(target, 'vault'))
         throw new SetupError('That database already holds an installation. Use an empty one.');
-      await copy(source, target, BOTH, progress);
+      await copy(source, target, BOTH, progress, { isMove: true });
     }),
   );
 }

@@ -1,4 +1,7 @@
-import { forRows, type Session, type SqlValue } from '../../storage/contract/database.ts';
+import { randomUUID } from 'node:crypto';
+import { clock } from '../../base/time/clock.ts';
+import { restoreMarks } from '../../core/restores/restores.ts';
+import { type CopySource, forRows, type Session, type SqlValue } from '../../storage/contract/database.ts';
 
 interface Table {
   readonly name: string;
@@ -30,7 +33,7 @@ const TABLES: readonly Table[] = [
 export type Progress = (text: string) => void;
 
 /** Replaces one store's content with another's. Either may be SQLite or PostgreSQL. */
-export async function copyTables(source: Session, target: Session, progress: Progress): Promise<void> {
+export async function copyTables(source: CopySource, target: Session, progress: Progress): Promise<void> {
   for (const { name, key, rest, rowsAtOnce } of TABLES) {
     const columns = [...key, ...rest];
     await target.query(`DELETE FROM ${name}`);
@@ -51,6 +54,16 @@ export async function copyTables(source: Session, target: Session, progress: Pro
       after = rows.at(-1)?.slice(0, key.length) ?? [];
     }
   }
+  await source.addUnfiledTrails?.(target);
+}
+
+/** Tells the server that starts on this data that more may have happened since. */
+export async function markAsRestored(data: Session): Promise<void> {
+  await data.query('INSERT INTO records (collection, key, seq, value) VALUES (?, ?, 0, ?)', [
+    restoreMarks.name,
+    randomUUID(),
+    String(clock.now()),
+  ]);
 }
 
 export async function isEmpty(store: Session): Promise<boolean> {

@@ -1,20 +1,33 @@
 import { SetupError } from '../../base/errors.ts';
-import type { Database } from '../contract/database.ts';
+import type { Database, StoreName } from '../contract/database.ts';
+import { systemOfRecord } from './postgres.ts';
 
-type Migration = (dialect: Database['dialect']) => string[];
+type Dialect = Database['dialect'];
+type Migration = (dialect: Dialect, store: StoreName) => string[];
 
-/** Migration n brings a database to schema n. Add to the end; a released one never changes. */
+function typesOf(dialect: Dialect): [sequence: string, bytes: string, key: string] {
+  return dialect === 'sqlite' ? ['INTEGER', 'BLOB', 'TEXT'] : ['BIGINT', 'BYTEA', 'TEXT COLLATE "C"'];
+}
+
+/** A store on SQLite, and a backup. PostgreSQL has these only until a server has converted them. */
+export function journalTables(dialect: Dialect): string[] {
+  const [sequence, , key] = typesOf(dialect);
+  return [
+    `CREATE TABLE journal (seq ${sequence} PRIMARY KEY, at BIGINT NOT NULL, body TEXT NOT NULL)`,
+    'CREATE TABLE checkpoint (seq BIGINT NOT NULL)',
+    'INSERT INTO checkpoint (seq) VALUES (0)',
+    `CREATE TABLE records (collection ${key} NOT NULL, key ${key} NOT NULL, seq BIGINT NOT NULL, value TEXT,
+       PRIMARY KEY (collection, key))`,
+    'CREATE INDEX removed_records ON records (seq) WHERE value IS NULL',
+  ];
+}
+
+/** Migration n brings a database to schema n. Add to the end; what a released one leaves never changes. */
 const migrations: Migration[] = [
   (dialect) => {
-    const [sequence, bytes, key] =
-      dialect === 'sqlite' ? ['INTEGER', 'BLOB', 'TEXT'] : ['BIGINT', 'BYTEA', 'TEXT COLLATE "C"'];
+    const [, bytes, key] = typesOf(dialect);
     return [
-      `CREATE TABLE journal (seq ${sequence} PRIMARY KEY, at BIGINT NOT NULL, body TEXT NOT NULL)`,
-      'CREATE TABLE checkpoint (seq BIGINT NOT NULL)',
-      'INSERT INTO checkpoint (seq) VALUES (0)',
-      `CREATE TABLE records (collection ${key} NOT NULL, key ${key} NOT NULL, seq BIGINT NOT NULL, value TEXT,
-         PRIMARY KEY (collection, key))`,
-      'CREATE INDEX removed_records ON records (seq) WHERE value IS NULL',
+      ...journalTables(dialect),
       `CREATE TABLE trails (collection ${key} NOT NULL, key ${key} NOT NULL, seq BIGINT NOT NULL,
          first_at BIGINT NOT NULL, last_at BIGINT NOT NULL, body ${bytes} NOT NULL,
          PRIMARY KEY (collection, key, seq))`,
@@ -22,36 +35,17 @@ const migrations: Migration[] = [
          first_at BIGINT NOT NULL, last_at BIGINT NOT NULL, points INTEGER NOT NULL, body ${bytes} NOT NULL,
          PRIMARY KEY (thing, series, part))`,
       `CREATE TABLE history_marks (thing ${key} PRIMARY KEY, seq BIGINT NOT NULL)`,
-      ...(dialect === 'postgres' ? FOR_SEVERAL_SERVERS : []),
     ];
   },
   (dialect) => [
     `CREATE TABLE blobs (name TEXT NOT NULL, part INTEGER NOT NULL,
        body ${dialect === 'sqlite' ? 'BLOB' : 'BYTEA'} NOT NULL, PRIMARY KEY (name, part))`,
   ],
+  (dialect, store) => (dialect === 'postgres' ? systemOfRecord(store === 'vault') : []),
 ];
 
-// `append` is one statement that takes the lock and commits, so a paused server can never hold it.
-const FOR_SEVERAL_SERVERS = [
-  'CREATE TABLE servers (id TEXT PRIMARY KEY, seen TIMESTAMPTZ NOT NULL)',
-  `ALTER TABLE journal ADD COLUMN written INTEGER[] NOT NULL DEFAULT '{}'`,
-  'ALTER TABLE journal ALTER COLUMN body SET STORAGE EXTERNAL',
-  `CREATE FUNCTION append(base BIGINT, moment BIGINT, changes TEXT, writes INTEGER[], reads INTEGER[])
-   RETURNS BIGINT LANGUAGE plpgsql AS $$
-   DECLARE head BIGINT;
-   BEGIN
-     PERFORM pg_advisory_xact_lock('journal'::regclass::oid::bigint);
-     SELECT coalesce(max(seq), 0) INTO head FROM journal;
-     IF head <> base AND (
-       NOT EXISTS (SELECT 1 FROM journal WHERE seq = base + 1) OR
-       EXISTS (SELECT unnest(written) FROM journal WHERE seq > base INTERSECT SELECT unnest(reads))
-     ) THEN RETURN NULL; END IF;
-     INSERT INTO journal (seq, at, body, written) VALUES (head + 1, moment, changes, writes);
-     PERFORM pg_notify(current_schema(), '');
-     RETURN head + 1;
-   END $$`,
-];
-
+/** The first schema in which PostgreSQL holds rows, and no longer a journal that all servers share. */
+export const SYSTEM_OF_RECORD_VERSION = 3;
 export const SCHEMA_VERSION = migrations.length;
 
 /** The schema version of a database, refusing one that a later release wrote. */
@@ -73,14 +67,14 @@ export async function knownSchemaVersion(database: Database, label: string): Pro
   return version;
 }
 
-export async function migrate(database: Database, label: string): Promise<void> {
+export async function migrate(database: Database, label: string, store: StoreName): Promise<void> {
   const current = await knownSchemaVersion(database, label);
   for (const [index, migration] of migrations.entries()) {
     if (index < current) continue;
     await database.write([
       { sql: 'CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)' },
       { sql: 'INSERT INTO migrations (version) VALUES (?)', params: [index + 1] },
-      ...migration(database.dialect).map((sql) => ({ sql })),
+      ...migration(database.dialect, store).map((sql) => ({ sql })),
     ]);
   }
 }

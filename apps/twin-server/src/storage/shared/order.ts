@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Collection, Committed, Index } from '../contract/collection.ts';
 import { PARTITION_COUNT, partitionOfKey } from '../contract/partitions.ts';
 import { DEFAULT_PAGE_SIZE, type Found, type ScanQuery, termsOf } from '../contract/scan.ts';
-import { boundsOf, later } from '../shared/bounds.ts';
+import { boundsOf, later } from './bounds.ts';
 import { SortedTexts } from './sorted-texts.ts';
 
 /** Joins a term and a key. No term holds it, and it sorts before every other character. */
@@ -20,10 +20,15 @@ export class Order<Value, Change> {
     this.#values = values;
   }
 
-  update({ key, change, before, after }: Committed<Value, Change>): void {
+  update({
+    key,
+    change,
+    before,
+    after,
+  }: Omit<Committed<Value, Change>, 'at' | 'change'> & { change?: Change }): void {
     if (after === undefined) this.#keys?.delete(key);
     else if (before === undefined) this.#keys?.add(key);
-    else if (this.#collection.isFrequent?.(change)) return;
+    else if (change !== undefined && this.#collection.isFrequent?.(change)) return;
     for (const [index, entries] of this.#indexes) {
       const [old, current] = [termsOf(index, key, before), termsOf(index, key, after)];
       for (const term of old) if (!current.has(term)) entries.delete(term + SEPARATOR + key);

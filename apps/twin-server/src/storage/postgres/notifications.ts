@@ -1,20 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import pg from 'pg';
-import type { Announcer } from '../contract/announcer.ts';
-import type { StoreName } from '../contract/database.ts';
-import { connectionOptions, type PostgresDatabase } from './database.ts';
+import type pg from 'pg';
+import type { Broadcaster } from '../cluster/channels.ts';
+import { SCHEMAS } from './database.ts';
+import { connect } from './hosts.ts';
 
-export const SCHEMAS: Record<StoreName, string> = { data: 'twinseal_data', vault: 'twinseal_vault' };
+export const SERVERS_CHANGED = 'twinseal_servers';
 const BROADCASTS = 'twinseal_broadcasts';
 // A notification holds under 8,000 bytes, so a broadcast travels in parts.
 const PART_BYTES = 5700;
 const MAX_WAITING_PARTS = 2000;
 const RECONNECT_MS = 1000;
+const TIMEOUT_MS = 10_000;
 
-export class PostgresAnnouncer implements Announcer {
+/** PostgreSQL's notifications. They wake servers, and carry messages that may be lost. */
+export class Notifications implements Broadcaster {
   readonly #url: string;
-  readonly #database: PostgresDatabase;
   readonly #onError: (error: unknown) => void;
   readonly #id = randomUUID();
   readonly #heard = new EventEmitter<Record<string, [string]>>();
@@ -24,30 +25,26 @@ export class PostgresAnnouncer implements Announcer {
   #client: pg.Client | undefined;
   #closed = false;
 
-  constructor(url: string, database: PostgresDatabase, onError: (error: unknown) => void) {
+  constructor(url: string, onError: (error: unknown) => void) {
     this.#url = url;
-    this.#database = database;
     this.#onError = onError;
   }
 
   async listen(): Promise<void> {
-    if (this.#closed) return;
-    const client = new pg.Client(connectionOptions(this.#url));
+    const client = await connect(this.#url, SCHEMAS.data, TIMEOUT_MS);
+    if (this.#closed) return client.end();
     this.#client = client;
     this.#incoming = [];
-    client.on('error', this.#onError);
     client.on('notification', ({ channel, payload = '' }) =>
       channel === BROADCASTS ? this.#receive(payload) : this.#heard.emit(channel, payload),
     );
-    client.once('end', () => setTimeout(() => this.listen().catch(() => undefined), RECONNECT_MS).unref());
-    await client.connect();
-    await client.query(
-      [...Object.values(SCHEMAS), BROADCASTS].map((channel) => `LISTEN ${channel}`).join(';'),
-    );
+    client.once('end', () => this.#listenAgain());
+    const channels = [...Object.values(SCHEMAS), SERVERS_CHANGED, BROADCASTS];
+    await client.query(channels.map((channel) => `LISTEN ${channel}`).join(';')).catch(() => client.end());
   }
 
-  onAppend(store: StoreName, listener: () => void): void {
-    this.#heard.on(SCHEMAS[store], listener);
+  on(channel: string, listener: (payload: string) => void): void {
+    this.#heard.on(channel, listener);
   }
 
   onBroadcast(listener: (text: string) => void): void {
@@ -66,35 +63,22 @@ export class PostgresAnnouncer implements Announcer {
     if (!this.#sending) void this.#send();
   }
 
-  async heartbeat(server: string, withinMs: number): Promise<string[]> {
-    const rows = await this.#database.query<{ id: string }>(
-      `WITH beat AS (
-         INSERT INTO servers (id, seen) VALUES (?, now()) ON CONFLICT (id) DO UPDATE SET seen = now()
-       ), swept AS (DELETE FROM servers WHERE id <> ? AND seen < now() - interval '1 day')
-       SELECT id FROM servers WHERE id <> ? AND seen > now() - ? * interval '1 millisecond'`,
-      [server, server, server, withinMs],
-    );
-    return [server, ...rows.map(({ id }) => id)];
-  }
-
-  async leave(server: string): Promise<void> {
-    await this.#database.query('DELETE FROM servers WHERE id = ?', [server]);
-  }
-
   async close(): Promise<void> {
     this.#closed = true;
     await this.#client?.end();
+  }
+
+  #listenAgain(): void {
+    if (!this.#closed) setTimeout(() => this.listen().catch(() => this.#listenAgain()), RECONNECT_MS).unref();
   }
 
   /** One transaction's notifications arrive together and in order, so parts never interleave. */
   async #send(): Promise<void> {
     this.#sending = true;
     while (this.#outgoing.length > 0) {
-      await this.#database
-        .query('SELECT pg_notify(?, part) FROM unnest(?::text[]) AS part', [
-          BROADCASTS,
-          this.#outgoing.splice(0),
-        ])
+      const parts = this.#outgoing.splice(0);
+      await this.#client
+        ?.query('SELECT pg_notify($1, part) FROM unnest($2::text[]) AS part', [BROADCASTS, parts])
         .catch(this.#onError);
     }
     this.#sending = false;
