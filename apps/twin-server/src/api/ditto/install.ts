@@ -15,7 +15,6 @@ export function install(
     | 'data'
     | 'things'
     | 'policies'
-    | 'guard'
     | 'changes'
     | 'search'
     | 'live'

@@ -69,10 +69,6 @@ export class Enrolment {
     }
   }
 
-  refuseRegistered(thingId: string): void {
-    refuseRegistered(this.#parts.data, thingId);
-  }
-
   #applicant(reader: Reader, principal: Principal, registration: Registration): Applicant {
     const { thingId, attributes, suite = 'ascon-aead128', simulated = false, rotateEveryDays } = registration;
     refuseRegistered(reader, thingId);

@@ -9,7 +9,7 @@ import { checkSize } from '../entities/limits.ts';
 import type { Principal } from '../identity/principal.ts';
 import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
 import { findThing } from '../twins/record.ts';
-import type { Enrolment } from './enrolment.ts';
+import { refuseRegistered } from './enrolment.ts';
 import { type ImportFile, openImportFile } from './import-file.ts';
 import type { ImportOptions, ImportPreview, ImportProblem, ImportRow } from './schemas.ts';
 
@@ -21,7 +21,7 @@ type Checked = ImportPreview['rows'][number] | ImportProblem;
 
 /** Finds everything that would keep a device of the file from being registered. Keeps only the ids. */
 export async function previewImport(
-  { data, enrolment }: { data: Store; enrolment: Enrolment },
+  { data }: { data: Store },
   principal: Principal,
   bytes: Buffer,
   options: ImportOptions,
@@ -35,7 +35,7 @@ export async function previewImport(
       const thingId = checkId(cells[file.keyIndex] ?? '', row, firstRows);
       const attributes = file.attributesOf(source);
       checkSize('thing', attributes);
-      enrolment.refuseRegistered(thingId);
+      refuseRegistered(reader, thingId);
       return { row, thingId, attributes, exists: checkAdoptable(reader, principal, thingId) };
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;

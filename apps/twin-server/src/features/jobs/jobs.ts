@@ -4,7 +4,8 @@ import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
 import { formerName } from '../../core/identity/removals.ts';
-import type { Reader, Transaction } from '../../storage/contract/collection.ts';
+import type { Transaction } from '../../storage/contract/collection.ts';
+import type { Store } from '../../storage/contract/store.ts';
 import type { Needs } from '../feature.ts';
 import { appendItems, type Item, type JobRecord, jobPages, jobRecords, newJob, openCount } from './record.ts';
 import { removeJob } from './retention.ts';
@@ -141,7 +142,7 @@ export function isShownTo(principal: Principal, { by, storage }: JobRecord): boo
   return storage === 'stored' && (by === principal.name || hasRole(principal, 'admin'));
 }
 
-function findJob(reader: Reader, principal: Principal, id: string): JobRecord {
+function findJob(reader: Pick<Store, 'get'>, principal: Principal, id: string): JobRecord {
   const job = reader.get(jobRecords, id);
   if (job && isShownTo(principal, job)) return job;
   throw new ApiError(404, 'jobs:job.notfound', 'There is no job of yours with this id.');

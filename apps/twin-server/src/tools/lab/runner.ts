@@ -8,7 +8,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { ApiError, messageOf } from '../../base/errors.ts';
 import { shippedPath } from '../../base/paths.ts';
 import { record } from '../../core/audit/audit.ts';
-import { type Reader, records, type Store } from '../../storage/contract/collection.ts';
+import { records, type Store } from '../../storage/contract/collection.ts';
 import type { LabReport, LabRun, LabStatus, RunRequest } from './model/schemas.ts';
 
 const runs = records<LabRun>('lab-runs');
@@ -25,7 +25,7 @@ interface Local {
   abort: AbortController;
 }
 
-function latestRun(reader: Reader, now: number): LabRun | undefined {
+function latestRun(reader: Pick<Store, 'get'>, now: number): LabRun | undefined {
   const run = reader.get(runs, LATEST);
   if (run?.state !== 'running' || now - run.updatedAt < SILENCE_MS) return run;
   return { ...run, state: 'failed', text: 'The server stopped during the run.' };

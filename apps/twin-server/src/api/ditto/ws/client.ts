@@ -9,7 +9,7 @@ import type { Store } from '../../../storage/contract/collection.ts';
 import type { Peer } from './peer.ts';
 
 /** What the server offers to every WebSocket. */
-export interface Services extends Needs<'guard' | 'things' | 'policies' | 'shares'> {
+export interface Services extends Needs<'things' | 'policies' | 'shares'> {
   readonly data: Store;
   readonly log: FastifyBaseLogger;
   readonly connections: Connections;
