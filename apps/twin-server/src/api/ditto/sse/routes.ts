@@ -13,7 +13,6 @@ import { asksForThePast, pastFrames } from './past.ts';
 
 interface Parts {
   readonly data: Store;
-  readonly guard: Guard;
   readonly changes: ChangeFeed;
   readonly connections: Connections;
 }
