@@ -154,10 +154,11 @@ describe.each(sets)('stored data %s', (set) => {
       await expect.poll(() => plain.publishToGroup('weather', { wind: 7 }) && states[0]).toEqual({ wind: 7 });
     });
 
-    test('ends the command that was queued as unknown, since a copy cannot show whether it ran', async () => {
+    test('sends the command that was queued, unless from a backup, which cannot show whether it ran', async () => {
+      const fate = source === 'data' ? { status: expect.any(Number) } : { state: 'unknown' };
       await expect
         .poll(() => site.read('/api/fleet/devices/site:rotated/commands'))
-        .toMatchObject({ items: [{ subject: 'wake', state: 'unknown' }] });
+        .toMatchObject({ items: [{ subject: 'wake', ...fate }] });
     });
 
     test('keeps out the revoked device', async () => {

@@ -6,6 +6,7 @@ import { makePrincipal } from '../../src/core/identity/principal.ts';
 import { provisionTwin } from '../../src/core/twins/provision.ts';
 import { KEPT_PER_DEVICE, MAX_OPEN_PER_DEVICE } from '../../src/link/commands/commands.ts';
 import { commandRecords } from '../../src/link/commands/record.ts';
+import { collect } from '../../src/storage/contract/scan.ts';
 import { grant, online, register } from '../link/support.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
@@ -28,8 +29,8 @@ async function run(thingId: string, subject: string, more: object = {}) {
 test('a command is on disk as sent before the device has it, and ends with the reply', async () => {
   const states: unknown[] = [];
   await online(await register(server, 'commands:lamp'), {
-    onCommand({ subject, feature, payload }) {
-      states.push([...server.parts.data.all(commandRecords).values()].at(-1)?.state);
+    async onCommand({ subject, feature, payload }) {
+      states.push((await log('commands:lamp'))[0].state);
       return subject === 'led' ? { payload: [feature, payload] } : { status: 404 };
     },
   });
@@ -62,8 +63,8 @@ test('the queue and the log of a device are bounded', async () => {
   await online(bundle, { onCommand: () => undefined });
   await expect.poll(async () => (await log('commands:busy'))[0].state).toBe('acknowledged');
   for (let count = 0; count < KEPT_PER_DEVICE; count++) await run('commands:busy', 'ping');
-  const stored = [...server.parts.data.all(commandRecords).values()].filter(
-    ({ thingId }) => thingId === 'commands:busy',
+  const stored = (await collect(server.parts.data, commandRecords, {})).filter(
+    ({ value }) => value.thingId === 'commands:busy',
   );
   expect(stored).toHaveLength(KEPT_PER_DEVICE);
 });
@@ -132,7 +133,7 @@ test('a deletion leaves the next thing of that id alone, even in the same commit
     transaction.write(linkStatuses, thingId, { sessionAt: transaction.now });
   });
   expect(await log(thingId)).toMatchObject([{ subject: 'new' }]);
-  expect(data.get(linkStatuses, thingId)).toBeDefined();
+  expect(await data.read((reader) => reader.get(linkStatuses, thingId))).toBeDefined();
 });
 
 test('a restart leaves a command without a reply unknown, and a queued one waits and runs once', async () => {

@@ -2,6 +2,7 @@ import { type ConnectOptions, connectDevice } from '@twinseal/device';
 import type { Bundle } from '@twinseal/envelope';
 import { expect, onTestFinished } from 'vitest';
 import { eventGroups } from '../../src/core/events/record.ts';
+import { collect } from '../../src/storage/contract/scan.ts';
 import type { TestServer } from '../support/server.ts';
 
 export async function register(server: TestServer, thingId: string, more: object = {}): Promise<Bundle> {
@@ -21,9 +22,9 @@ export async function online(bundle: Bundle, options: ConnectOptions = {}) {
 /** How often each kind of event has happened to a thing, or with null to no device. */
 export async function eventCounts(server: TestServer, thingId: string | null) {
   await server.parts.events.flush();
-  const groups = [...server.parts.data.all(eventGroups).values()].filter(
-    (group) => group.thingId === thingId,
-  );
+  const groups = (await collect(server.parts.data, eventGroups, {}))
+    .map(({ value }) => value)
+    .filter((group) => group.thingId === thingId);
   return Object.fromEntries(groups.map(({ kind, count }) => [kind, count]));
 }
 

@@ -23,7 +23,7 @@ test('with TLS on, a device reaches the embedded broker through the CA in its bu
   const device = await online(bundle!);
   await device.report({ climate: { temperature: 4 } });
   await device.flush();
-  expect(findThing(server.parts.data, 'link:tls')?.thing.features).toEqual({
+  expect((await server.parts.data.read((reader) => findThing(reader, 'link:tls')))?.thing.features).toEqual({
     climate: { properties: { temperature: 4 } },
   });
   expect(server.parts.transport.clients).toBe(1);

@@ -19,7 +19,7 @@ async function addDevice(id) {
     forEachPoint(committed.change, (...point) => points.push(point));
     events.push(thingEvent(committed));
   });
-  const record = () => world.server.parts.data.get(things, id);
+  const record = () => world.server.parts.data.readFast((reader) => reader.get(things, id));
   return {
     points,
     events,

@@ -10,16 +10,7 @@ import { addSocketRoute } from './ws/routes.ts';
 /** Eclipse Ditto's API, over HTTP, server-sent events and WebSocket. */
 export function install(
   needs: Needs<
-    | 'app'
-    | 'log'
-    | 'data'
-    | 'things'
-    | 'policies'
-    | 'changes'
-    | 'search'
-    | 'live'
-    | 'connections'
-    | 'shares'
+    'app' | 'log' | 'data' | 'things' | 'policies' | 'changes' | 'search' | 'live' | 'connections' | 'shares'
   >,
 ): void {
   const { app, data, things, policies } = needs;

@@ -5,7 +5,6 @@ import type { ChangeFeed } from '../../../core/changes/feed.ts';
 import { mailboxOf } from '../../../core/signals/address.ts';
 import type { Connections } from '../../../core/streams/connections.ts';
 import { EventStream, wantsEventStream } from '../../../core/streams/sse.ts';
-import type { Guard } from '../../../core/twins/guard.ts';
 import type { Store } from '../../../storage/contract/collection.ts';
 import { isAboutThings, parametersOf, targetOf } from '../http/target.ts';
 import { Audiences } from './audiences.ts';
