@@ -7,6 +7,7 @@
 #include "serial.h"
 #include "sketch.h"
 #include "system.h"
+#include "updates.h"
 
 #include <limits.h>
 #include <setjmp.h>
@@ -30,11 +31,15 @@ static bool save_identity(const ts_identity *identity, const uint8_t *bundle_id)
                      : ts_save_identity(storage, identity, bundle_id);
 }
 
+static void prepare_reset(void) {
+  if (device) ts_keep_readings(device);
+  port_stop();
+}
+
 /* New settings restart the board. */
 static void serve_console(const char *state) {
   if (bundle_path || !serial_poll(state)) return;
-  if (device) ts_keep_readings(device);
-  port_stop();
+  prepare_reset();
   say("Provisioned.");
   *restart = (ts_restart){"software", restart->version, restart->build, NULL, NULL};
   fell_asleep_at = 0;
@@ -75,6 +80,8 @@ ts_device *ts_esp32_begin(const ts_application *application) {
   if (fault) await_provisioning("failed", fault);
   device = port_device();
   bool has_resumed = ts_resume(device, &snapshot, system_clock(NULL) - fell_asleep_at);
+  updates_start(device, settings.release_key, prepare_reset);
+  updates_name_image(restart);
   ts_add_flash_log(device, &flash_log, flash);
   /* An application that forgets everything in sleep starts cold each time, which is no news. */
   ts_add_diagnostics(device, &diagnostics, has_resumed || fell_asleep_at == 0 ? restart : NULL);
@@ -87,13 +94,14 @@ void ts_esp32_poll(void) {
   ts_poll(device); /* what was just reported leaves before the wait */
   port_wait(terminal);
   port_poll();
+  updates_narrate();
   serve_console(port_state());
 }
 
 void ts_esp32_flush(uint32_t limit_ms) {
   uint32_t started = system_clock(NULL);
   do ts_esp32_poll();
-  while (!ts_may_sleep(device) && system_clock(NULL) - started < limit_ms);
+  while (updates_are_on_trial() || (!ts_may_sleep(device) && system_clock(NULL) - started < limit_ms));
 }
 
 void ts_esp32_sleep(uint32_t duration_ms) {
@@ -109,6 +117,7 @@ void ts_esp32_sleep(uint32_t duration_ms) {
 
 int main(int count, char **arguments) {
   system_handle_signals();
+  count = updates_boot(count, arguments);
   if (count == 2 && arguments[1][0] != '-') {
     bundle_path = arguments[1];
     open_files(bundle_path, '.');
@@ -119,7 +128,8 @@ int main(int count, char **arguments) {
   } else {
     fail("Usage: pnpm firmware:host BUNDLE\n"
          "       pnpm firmware:host --serial FOLDER   (a blank board, for `twinseal flash --no-upload`)\n"
-         "Add --app SOURCE, a file or a folder, to run an application of your own.");
+         "Add --app SOURCE, a file or a folder, to run an application of your own.\n"
+         "Add --release-key FILE.pub to take updates, and --trial-seconds N to change their 300 s trial.");
   }
   setjmp(reset);
   setup();

@@ -1,12 +1,30 @@
 /* Fuzzes every parser. An input's first byte picks the target. Messages are sealed properly after they are
  * mutated, or none would get past the tag. Usage: fuzz SEED RUNS, or fuzz FOLDER to write the seeds. */
 #include "../../posix/json.h"
-#include "../rig/rig.h"
+#include "../rig/slots.h"
 
-enum { FRAME, MESSAGE, GROUP_MESSAGE, LOG_MARK, LOG_READING, CBOR, CONSOLE, RECORD, JSON, TARGETS };
+enum {
+  FRAME,
+  MESSAGE,
+  GROUP_MESSAGE,
+  LOG_MARK,
+  LOG_READING,
+  STATEMENT,
+  UPDATE_MESSAGE,
+  UPDATE_RECORD,
+  CBOR,
+  CONSOLE,
+  RECORD,
+  JSON,
+  TARGETS
+};
 
 #define MEMBERSHIP                                                                                           \
   "83 06 01 81 86 48 0101010101010101 'yard' 01 50 02020202020202020202020202020202 1b00ffffffffffffff 00"
+
+#define BYTES_16 "000102030405060708090a0b0c0d0e0f"
+#define MANIFEST "86 'twinseal/1/release' 'rig' '2.0' 01 10 5820" BYTES_16 BYTES_16
+#define RELEASE_KEY "5841 0401" BYTES_16 BYTES_16 BYTES_16 "000102030405060708090a0b0c0d0e"
 
 static const uint8_t GROUP[TS_GROUP_ID_SIZE] = {1, 1, 1, 1, 1, 1, 1, 1};
 
@@ -81,6 +99,33 @@ static void tell(const blob *message) {
   rig_advance(0);
 }
 
+/* The stand-in signature passes whatever it covers, so every mutation reaches the parser. */
+static void offer_update(const blob *body) {
+  blob statement = *body;
+  if (statement.size > 3000) statement.size = 3000;
+  slots_sign(&statement, 1);
+  slots_connect();
+  slots_offer(1, &statement);
+  rig_advance(0);
+}
+
+static void fuzz_updater(unsigned target, const blob *input) {
+  blob manifest = from_hex(MANIFEST);
+  slots_reset();
+  if (target == UPDATE_RECORD) {
+    ts_writer record = {slots.record.bytes, sizeof slots.record.bytes, 0};
+    ts_put_u8(&record, 1);
+    ts_put_raw(&record, input->bytes, input->size);
+    ts_put_u32(&record, ts_crc32(0, record.bytes, record.size));
+    slots.record.size = record.size;
+    slots_boot();
+    rig_advance(0);
+  }
+  offer_update(target == STATEMENT ? input : &manifest);
+  if (target == UPDATE_MESSAGE) tell(input);
+  CHECK(!slots.has_trial && strlen(ts_update_version(&slots.updater)) <= TS_MAX_RELEASE_NAME);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   blob input;
@@ -106,6 +151,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   }
   if (target == MESSAGE) tell(&input);
   if (target == LOG_MARK || target == LOG_READING) mount_log(target == LOG_MARK, &input);
+  if (target >= STATEMENT && target <= UPDATE_RECORD) fuzz_updater(target, &input);
   if (target == CBOR) read_cbor(bytes, size);
   if (target == CONSOLE) feed_console(&input);
   if (target == RECORD) load_record(&input);
@@ -114,8 +160,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 }
 
 #ifndef WITH_LIBFUZZER
-
-#define BYTES_16 "000102030405060708090a0b0c0d0e0f"
 
 /* In hex up to CBOR, and from there as text, with ~ for a zero byte. */
 static const struct {
@@ -138,6 +182,12 @@ static const struct {
     {LOG_MARK, "1b" MARK},
     {LOG_READING, "05 83 1903e8 f6 4c 88 08 03 a1 'a' 01"},
     {GROUP_MESSAGE, "83 1b0000018bcfe56800 48 b0b1b2b3b4b5b6b7 a1 'weather' a1 'wind' 03"},
+    {STATEMENT, MANIFEST},
+    {STATEMENT, "82 'twinseal/1/release-key'" RELEASE_KEY},
+    {UPDATE_MESSAGE, "84 07 02 02 5841 00" BYTES_16 BYTES_16 BYTES_16 BYTES_16},
+    {UPDATE_MESSAGE, "84 08 48 0001020304050607 00 50" BYTES_16},
+    {UPDATE_RECORD, "8d 48 0100000000000000" RELEASE_KEY
+                    "00 '1.0' 48 0000000000000000 01 01 00 191000 '2.0' 01 192000 5820" BYTES_16 BYTES_16},
     {CBOR, "a2 'a' fa41a00000 'b' a2 'c' 'text' 'd' 82 81 41 00 3863"},
     {CONSOLE, "twinseal/1 identity a0a1a2a3a4a5a6a70000000001" BYTES_16 "\ntwinseal/1 set url 6162\n"
               "twinseal/1 set url 63\ntwinseal/1 status\ntwinseal/1 commit 00000000"},

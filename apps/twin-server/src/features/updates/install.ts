@@ -8,7 +8,7 @@ import { Releases } from './releases.ts';
 import { addRolloutRoutes } from './rollout-routes.ts';
 import { advanceRollouts } from './stages.ts';
 import { summonOnNews } from './summons.ts';
-import { forgetFirmware, removeOldRollouts } from './upkeep.ts';
+import { forgetAuthor, forgetFirmware, removeOldRollouts } from './upkeep.ts';
 
 const STEP_MS = 500;
 const UPKEEP_MS = 10 * 60_000;
@@ -16,9 +16,11 @@ const UPKEEP_MS = 10 * 60_000;
 export const collections = [firmwareRecords, updateRecords];
 
 export function install(
-  needs: Needs<'app' | 'lifecycle' | 'cluster' | 'data' | 'changes' | 'deletion' | 'fleet' | 'sealed'>,
+  needs: Needs<
+    'app' | 'lifecycle' | 'cluster' | 'data' | 'changes' | 'deletion' | 'fleet' | 'sealed' | 'users'
+  >,
 ): void {
-  const { lifecycle, cluster, data, deletion, sealed } = needs;
+  const { lifecycle, cluster, data, deletion, sealed, users } = needs;
   const blobs = new Blobs(data.database);
   const releases = new Releases(data, blobs);
   const chunks = new ChunkSender(blobs, lifecycle.onError);
@@ -27,6 +29,7 @@ export function install(
   lifecycle.add(chunks);
   summonOnNews(needs);
   deletion.alongWith(forgetFirmware);
+  users.onRemoval({ store: 'data', forget: forgetAuthor });
   lifecycle.every(STEP_MS, () => cluster.leads && advanceRollouts(data));
   lifecycle.every(UPKEEP_MS, async () => {
     blobs.dropCache();

@@ -1,3 +1,4 @@
+import { formerName, type RemovedUser } from '../../core/identity/removals.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
 import { ENDED_ROLLOUTS_KEPT } from './limits.ts';
 import {
@@ -16,6 +17,16 @@ export function forgetFirmware(transaction: Transaction, thingId: string): void 
   if (!known) return;
   for (const id of known.rolloutIds) transaction.write(updateRecords, updateKey(thingId, id), null);
   transaction.write(firmwareRecords, thingId, null);
+}
+
+/** A rollout acts on its author's word, so it halts until an admin has looked at it. */
+export function forgetAuthor({ name, rewrite }: RemovedUser): Promise<void> {
+  const halted = { state: 'halted', haltReason: 'Its author was removed.', watchedSince: undefined } as const;
+  return rewrite(rolloutRecords, (rollout) =>
+    rollout.by === name
+      ? { ...rollout, by: formerName(name), ...(rollout.state === 'running' && halted) }
+      : undefined,
+  );
 }
 
 /** The rollout's own record goes last, so that a removal which is cut short is taken up again. */

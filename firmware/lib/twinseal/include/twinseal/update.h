@@ -110,7 +110,8 @@ typedef struct {
  * digits, or NULL. A device that never had one tells its version and refuses every update. */
 void ts_use_updates(ts_device *device, ts_updater *updater, const ts_update_port *port,
                     const char *release_key);
-/* Until this is false, a reset or a deep sleep rolls the image back. So a sleeper must stay awake. */
+/* True from when an image is activated until it is confirmed. A sleeper must stay awake meanwhile: a wake may
+ * skip the bootloader's choice of slot, or count as the reset that rolls the image back. */
 bool ts_update_is_on_trial(const ts_updater *updater);
 /* The running image's version, or "" if it has none. */
 const char *ts_update_version(const ts_updater *updater);

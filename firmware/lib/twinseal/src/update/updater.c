@@ -17,13 +17,18 @@ ts_update_state ts_update_state_of(const ts_updater *updater) {
 }
 
 bool ts_update_is_on_trial(const ts_updater *updater) {
-  return updater->record.state == TS_UPDATE_ON_TRIAL && !updater->is_switching;
+  return updater->record.state == TS_UPDATE_ON_TRIAL;
+}
+
+/* Whether this is the new image, and not the old one about to restart. */
+static bool is_trial_boot(const ts_updater *updater) {
+  return ts_update_is_on_trial(updater) && !updater->is_switching;
 }
 
 const char *ts_update_version(const ts_updater *updater) {
   const ts_update_port *port = updater->port;
   const ts_update_record *record = &updater->record;
-  if (ts_update_is_on_trial(updater)) return record->manifest.version;
+  if (is_trial_boot(updater)) return record->manifest.version;
   if (record->version[0] != '\0' && memcmp(record->build, port->build, TS_BUILD_SIZE) == 0)
     return record->version;
   return port->version ? port->version : "";
@@ -160,7 +165,7 @@ static void poll_switch(const ts_updater *updater, const ts_device *device) {
 static void poll(ts_extension *self, ts_device *device) {
   ts_updater *updater = (ts_updater *)self;
   if (device->is_receiving) return; /* a callback is polling, and must not be cut short by a restart */
-  if (ts_update_is_on_trial(updater)) poll_trial(updater, device);
+  if (is_trial_boot(updater)) poll_trial(updater, device);
   updater->has_polled = true;
   if (ts_server_has(device, SERVER_ABILITY)) {
     poll_report(updater, device);
@@ -171,7 +176,7 @@ static void poll(ts_extension *self, ts_device *device) {
 
 static bool is_busy(ts_extension *self, ts_device *device) {
   const ts_updater *updater = (const ts_updater *)self;
-  if (updater->record.state == TS_UPDATE_ON_TRIAL) return true;
+  if (ts_update_is_on_trial(updater)) return true;
   return ts_server_has(device, SERVER_ABILITY) &&
          (updater->is_offered || is_server_owed_a_report(updater, device));
 }
@@ -217,7 +222,7 @@ void ts_use_updates(ts_device *device, ts_updater *updater, const ts_update_port
   review_boot(updater);
   updater->extension = (ts_extension){
       .ability = DEVICE_ABILITY,
-      .holds_keys = ts_update_is_on_trial(updater),
+      .holds_keys = is_trial_boot(updater),
       .on_message = on_message,
       .poll = poll,
       .is_busy = is_busy,
