@@ -19,12 +19,14 @@ function isStatusFilter(text: string): text is StatusFilter {
   return Object.hasOwn(STATUS_FILTERS, text);
 }
 
-/** The search, RQL filter and status in the address. The table and the map share them. */
+/** The search, RQL filter, status and version in the address. The table and the map share them. */
 export function useFleetFilter(): FleetFilter {
   const [q] = useUrlState('q');
   const [filter] = useUrlState('filter');
   const [status] = useUrlState('status');
+  const [firmware] = useUrlState('firmware');
   return {
+    firmware: firmware || undefined,
     q: q.trim() || undefined,
     filter: filter.trim() || undefined,
     status: isStatusFilter(status) ? status : undefined,

@@ -175,7 +175,7 @@ export class FirmwareRollouts {
     isNamed: boolean,
   ): Promise<Target[]> {
     const { data, fleet } = this.#parts;
-    const { except: _except, ...selectors } = select as Record<string, unknown>;
+    const { except: _except, ...selectors } = select;
     const isEmpty = Object.values(selectors).every(
       (value) => typeof value === 'string' && value.trim() === '',
     );

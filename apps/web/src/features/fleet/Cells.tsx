@@ -11,7 +11,11 @@ import classes from './Fleet.module.css';
 const SHOWN_VALUES = 3;
 
 export const Cells = memo(function Cells({ row }: { row: DeviceRow }): ReactNode {
-  const remarks = [row.name && row.thingId, row.simulated && 'simulated'].filter(Boolean);
+  const remarks = [
+    row.name && row.thingId,
+    row.firmware && `firmware ${row.firmware}`,
+    row.simulated && 'simulated',
+  ].filter(Boolean);
   return (
     <>
       <td>
