@@ -41,7 +41,7 @@ endif
 # Links under a name of its own and then renames, so that several devices can start at once.
 link = mkdir -p $(@D) && $(CC) $(FLAGS) $(CFLAGS) $(1) $(filter %.c,$^) $(LIBS) -o $@.$$$$ && mv $@.$$$$ $@
 
-PROGRAMS := host library unit puppet fuzz libfuzzer known_answers secrets
+PROGRAMS := host library unit puppet fuzz libfuzzer known_answers secrets update_ram
 .PHONY: $(PROGRAMS) libraries size lint format clean
 
 # These goals print the path of what they built.
@@ -82,6 +82,10 @@ $(OUT)/known_answers: test/tools/known_answers.c $(wildcard lib/twinseal/src/asc
 # For Valgrind, so optimised as on a board and without sanitizers.
 $(OUT)/secrets: test/tools/secrets.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
 	@$(call link,-Os -gdwarf-4)
+
+# Bound at once, since the dynamic linker would use the stack that is measured.
+$(OUT)/update_ram: bench/update_ram.c $(LIBRARY) $(HEADERS) Makefile
+	@$(call link,-Os -z now)
 
 size:
 	@sh test/size/measure.sh $(BUILD)/size

@@ -16,6 +16,7 @@ import { ingest } from './ingest.ts';
 import { latency } from './latency.ts';
 import { overload } from './overload.ts';
 import { start } from './start.ts';
+import { updates } from './updates.ts';
 
 /** These can also be run by themselves. */
 const clusterParts: Record<string, Benchmark> = {
@@ -43,6 +44,7 @@ const benchmarks: Record<string, Benchmark> = {
   cluster,
   dashboard,
   firmware,
+  updates,
 };
 
 const choices = { ...benchmarks, ...clusterParts };

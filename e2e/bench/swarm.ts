@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import {
   type Bundle,
   DeviceEnd,
+  type DeviceExtension,
   type DeviceOptions,
   downTopic,
   identityOf,
@@ -51,6 +52,8 @@ export interface SwarmOptions extends DeviceOptions {
   readonly qos: 0 | 1;
   /** More than one needs an outside broker, as behind a gateway. */
   readonly devicesPerWire?: number;
+  /** Makes one device's. */
+  extensions?(): DeviceExtension[];
   onFrame?(index: number, frame: Uint8Array): void;
 }
 
@@ -117,7 +120,7 @@ export class Swarm {
     for (const { end } of this.members) if (end.dueAt <= now) end.tick();
   }
 
-  #addWire(bundles: Bundle[], { port, qos, onFrame, ...deviceOptions }: SwarmOptions): void {
+  #addWire(bundles: Bundle[], { port, qos, onFrame, extensions, ...deviceOptions }: SwarmOptions): void {
     const byTopic = new Map<string, Member>();
     const each = (act: (member: Member) => void) => () => byTopic.forEach(act);
     const topicOf = ({ broker, handle }: Bundle): string => downTopic(broker.topicPrefix, handle);
@@ -142,7 +145,12 @@ export class Swarm {
         onFrame?.(index, frame);
         wire.publish(topic, frame, qos);
       };
-      const host = { monotonic: () => performance.now(), random: randomBytes, publish };
+      const host = {
+        monotonic: () => performance.now(),
+        random: randomBytes,
+        publish,
+        extensions: extensions?.(),
+      };
       const member = {
         bundle,
         wire,

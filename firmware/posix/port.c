@@ -9,6 +9,9 @@
 
 #define TICK_MS 50
 #define DRIFT_PPM 500
+#ifndef POSIX_INBOX_SIZE /* a benchmark sets a board's */
+#define POSIX_INBOX_SIZE TS_MAX_FRAME_SIZE
+#endif
 #define SILENCE_WORTH_A_WORD_MS 10000
 #define NEEDS_MBEDTLS                                                                                        \
   "needs mbedTLS. Install it (apt install libmbedtls-dev, or brew install mbedtls@3) and run this again."
@@ -64,7 +67,7 @@ static const char *start_device(const ts_application *application) {
       .subscribe = subscribe,
       .save_identity = save_identity,
       .drift_ppm = DRIFT_PPM,
-      .inbox_size = TS_MAX_FRAME_SIZE,
+      .inbox_size = POSIX_INBOX_SIZE,
       .frame = frame,
       .frame_size = sizeof frame,
       .queue = queue,

@@ -10,12 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define WINDOW 8
+#ifndef POSIX_UPDATE_WINDOW /* a benchmark sets a board's */
+#define POSIX_UPDATE_WINDOW 8
+#endif
 #define MAX_ARGUMENTS 16
 
 static char folder[PATH_MAX - 16], given_key[2 * TS_RELEASE_KEY_SIZE + 1];
 static char *all_arguments[MAX_ARGUMENTS + 1];
-static ts_update_port port = {.board = "posix", .window = WINDOW, .trial_ms = TS_TRIAL_MS};
+static ts_update_port port = {.board = "posix", .window = POSIX_UPDATE_WINDOW, .trial_ms = TS_TRIAL_MS};
 static ts_updater updater;
 static bool is_started, has_booted_on_trial;
 static ts_update_state told_state;
