@@ -5,6 +5,7 @@ import {
   DeviceEnd,
   type DeviceHost,
   type DeviceOptions,
+  Diagnostics,
   type GroupState,
   identityOf,
   type Json,
@@ -16,8 +17,10 @@ import {
 } from '@twinseal/envelope';
 import { BrokerConnection, type ClientCertificate } from './broker.ts';
 import { type Passphrase, readBundle } from './bundle-file.ts';
+import { CrashFile } from './crashes.ts';
 import { ClockWatch, nodeEnvironment } from './environment.ts';
 import { type KeyStore, keysInFile } from './key-store.ts';
+import { logInFile } from './log-file.ts';
 import { type ReceivedUpdate, UpdateFiles, type UpdateOptions } from './updates.ts';
 import { Waiters } from './waiters.ts';
 
@@ -31,6 +34,10 @@ export interface ConnectOptions extends Omit<DeviceOptions, 'sleeps'> {
   /** Where rotated keys go. The default for a bundle file is `BUNDLE.state`; with no store, no rotation. */
   readonly keyStore?: KeyStore;
   readonly passphrase?: Passphrase;
+  /** Keeps readings through an outage and a restart. The default for a bundle file is `BUNDLE.readings`. */
+  readonly readingsFile?: string | false;
+  /** Turns on restart reports and `log`, and notes a crash. The default for a bundle file is `BUNDLE.crash`. */
+  readonly crashFile?: string | false;
   /** Takes signed updates. Without it, the device is offered none. */
   readonly updates?: UpdateOptions;
   /** For a broker that asks its clients for one. */
@@ -56,6 +63,8 @@ export async function connectDevice(source: string | Bundle, options: ConnectOpt
   return new Device(bundle, {
     ...options,
     keyStore: options.keyStore ?? keysInFile(`${source}.state`, bundle),
+    readingsFile: options.readingsFile ?? `${source}.readings`,
+    crashFile: options.crashFile ?? `${source}.crash`,
     updates: options.updates && { stateFile: `${source}.update`, ...options.updates },
   });
 }
@@ -68,6 +77,8 @@ export class Device extends EventEmitter<DeviceEvents> {
   readonly #reporters = new Waiters(() => !this.#end.full);
   readonly #flushers = new Waiters(() => this.#end.online && this.#end.held === 0 && this.#reporters.isEmpty);
   readonly #updater: Updater | undefined;
+  readonly #crashFile: CrashFile | undefined;
+  readonly #diagnostics: Diagnostics | undefined;
   readonly #updateWaiters = new Waiters(() => this.#updater?.isSettled !== false);
   /** By group, the latest state that waits for the server's word on the seeds. */
   readonly #heldStates = new Map<string, JsonObject>();
@@ -89,6 +100,15 @@ export class Device extends EventEmitter<DeviceEvents> {
           problem: (message) => this.emit('problem', message),
         }),
       );
+    const crashFile = options.crashFile ? new CrashFile(options.crashFile) : undefined;
+    this.#crashFile = crashFile;
+    this.#diagnostics =
+      crashFile &&
+      new Diagnostics({
+        monotonic: nodeEnvironment.monotonic,
+        restart: crashFile.watch(options.updates?.version ?? null),
+        restartDelivered: () => crashFile.forget(),
+      });
     this.#end = new DeviceEnd(
       newest ? { ...identity, keys: [newest, ...older] } : identity,
       this.#host(options),
@@ -138,10 +158,20 @@ export class Device extends EventEmitter<DeviceEvents> {
     else this.sample(patch);
   }
 
-  /** Queues a reading at once. In a full queue it replaces the oldest, which the server counts as lost. */
+  /** Queues a reading at once. With no log, a full queue drops its oldest, which the server counts as lost. */
   sample(patch: JsonObject): void {
     if (this.#isClosed) throw new Error('The device is closed.');
     this.#drive(() => this.#end.report(patch));
+  }
+
+  /** Writes the unacknowledged readings to `readingsFile` now. Returns whether all would outlive a power cut. */
+  keep(): boolean {
+    return this.#end.keep();
+  }
+
+  /** Sends a line to the dashboard, if a user has switched the device's log on. */
+  log(line: string): void {
+    if (this.#diagnostics?.isLogging) this.#drive(() => this.#diagnostics?.log(line));
   }
 
   /** Resolves once the device is online and the server has every reading on disk. */
@@ -175,13 +205,15 @@ export class Device extends EventEmitter<DeviceEvents> {
     return true;
   }
 
-  /** Stops at once; `flush` first to lose nothing. */
+  /** Stops at once. What is not acknowledged goes to `readingsFile`; without one, `flush` first. */
   async close(): Promise<void> {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.#wasOnline = false;
     clearTimeout(this.#timer);
-    const error = new Error(`The device was closed with ${this.held} readings unacknowledged.`);
+    this.#crashFile?.stop();
+    const kept = this.held > 0 && this.keep() ? ' They are kept, and go out when it next runs.' : '';
+    const error = new Error(`The device was closed with ${this.held} readings unacknowledged.${kept}`);
     this.#reporters.abandon(error);
     this.#flushers.abandon(error);
     this.#updateWaiters.abandon(error);
@@ -219,7 +251,7 @@ export class Device extends EventEmitter<DeviceEvents> {
     this.#timer = setTimeout(wake, Math.max(1, Math.ceil(dueAt - nodeEnvironment.monotonic())));
   }
 
-  #host({ onCommand, onDesired, keyStore }: ConnectOptions): DeviceHost {
+  #host({ onCommand, onDesired, keyStore, readingsFile }: ConnectOptions): DeviceHost {
     const storeKeys = (keys: readonly VersionedKey[]): boolean => {
       try {
         keyStore?.save(keys);
@@ -234,7 +266,8 @@ export class Device extends EventEmitter<DeviceEvents> {
       publish: (frame) => this.#broker.publish(frame),
       groupsChanged: () =>
         this.#broker.followGroups(this.#end.groups.memberships.map(({ groupId }) => groupId)),
-      extensions: this.#updater && [this.#updater],
+      extensions: [this.#updater, this.#diagnostics].filter((extension) => extension !== undefined),
+      log: readingsFile ? logInFile(readingsFile, (message) => this.emit('problem', message)) : undefined,
       storeKeys: keyStore && storeKeys,
       command:
         onCommand &&

@@ -1,3 +1,4 @@
+export * from './backlog/index.ts';
 export {
   type Bundle,
   BundleError,
@@ -11,6 +12,7 @@ export { DeviceEnd } from './device/device-end.ts';
 export type * from './device/extensions.ts';
 export type { GroupState } from './device/groups.ts';
 export * from './device/host.ts';
+export * from './diagnostics/index.ts';
 export * from './ledger.ts';
 export * from './left-out.ts';
 export type * from './model.ts';
@@ -25,4 +27,4 @@ export { refuseAll } from './values.ts';
 export { type Downlink, MAX_GROUPS, MAX_PLAINTEXT_BYTES } from './wire/downlinks.ts';
 export type { ExtensionDownlink, ExtensionMessage } from './wire/extensions.ts';
 export { frameName, MAX_FRAME_BYTES } from './wire/frames.ts';
-export { MAX_PATCH_BYTES, type Uplink } from './wire/uplinks.ts';
+export { decodePatch, MAX_PATCH_BYTES, type Uplink } from './wire/uplinks.ts';

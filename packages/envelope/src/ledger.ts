@@ -57,6 +57,10 @@ export function settle(ledger: Ledger | undefined, boot: string, floor: number):
   return { cursor: tidy(boot, floor, cursor.ahead ?? [], cursor.touched ?? {}), lost };
 }
 
+export function isSettled({ next, ahead = [] }: Cursor, sequence: number): boolean {
+  return sequence < next || ahead.some(([first, last]) => first <= sequence && sequence <= last);
+}
+
 /** Decides what a reading changes. Undefined means nothing: it is settled already, or too far ahead. */
 export function admit(ledger: Ledger | undefined, entry: LedgerEntry): Admission | undefined {
   const { boot, sequence, patch } = entry;
@@ -64,9 +68,7 @@ export function admit(ledger: Ledger | undefined, entry: LedgerEntry): Admission
   if (sequence === cursor.next && cursor.ahead === undefined) {
     return { cursor: { boot, next: sequence + 1 }, lost, current: patch, late: undefined };
   }
-  const ahead = cursor.ahead ?? [];
-  if (sequence < cursor.next || sequence >= cursor.next + MAX_AHEAD) return undefined;
-  if (ahead.some(([first, last]) => first <= sequence && sequence <= last)) return undefined;
+  if (isSettled(cursor, sequence) || sequence >= cursor.next + MAX_AHEAD) return undefined;
 
   const touched = { ...cursor.touched };
   const newer = Object.keys(touched).filter((path) => (touched[path] ?? 0) > sequence);
@@ -74,7 +76,7 @@ export function admit(ledger: Ledger | undefined, entry: LedgerEntry): Admission
     touched[path] = Math.max(touched[path] ?? 0, sequence);
     return newer.some((other) => path.startsWith(other) || other.startsWith(path));
   });
-  const runs: [number, number][] = [...ahead, [sequence, sequence]];
+  const runs: [number, number][] = [...(cursor.ahead ?? []), [sequence, sequence]];
   runs.sort((a, b) => a[0] - b[0]);
   return { cursor: tidy(boot, cursor.next, runs, touched), lost, current: current ?? {}, late };
 }

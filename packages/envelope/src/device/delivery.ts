@@ -105,7 +105,11 @@ export class Delivery {
       reading.sentWith = this.#session.channel.counter;
       const listen = asks ? this.#patience.listen : 0;
       this.#send(
-        encodeReading({ now, listen, sequence, held: sequence - outbox.floor, age: now - takenAt }, patch),
+        encodeReading(
+          { now, listen, sequence, held: sequence - outbox.floor, age: now - takenAt },
+          patch,
+          reading.logged === 'copy',
+        ),
         asks ? now : undefined,
       );
     }

@@ -1,3 +1,5 @@
+import { Backlog } from '../backlog/backlog.ts';
+import { toHex } from '../bytes.ts';
 import type { Profile } from '../model.ts';
 import type { JsonObject } from '../values.ts';
 import { encodeCbor } from '../wire/cbor.ts';
@@ -33,6 +35,7 @@ export class DeviceEnd {
   readonly #keyring: Keyring;
   readonly #dialler: Dialler;
   readonly #outbox: Outbox;
+  readonly #backlog: Backlog | undefined;
   readonly #patience = new Patience();
   readonly #extensions: readonly DeviceExtension[];
   readonly #byDownlink = new Map<number, DeviceExtension>();
@@ -50,13 +53,24 @@ export class DeviceEnd {
   constructor({ handle, suite, keys }: DeviceIdentity, host: DeviceHost, options: DeviceOptions = {}) {
     this.#address = { handle, suite };
     this.#options = completeOptions(options);
-    this.#profile = profileOf(this.#options, host);
     this.#host = host;
     this.#keyring = new Keyring(keys, host);
     this.#dialler = new Dialler(this.#address, this.#keyring, this.#patience, host);
     this.#outbox = new Outbox(this.#options.queueLimit);
     this.groups = new Groups(handle, this.#options.drift, this.#patience, host);
-    this.#extensions = host.extensions ?? [];
+    this.#backlog =
+      host.log &&
+      new Backlog(host.log, {
+        handle,
+        outbox: this.#outbox,
+        monotonic: () => host.monotonic(),
+        random: (length) => host.random(length),
+        patience: () => this.#patience.listen,
+        boot: () => toHex(this.#dialler.boot),
+        timeKnown: () => this.groups.clock.lastSet,
+      });
+    this.#extensions = [...(host.extensions ?? []), ...(this.#backlog ? [this.#backlog] : [])];
+    this.#profile = profileOf(this.#options, host, this.#extensions);
     for (const extension of this.#extensions)
       for (const type of extension.downlinks) this.#byDownlink.set(type, extension);
   }
@@ -67,12 +81,14 @@ export class DeviceEnd {
 
   /** Readings that are not yet acknowledged. */
   get held(): number {
-    return this.#outbox.size;
+    const inLog = this.#backlog?.size ?? 0;
+    return this.#outbox.size + Math.max(0, inLog - this.#outbox.loggedCount);
   }
 
-  /** Whether `report` would push out the oldest reading. */
+  /** Whether to wait before `report`, which would push the oldest reading out, or into the log. */
   get full(): boolean {
-    return this.#outbox.full;
+    if (!this.#outbox.full) return false;
+    return this.online || this.#outbox.exhausted || !this.#backlog?.relievesOutbox;
   }
 
   get keyVersion(): number {
@@ -83,7 +99,12 @@ export class DeviceEnd {
   get dueAt(): number {
     const dueAt = this.#isConnected ? (this.#delivery?.dueAt ?? this.#dialler.dueAt) : undefined;
     const extensions = this.online ? this.#extensions.map((extension) => extension.dueAt) : [];
-    return Math.min(dueAt ?? NEVER, this.groups.heldUntil ?? NEVER, ...extensions);
+    return Math.min(
+      dueAt ?? NEVER,
+      this.groups.heldUntil ?? NEVER,
+      this.#backlog?.keepAt ?? NEVER,
+      ...extensions,
+    );
   }
 
   /** Call once the broker has granted the subscription, each time. */
@@ -102,6 +123,7 @@ export class DeviceEnd {
 
   /** Deadlines mean nothing once the clock has stood still or leapt, so the session ends. */
   clockJumped(): void {
+    this.#backlog?.beginNewRun();
     this.#session = undefined;
     this.#dial();
   }
@@ -110,8 +132,15 @@ export class DeviceEnd {
   report(patch: JsonObject): void {
     if (this.#outbox.exhausted)
       throw new RangeError('No more readings fit until those held are acknowledged.');
-    this.#outbox.add(encodePatch(patch), this.#now());
+    const encoded = encodePatch(patch);
+    if (this.#outbox.full) this.#backlog?.keep();
+    this.#outbox.add(encoded, this.#now());
     this.tick();
+  }
+
+  /** Writes the readings that it holds to the log now. Returns whether all would outlive a power cut. */
+  keep(): boolean {
+    return this.#backlog?.keep() ?? this.#outbox.size === 0;
   }
 
   /** Asks for an acknowledgement now. */
@@ -121,9 +150,11 @@ export class DeviceEnd {
   }
 
   tick(): void {
+    if (this.#backlog && this.#host.monotonic() >= this.#backlog.keepAt) this.#backlog.keep();
     if (!this.#isConnected) return;
     const now = this.#now();
     const delivery = this.#delivery;
+    if (delivery && this.#link) this.#backlog?.prepareCopies(this.#link);
     if (delivery?.run(now, this.refused) === false) {
       this.#dial();
       this.#interrupted = delivery;

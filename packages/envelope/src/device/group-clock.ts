@@ -1,7 +1,7 @@
 import type { Environment } from '../model.ts';
 import type { Patience } from './patience.ts';
 
-/** A device's reckoning of Unix time, which only groups need. */
+/** A device's reckoning of Unix time, which groups and the log of readings need. */
 export class GroupClock {
   readonly #drift: number;
   readonly #patience: Patience;
@@ -17,6 +17,11 @@ export class GroupClock {
 
   get now(): number {
     return Math.floor(this.#setTo + this.#environment.monotonic() - this.#setAt);
+  }
+
+  /** The monotonic and the Unix time at the last setting. */
+  get lastSet(): [monotonic: number, unixTime: number] | undefined {
+    return this.#setTo === 0 ? undefined : [Math.floor(this.#setAt), Math.floor(this.#setTo)];
   }
 
   /** How far off the reckoning may be, together with the delay of a slow link. */

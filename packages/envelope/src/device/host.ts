@@ -1,3 +1,4 @@
+import type { LogStorage } from '../backlog/reading-log.ts';
 import type { Bundle } from '../bundle.ts';
 import { fromHex, toHex } from '../bytes.ts';
 import { derive } from '../cipher/suites.ts';
@@ -18,6 +19,8 @@ export interface DeviceHost extends Environment {
   /** The device's groups were dealt anew. Without it, the device joins none. */
   groupsChanged?(): void;
   readonly extensions?: readonly DeviceExtension[];
+  /** Keeps readings through an outage and a power cut. Without it, they wait in memory only. */
+  readonly log?: LogStorage;
 }
 
 /** Times are in ms. */

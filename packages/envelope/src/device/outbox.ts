@@ -1,22 +1,31 @@
+import { isObject } from '../values.ts';
+import { CborReader } from '../wire/cbor.ts';
+
 /** The most readings that may be sent and not acknowledged. */
 const WINDOW = 256;
 const LAST_SEQUENCE = 0xffffff00;
 
 export interface HeldReading {
-  readonly sequence: number;
+  sequence: number;
   readonly takenAt: number;
   readonly patch: Uint8Array;
   /** The counter of the frame that last carried it, or undefined if it is to be sent. */
   sentWith: number | undefined;
+  wasSent: boolean;
+  /** Set once it is in the log: as an `original` if it had been sent by then, else as a `copy`. */
+  logged: 'original' | 'copy' | undefined;
 }
 
 /** One boot's readings, from when they are taken until the server has them on disk. */
 export class Outbox {
   nextSequence = 0;
-  readonly #held: HeldReading[] = [];
+  maySendCopies = false;
+  #held: HeldReading[] = [];
   readonly #limit: number;
   /** Everything before this index has been sent. */
   #scanned = 0;
+  readonly #logged = { original: 0, copy: 0 };
+  #hasNewCopies = false;
 
   constructor(limit: number) {
     this.#limit = limit;
@@ -44,16 +53,42 @@ export class Outbox {
     return this.#scanned >= WINDOW || (this.full && this.#scanned >= this.#held.length);
   }
 
-  /** When full, the oldest reading makes room, and the server will count it as lost. */
+  get oldestTakenAt(): number {
+    return this.#held[0]?.takenAt ?? Number.POSITIVE_INFINITY;
+  }
+
+  get loggedCount(): number {
+    return this.#logged.original + this.#logged.copy;
+  }
+
+  get hasUnlogged(): boolean {
+    return this.loggedCount < this.#held.length;
+  }
+
+  get hasCopies(): boolean {
+    return this.#logged.copy > 0;
+  }
+
+  get hasLoggedOriginals(): boolean {
+    return this.#logged.original > 0;
+  }
+
+  /** When full, a copy makes room, or else the oldest reading, which the server will count as lost. */
   add(patch: Uint8Array, takenAt: number): void {
+    if (this.#held.length >= this.#limit && this.hasCopies) this.#dropACopy();
     if (this.#held.length >= this.#limit) this.#drop(1);
-    this.#held.push({ sequence: this.nextSequence++, takenAt, patch, sentWith: undefined });
+    const sequence = this.nextSequence++;
+    this.#held.push({ sequence, takenAt, patch, sentWith: undefined, wasSent: false, logged: undefined });
   }
 
   nextToSend(): HeldReading | undefined {
     while (this.#scanned < Math.min(WINDOW, this.#held.length)) {
-      const reading = this.#held[this.#scanned++];
-      if (reading?.sentWith === undefined) return reading;
+      const reading = this.#held[this.#scanned];
+      if (reading?.logged === 'copy' && !this.maySendCopies) return undefined;
+      this.#scanned++;
+      if (reading === undefined || reading.sentWith !== undefined) continue;
+      reading.wasSent = true;
+      return reading;
     }
     return undefined;
   }
@@ -75,8 +110,58 @@ export class Outbox {
     return missed.length > 0;
   }
 
+  unlogged(): HeldReading[] {
+    return this.#held.filter(({ logged }) => logged === undefined);
+  }
+
+  markLogged(readings: readonly HeldReading[]): void {
+    for (const reading of readings) {
+      reading.logged = reading.wasSent ? 'original' : 'copy';
+      this.#logged[reading.logged]++;
+      this.#hasNewCopies ||= !reading.wasSent;
+    }
+  }
+
+  /** Makes ordinary readings of all that it holds. */
+  forgetLog(): void {
+    for (const reading of this.#held) reading.logged = undefined;
+    this.#logged.original = this.#logged.copy = 0;
+  }
+
+  /** Of the unsent copies that name the same properties, only the newest stays. */
+  dropCoveredCopies(): void {
+    if (!this.#hasNewCopies) return;
+    this.#hasNewCopies = false;
+    const copies = this.#held.filter(isUnsentCopy);
+    const newest = new Set(new Map(copies.map((copy) => [namesOf(copy.patch), copy])).values());
+    this.#remove((reading) => isUnsentCopy(reading) && !newest.has(reading));
+  }
+
+  #dropACopy(): void {
+    this.dropCoveredCopies();
+    const oldest = this.#held.length >= this.#limit && this.#held.find(isUnsentCopy);
+    if (oldest) this.#remove((reading) => reading === oldest);
+  }
+
+  /** For copies that were never sent, whose sequences pass to the readings after them. */
+  #remove(isRemoved: (reading: HeldReading) => boolean): void {
+    const { floor, size } = this;
+    this.#held = this.#held.filter((reading) => !isRemoved(reading));
+    this.#logged.copy -= size - this.#held.length;
+    this.nextSequence = floor;
+    for (const reading of this.#held) reading.sequence = this.nextSequence++;
+  }
+
   #drop(count: number): void {
-    this.#held.splice(0, count);
+    for (const { logged } of this.#held.splice(0, count)) if (logged) this.#logged[logged]--;
     this.#scanned = Math.max(0, this.#scanned - count);
   }
+}
+
+function isUnsentCopy({ logged, wasSent }: HeldReading): boolean {
+  return logged === 'copy' && !wasSent;
+}
+
+function namesOf(patch: Uint8Array): string {
+  return JSON.stringify(new CborReader(patch).map(), (_name, value) => (isObject(value) ? value : 0));
 }

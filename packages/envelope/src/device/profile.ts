@@ -5,6 +5,7 @@ import { encodeCbor } from '../wire/cbor.ts';
 import { MAX_DECLARATION_BYTES, readDeclaration } from '../wire/declarations.ts';
 import { MAX_PLAINTEXT_BYTES } from '../wire/downlinks.ts';
 import { MAX_DECLARATIONS } from '../wire/uplinks.ts';
+import type { DeviceExtension } from './extensions.ts';
 import type { DeviceHost, DeviceOptions } from './host.ts';
 
 const DAY_MS = 86_400_000;
@@ -39,14 +40,18 @@ function checkDeclaration(item: Declaration, index: number): Declaration {
   );
 }
 
-export function profileOf(options: Required<DeviceOptions>, host: DeviceHost): Profile {
+export function profileOf(
+  options: Required<DeviceOptions>,
+  host: DeviceHost,
+  extensions: readonly DeviceExtension[],
+): Profile {
   const { declarations, heartbeat, sleeps, drift } = options;
   return {
     heartbeat,
     sleeps,
     rotates: host.storeKeys !== undefined,
     joinsGroups: host.groupsChanged !== undefined,
-    extensions: host.extensions?.reduce((bits, { ability }) => bits | ability, 0),
+    extensions: extensions.reduce((bits, { ability }) => bits | ability, 0) || undefined,
     inbox: MAX_PLAINTEXT_BYTES,
     drift,
     itemCount: declarations.length,

@@ -29,10 +29,10 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     session.state = 'live';
     session.listen = listen;
     session.listensUntil = this.#host.monotonic() + listen;
+    this.extensions.begin(session, device);
     this.#host.opened(device, profile);
     this.sendDesired(session, device);
     this.sendGroups(session, device);
-    this.extensions.begin(session, device);
     if (this.#host.knownDigest(device) === profile.digest) return;
     if (profile.itemCount === 0) {
       this.#host.declared(device, profile.digest, []);
@@ -144,11 +144,11 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
   }
 
   #takeReading(session: Session<Outgoing>, device: Device, message: ReadingMessage): void {
-    const { sequence, held, patch, hasFaults, problem } = message;
+    const { sequence, held, patch, hasFaults, problem, isCopy } = message;
     if (problem !== undefined) this.#host.refused('malformed', device, `A reading was not valid: ${problem}`);
     const takenAt = this.#takenAt(session, message);
     const floor = sequence - held;
-    this.#host.reading(device, { boot: session.boot, sequence, floor, patch, hasFaults, takenAt });
+    this.#host.reading(device, { boot: session.boot, sequence, floor, patch, hasFaults, takenAt, isCopy });
   }
 
   #takeDeclaration(session: Session<Outgoing>, device: Device, index: number, item: Json): void {

@@ -29,7 +29,7 @@ export interface ServerExtension<Device> {
   readonly deviceAbility: number;
   readonly serverAbility: number;
   readonly uplinks: readonly number[];
-  /** A session has begun. What is sent or asked here goes before its first ack. */
+  /** A session has begun, and the host has not been told yet. What is sent or asked here goes before its first ack. */
   opened?(peer: Peer<Device>): void;
   /** Gets authentic, new messages. A throw counts the message as malformed. */
   receive(peer: Peer<Device>, message: ExtensionMessage & { readonly now: number }): void;

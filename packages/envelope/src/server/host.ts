@@ -27,6 +27,8 @@ export interface Reading extends LedgerEntry {
   readonly hasFaults: boolean;
   /** An estimate in Unix ms, never later than the frame's arrival. */
   readonly takenAt: number;
+  /** It is for the twin alone: its original comes from the device's log. */
+  readonly isCopy?: boolean;
 }
 
 export interface DeviceStatus {

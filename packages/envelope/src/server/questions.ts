@@ -1,3 +1,4 @@
+import { BACKLOG } from '../backlog/messages.ts';
 import { type Downlink, encodeDownlink, MAX_PLAINTEXT_BYTES } from '../wire/downlinks.ts';
 import type { KnownDevice, OutgoingCommand, ServerHost } from './host.ts';
 import type { Session, Subject } from './session.ts';
@@ -70,7 +71,8 @@ export class Questions<Device extends KnownDevice, Outgoing extends OutgoingComm
     session.keptAwake = more && session.profile.sleeps ? { counter, next } : undefined;
     const abilities = session.profile.extensions && this.abilities;
     const ack = { type: 'ack', counter, next, more, ...(abilities && { abilities }) } as const;
-    this.send(session, session.isInGroup ? { ...ack, serverTime: Math.floor(this.#host.now()) } : ack);
+    const needsTime = session.isInGroup || session.has(BACKLOG.deviceAbility);
+    this.send(session, needsTime ? { ...ack, serverTime: Math.floor(this.#host.now()) } : ack);
   }
 
   /** Lets a sleeper go back to sleep as soon as it has answered everything. */

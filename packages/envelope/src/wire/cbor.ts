@@ -2,6 +2,7 @@ import { encode, type Token, Tokenizer, Type } from 'cborg';
 import { isObject, type Json, type JsonObject, setOwn } from '../values.ts';
 
 export const MAX_DEPTH = 16;
+const [TRUE, NULL] = [0xf5, 0xf6];
 
 const DECODING = { allowIndefinite: false, allowUndefined: false, allowBigInt: true, strictUtf8: true };
 // A narrower float would be read back as its shortest decimal, which may be another number.
@@ -56,6 +57,7 @@ export function shortenFloat32(value: number): number {
 export class CborReader {
   /** Whether a float so far was NaN or infinite. */
   sawFault = false;
+  readonly #bytes: Uint8Array;
   readonly #tokens: Tokenizer;
   readonly #isReading: boolean;
 
@@ -64,6 +66,7 @@ export class CborReader {
    * refused. Elsewhere they are read as null and as base64 text.
    */
   constructor(bytes: Uint8Array, isReading = false) {
+    this.#bytes = bytes;
     this.#tokens = new Tokenizer(bytes, DECODING);
     this.#isReading = isReading;
   }
@@ -73,6 +76,30 @@ export class CborReader {
     const count: number = this.#expect(Type.array).value;
     if (count < length) throw new Error(`expected an array of ${length} items`);
     return count;
+  }
+
+  /** An array whose first `length` items `read` takes. Any further ones are passed over. */
+  tuple<Value>(length: number, read: () => Value): Value {
+    const count = this.array(length);
+    const value = read();
+    this.skip(count - length);
+    return value;
+  }
+
+  list<Item>(read: () => Item): Item[] {
+    const items: Item[] = [];
+    for (let left = this.array(0); left > 0; left--) items.push(read());
+    return items;
+  }
+
+  orNull<Value>(read: () => Value): Value | null {
+    if (this.#bytes[this.position] !== NULL) return read();
+    this.#tokens.next();
+    return null;
+  }
+
+  get isAtTrue(): boolean {
+    return this.#bytes[this.position] === TRUE;
   }
 
   count(): number {

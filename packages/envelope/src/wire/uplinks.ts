@@ -20,12 +20,17 @@ export interface ReadingHead {
   readonly age: number;
 }
 
-export interface ReadingMessage extends ReadingHead {
-  readonly type: 'reading';
+export interface Patch {
   readonly patch: JsonObject;
   readonly hasFaults: boolean;
   /** Why the patch was unreadable. It is then empty, so that its sequence still settles. */
   readonly problem: string | undefined;
+}
+
+export interface ReadingMessage extends ReadingHead, Patch {
+  readonly type: 'reading';
+  /** It is for the twin alone: its original comes from the device's log. */
+  readonly isCopy: boolean;
 }
 
 /** Every uplink but a reading, less the `now` that is added as it is sealed. */
@@ -55,7 +60,14 @@ export function encodePatch(patch: JsonObject): Uint8Array {
 export function encodeReading(
   { now, listen, sequence, held, age }: ReadingHead,
   patch: Uint8Array,
+  isCopy = false,
 ): Uint8Array {
+  if (isCopy)
+    return concat(
+      encodeCbor([0, now, listen, sequence, held, age, null, true]).subarray(0, -2),
+      patch,
+      encodeCbor(true),
+    );
   // The patch was encoded when it was queued, and takes the place of the one-byte null.
   return concat(encodeCbor([0, now, listen, sequence, held, age, null]).subarray(0, -1), patch);
 }
@@ -149,19 +161,25 @@ function readReading(reader: CborReader, now: number): ReadingMessage {
   const held = reader.count();
   const age = reader.count();
   if (held > sequence || sequence > 0xffffffff) throw new Error('the sequence is out of range');
-  let patch: JsonObject;
-  let problem: string | undefined;
+  const { patch, hasFaults, problem } = readPatch(reader);
+  const isCopy = problem === undefined && reader.isAtTrue;
+  return { type: 'reading', now, listen, sequence, held, age, patch, hasFaults, problem, isCopy };
+}
+
+function readPatch(reader: CborReader): Patch {
   try {
     const start = reader.position;
-    patch = reader.map();
+    const patch = reader.map();
     checkFeatures(patch);
     if (reader.position - start > MAX_PATCH_BYTES) throw new Error(`over ${MAX_PATCH_BYTES} bytes`);
+    return { patch, hasFaults: reader.sawFault, problem: undefined };
   } catch (error) {
-    patch = {};
-    problem = problemOf(error);
+    return { patch: {}, hasFaults: false, problem: problemOf(error) };
   }
-  const hasFaults = reader.sawFault && problem === undefined;
-  return { type: 'reading', now, listen, sequence, held, age, patch, hasFaults, problem };
+}
+
+export function decodePatch(bytes: Uint8Array): Patch {
+  return readPatch(new CborReader(bytes, true));
 }
 
 function checkFeatures(patch: JsonObject): void {

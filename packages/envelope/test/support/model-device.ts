@@ -53,6 +53,7 @@ export class ModelDevice {
         return true;
       },
       groupsChanged: () => {},
+      log: this.options.log,
     };
     const end = new DeviceEnd(this, host, this.options);
     this.end = end;

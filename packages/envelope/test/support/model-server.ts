@@ -1,4 +1,5 @@
 import { admit, ServerEnd, settle, withCursor } from '../../src/index.ts';
+import { backlogExtension } from './model-log.ts';
 
 export const EPOCH = 1_800_000_000_000;
 
@@ -58,6 +59,13 @@ export class ModelServer {
         () => time.now - startedAt,
       ),
     );
+    if (this.#world.takesBacklog)
+      end.extend(
+        backlogExtension(
+          this,
+          this.#writer(() => this.end === end),
+        ),
+      );
     this.end = end;
     const tick = () => {
       if (this.end !== end) return;
@@ -85,9 +93,9 @@ export class ModelServer {
     this.end?.refresh(handle);
   }
 
-  #host(isAlive, monotonic) {
-    const { time, broker } = this.#world;
-    const write = (name, work) =>
+  #writer(isAlive) {
+    const { time } = this.#world;
+    return (name, work) =>
       new Promise((resolve, reject) => {
         this.effects++;
         this.#diskFreeAt = Math.max(this.#diskFreeAt, time.now + time.below(40));
@@ -104,9 +112,14 @@ export class ModelServer {
           return true;
         });
       });
+  }
+
+  #host(isAlive, monotonic) {
+    const { time, broker } = this.#world;
+    const write = this.#writer(isAlive);
     const note = ({ handle }, changes) => {
       this.effects++;
-      Object.assign(this.data.get(handle), changes);
+      Object.assign(this.data.get(handle), changes, { lastSeen: EPOCH + time.now });
     };
     return {
       monotonic,
@@ -170,6 +183,7 @@ export class ModelServer {
     record.twin = merged(record.twin, admission.current);
     record.lost += admission.lost;
     record.history.push(reading);
+    record.lastSeen = EPOCH + this.#world.time.now;
     this.#world.committed(handle, reading);
   }
 }

@@ -31,7 +31,8 @@ export class World {
   server = new ModelServer(this);
   broker = new ModelBroker(this);
 
-  constructor(seed = 0) {
+  constructor(seed = 0, { takesBacklog = true } = {}) {
+    this.takesBacklog = takesBacklog;
     this.time = new Timeline(seed);
     this.server.start();
   }
