@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ALGORITHMS } from '../../apps/twin-server/src/tools/lab/model/algorithms.ts';
 import { cores, missingTools } from '../../apps/twin-server/src/tools/lab/emulation/cores.ts';
+import { ALGORITHMS } from '../../apps/twin-server/src/tools/lab/model/algorithms.ts';
 import { HostBuilder } from '../../apps/twin-server/src/tools/lab/targets/host-builder.ts';
 import { needsMbedTls } from '../firmware/support.ts';
 import { run, temporaryFolder, until } from '../support/processes.ts';

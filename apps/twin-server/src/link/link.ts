@@ -1,6 +1,8 @@
 import type { Certificates } from '../base/tls/certificates.ts';
 import type { Core } from '../core/core.ts';
 import type { Foundation } from '../storage/foundation.ts';
+import { BacklogExtension } from './backlog/extension.ts';
+import { forgetLogLedger } from './backlog/record.ts';
 import { Bindings } from './bindings/bindings.ts';
 import { brokerRules } from './bindings/broker-rules.ts';
 import { openTransport } from './broker/open.ts';
@@ -69,6 +71,8 @@ export async function openLink(
   );
   bindings.add(new LegacyBinding({ ...forBindings, vault, secrets, deletion, devices: legacyDevices }));
 
+  sealed.extend(new BacklogExtension(intake));
+  deletion.alongWith(forgetLogLedger);
   deletion.alongWith(forgetCommands);
   lifecycle.every(1000, () => tap.tidy());
   lifecycle.add({ start: () => dispatcher.sweep().catch(failed) });

@@ -6,6 +6,7 @@ import { charges } from '../core/entities/quota.ts';
 import { eventGroups } from '../core/events/record.ts';
 import { policies } from '../core/policies/record.ts';
 import { things } from '../core/twins/record.ts';
+import { logLedgers } from '../link/backlog/record.ts';
 import { commandLogs, commandRecords } from '../link/commands/record.ts';
 import { legacyNonces } from '../link/legacy/nonces.ts';
 import { outboxCollections } from '../outbound/outbox/queue.ts';
@@ -23,6 +24,7 @@ const LOWER_COLLECTIONS = [
   eventGroups,
   legacyNonces,
   linkStatuses,
+  logLedgers,
   policies,
   things,
   ...outboxCollections,

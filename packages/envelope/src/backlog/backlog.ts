@@ -67,7 +67,7 @@ export class Backlog implements DeviceExtension {
   /** Whether the log has begun to take the outbox's readings, and has room for all of them. */
   get relievesOutbox(): boolean {
     const { outbox } = this.#host;
-    return this.size > 0 && outbox.hasCopies && this.#log.hasRoomFor(outbox.size, outbox.size * 256);
+    return this.size > 0 && outbox.hasCopies && this.#log.hasRoomFor(outbox.size, outbox.size * ROOM_BYTES);
   }
 
   /** Writes the outbox's readings to the log now. Returns whether all of them would outlive a power cut. */

@@ -76,7 +76,8 @@ export const KINDS: Record<EventKind, KindFacts> = {
   lost: {
     loud: false,
     title: 'Readings lost',
-    likelyCause: "The device's queue overflowed while it could not reach the server.",
+    likelyCause:
+      "The device's queue or log overflowed while it could not reach the server, or a power cut tore a record.",
     nextStep: 'If the gaps matter, give the device a longer queue or a longer interval.',
   },
 };

@@ -35,7 +35,8 @@ export function thingEvent({
   after,
 }: Committed<ThingRecord, ThingChange>): ThingEvent | undefined {
   const record = isLive(after) ? after : before;
-  if (change.op === 'seen' || after === undefined || after === before || !isLive(record)) return undefined;
+  if (change.op === 'seen' || change.op === 'logged') return undefined;
+  if (after === undefined || after === before || !isLive(record)) return undefined;
   const event = (
     action: ThingEvent['action'],
     path: Path,

@@ -10,8 +10,11 @@ export type PointVisitor = (feature: string, property: string, time: number, val
  * Arrays count as one value. A fault is a null; removing a property reports nothing.
  */
 export function forEachPoint(change: ThingChange, visit: PointVisitor): void {
-  if (change.op === 'reading') {
-    const { patch, faults, late, takenAt } = change;
+  if (change.op === 'logged') {
+    for (const id in change.late) walk(id, '', change.late[id], change.takenAt, true, visit);
+  } else if (change.op === 'reading') {
+    const { patch, faults, late, takenAt, isCopy } = change;
+    if (isCopy) return;
     for (const id in patch) walk(id, '', patch[id], takenAt, false, visit);
     for (const id in faults) walk(id, '', faults[id], takenAt, true, visit);
     for (const id in late) walk(id, '', late[id], takenAt, true, visit);

@@ -20,12 +20,16 @@ export type Provenance = {
 
 /** Undefined for a change that writes no value. */
 export function provenanceOf(change: ThingChange): Provenance | undefined {
+  if (change.op === 'logged') {
+    const { takenAt, uncertaintyMs } = change;
+    if (uncertaintyMs === undefined) return { takenAt, timing: 'device', origin: { kind: 'sealed' } };
+    return { takenAt, timing: 'estimated', uncertaintyMs, origin: { kind: 'sealed' } };
+  }
   if (change.op !== 'reading') {
     if (!('cause' in change) || change.op === 'delete') return undefined;
     return { takenAt: change.at, timing: 'arrival', origin: { kind: 'user', subject: change.cause.subject } };
   }
-  const { takenAt, uncertaintyMs, cursor } = change;
+  const { takenAt, cursor } = change;
   if (cursor.boot === LEGACY_BOOT) return { takenAt, timing: 'arrival', origin: { kind: 'legacy' } };
-  if (uncertaintyMs === undefined) return { takenAt, timing: 'device', origin: { kind: 'sealed' } };
-  return { takenAt, timing: 'estimated', uncertaintyMs, origin: { kind: 'sealed' } };
+  return { takenAt, timing: 'device', origin: { kind: 'sealed' } };
 }

@@ -2,9 +2,18 @@ import { admit, type LedgerEntry, settle } from '@twinseal/envelope';
 import { ApiError } from '../../base/errors.ts';
 import { isObject, type Json, type JsonObject, own, setOwn } from '../../base/json/json.ts';
 import { checkJson, invalidJson, quote } from '../../base/json/keys.ts';
+import { mergePatch } from '../../base/json/merge.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import { deviceRights } from '../policies/enforcer.ts';
-import { findThing, type LiveThing, type ReadingChange, type Thing, things, withReading } from './record.ts';
+import {
+  findThing,
+  type LiveThing,
+  type LoggedChange,
+  type ReadingChange,
+  type Thing,
+  things,
+  withReading,
+} from './record.ts';
 import { checkGrowth, isTracked, type Size, track } from './size.ts';
 
 /** Text that takes one byte a character in JSON. */
@@ -13,8 +22,8 @@ const PLAIN_TEXT = /^[\w .:+-]*$/;
 export interface Reading extends LedgerEntry {
   /** Unix time in ms. */
   readonly takenAt: number;
-  /** Set if `takenAt` is an estimate: by how much it may be off, either way. */
-  readonly uncertaintyMs?: number;
+  /** It is for the twin alone: its original comes from the device's log. */
+  readonly isCopy?: boolean;
   /** Whether `patch` holds a NaN or an infinity. */
   readonly hasFaults: boolean;
 }
@@ -28,6 +37,8 @@ export interface ReadingOutcome {
   readonly next: number;
   readonly reason?: string;
 }
+
+type Refusal = Pick<ReadingOutcome, 'result' | 'reason'>;
 
 /** Merges a reading into its twin at most once, in the same change that marks it as settled. */
 export function applyReading(transaction: Transaction, thingId: string, reading: Reading): ReadingOutcome {
@@ -43,7 +54,7 @@ export function applyReading(transaction: Transaction, thingId: string, reading:
   const { cursor, lost, current, late } = admission;
   const at = transaction.now;
   let change: ReadingChange = { op: 'reading', at, takenAt: reading.takenAt, cursor, patch: current };
-  if (reading.uncertaintyMs !== undefined) change = { ...change, uncertaintyMs: reading.uncertaintyMs };
+  if (reading.isCopy) change = { ...change, isCopy: true };
   if (reading.hasFaults) change = { ...change, ...splitFaults(current) };
   if (late !== undefined) change = { ...change, late: withNulls(late) };
 
@@ -55,6 +66,30 @@ export function applyReading(transaction: Transaction, thingId: string, reading:
   const thing = transaction.write(things, thingId, change)?.thing;
   if (thing && verdict) track(thing, verdict);
   return { result: 'applied', lost, next: cursor.next };
+}
+
+/** Adds a reading from the device's log to history, if the policy lets the device write it. */
+export function applyLogged(
+  transaction: Transaction,
+  record: LiveThing,
+  {
+    patch: sent,
+    takenAt,
+    uncertaintyMs,
+  }: Pick<Reading, 'patch'> & Pick<LoggedChange, 'takenAt' | 'uncertaintyMs'>,
+): Pick<ReadingOutcome, 'result' | 'reason'> {
+  const refusal = denialOf(transaction, record.thing, sent) ?? refusing(() => checkNames(sent));
+  if (refusal) return refusal;
+  // A removal means nothing to history, and would look like a fault there.
+  const late = withNulls(mergePatch({}, sent) as JsonObject);
+  transaction.write(things, record.thing.thingId, {
+    op: 'logged',
+    at: transaction.now,
+    takenAt,
+    late,
+    ...(uncertaintyMs !== undefined && { uncertaintyMs }),
+  });
+  return { result: 'applied' };
 }
 
 /**
@@ -91,24 +126,37 @@ function judge(
   record: LiveThing,
   sent: JsonObject,
   change: ReadingChange,
-): Pick<ReadingOutcome, 'result' | 'reason'> | Size | undefined {
+): Refusal | Size | undefined {
   const { thing } = record;
-  const scope = deviceRights(transaction, thing.policyId, thing.thingId).writeThing.child('features');
-  if (!scope.all && !scope.coversPatch(asFeaturesPatch(sent), thing.features)) {
-    return {
-      result: 'denied',
-      reason: `The policy ${thing.policyId} does not let the device write all of this reading.`,
-    };
-  }
-  if (!isTracked(thing) && keepsShape(thing, sent)) return undefined;
-  try {
-    for (const [id, properties] of Object.entries(sent)) {
-      if (properties !== null && !isObject(properties))
-        throw invalidJson(`The feature ${quote(id)} needs a map of properties.`);
-    }
-    checkJson(withNulls(sent));
+  const denial = denialOf(transaction, thing, sent);
+  if (denial || (!isTracked(thing) && keepsShape(thing, sent))) return denial;
+  return refusing(() => {
+    checkNames(sent);
     const after = withReading(thing, change.patch, change.faults);
     return checkGrowth(transaction, record, after, { features: asFeaturesPatch(sent) });
+  });
+}
+
+function denialOf(transaction: Transaction, thing: Thing, sent: JsonObject): Refusal | undefined {
+  const scope = deviceRights(transaction, thing.policyId, thing.thingId).writeThing.child('features');
+  if (scope.all || scope.coversPatch(asFeaturesPatch(sent), thing.features)) return undefined;
+  return {
+    result: 'denied',
+    reason: `The policy ${thing.policyId} does not let the device write all of this reading.`,
+  };
+}
+
+function checkNames(sent: JsonObject): undefined {
+  for (const [id, properties] of Object.entries(sent)) {
+    if (properties !== null && !isObject(properties))
+      throw invalidJson(`The feature ${quote(id)} needs a map of properties.`);
+  }
+  checkJson(withNulls(sent));
+}
+
+function refusing<Result>(check: () => Result): Result | Refusal {
+  try {
+    return check();
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     return { result: 'invalid', reason: error.message };

@@ -43,14 +43,25 @@ export interface ReadingChange {
   readonly op: 'reading';
   readonly at: number;
   readonly takenAt: number;
-  /** Set if `takenAt` is an estimate: by how much it may be off, either way. */
-  readonly uncertaintyMs?: number;
   readonly cursor: Cursor;
   readonly patch: JsonObject;
   /** Nulls to store, where those of `patch` remove. */
   readonly faults?: JsonObject;
   /** What newer readings had overtaken: it is for history, and leaves the twin alone. */
   readonly late?: JsonObject;
+  /** Set if it is for the twin alone, since history gets the same values from the device's log. */
+  readonly isCopy?: true;
+}
+
+/** A reading from the device's log. It is for history, and leaves the twin and its revision alone. */
+export interface LoggedChange {
+  readonly op: 'logged';
+  readonly at: number;
+  readonly takenAt: number;
+  /** By feature, then by property. A null is a sensor fault. */
+  readonly late: JsonObject;
+  /** Set if `takenAt` is an estimate: by how much it may be off, either way. */
+  readonly uncertaintyMs?: number;
 }
 
 /** The device spoke, and the twin and its revision stay as they are. */
@@ -61,7 +72,7 @@ export interface SeenChange {
 }
 
 /** A stored format: a later release adds an `op` rather than change what one means. */
-export type ThingChange = WriteChange | ReadingChange | SeenChange;
+export type ThingChange = WriteChange | ReadingChange | LoggedChange | SeenChange;
 
 /** What the log keeps with a change, so that its event can be told later. */
 export type ThingNote = [revision: number, policyId?: string, isNew?: boolean];
@@ -77,13 +88,13 @@ export const things: LargeCollection<ThingRecord, ThingChange> = {
   keepsTrail: true,
   indexes: [byDeletionTime, thingTerms],
   apply,
-  isFrequent: ({ op }) => op === 'reading' || op === 'seen',
+  isFrequent: ({ op }) => op === 'reading' || op === 'logged' || op === 'seen',
   note,
 };
 
 function note({ change, before, after }: Committed<ThingRecord, ThingChange>): Json | undefined {
   const thing = after?.thing ?? before?.thing;
-  if (change.op === 'seen' || !after || !thing) return undefined;
+  if (change.op === 'seen' || change.op === 'logged' || !after || !thing) return undefined;
   if (change.op === 'reading') return [after.revision];
   const isNew = change.op === 'put' && getAt(before?.thing, change.path) === undefined;
   return [after.revision, thing.policyId, isNew];
@@ -113,6 +124,7 @@ function apply(current: ThingRecord | undefined, change: ThingChange): ThingReco
     const thing = withReading(current.thing, change.patch, change.faults);
     return { thing, revision, created, modified: at, metadata, ledger, lastSeen: at };
   }
+  if (change.op === 'logged') return { ...current, lastSeen: at };
   if (change.op === 'seen') {
     const ledger = change.cursor ? withCursor(current.ledger ?? undefined, change.cursor) : current.ledger;
     return { ...current, ledger, lastSeen: at };

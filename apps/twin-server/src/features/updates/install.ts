@@ -1,7 +1,9 @@
+import { crashes } from '../../core/devices/restarts.ts';
 import type { Needs } from '../feature.ts';
 import { Blobs } from './blobs.ts';
 import { ChunkSender } from './chunks.ts';
 import { UpdateExtension } from './extension.ts';
+import { noteCrash } from './progress.ts';
 import { firmwareRecords, updateRecords } from './record.ts';
 import { addReleaseRoutes } from './release-routes.ts';
 import { Releases } from './releases.ts';
@@ -28,6 +30,9 @@ export function install(
   sealed.extend(new UpdateExtension(data, chunks, lifecycle.onError));
   lifecycle.add(chunks);
   summonOnNews(needs);
+  needs.changes.follow(crashes, 'owned', (crash) => {
+    data.transact((transaction) => noteCrash(transaction, crash)).catch(lifecycle.onError);
+  });
   deletion.alongWith(forgetFirmware);
   users.onRemoval({ store: 'data', forget: forgetAuthor });
   lifecycle.every(STEP_MS, () => cluster.leads && advanceRollouts(data));

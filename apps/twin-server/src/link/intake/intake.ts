@@ -76,7 +76,7 @@ export class Intake {
         ? touchThing(transaction, sender.thingId, { boot, floor })
         : { lost, next: cursor.next };
     }).then(({ lost, next }) => {
-      this.#reportLost(sender, lost);
+      this.reportLost(sender, lost);
       return next;
     });
   }
@@ -96,9 +96,9 @@ export class Intake {
   }
 
   /** Counts a committed reading, and raises the events that it calls for. */
-  account(sender: Sender, { result, lost, reason }: ReadingOutcome): void {
+  account(sender: Sender, { result, lost, reason }: Omit<ReadingOutcome, 'next'>): void {
     this.readings[result]++;
-    this.#reportLost(sender, lost);
+    this.reportLost(sender, lost);
     if (result === 'applied' || result === 'duplicate') return;
     const detail = reason ?? 'The device is registered, but its twin does not exist.';
     this.#events.report(result === 'invalid' ? 'malformed' : 'denied', sender, detail);
@@ -136,7 +136,7 @@ export class Intake {
     }
   }
 
-  #reportLost(sender: Sender, lost: number): void {
+  reportLost(sender: Sender, lost: number): void {
     if (lost === 0) return;
     this.#events.report(
       'lost',
