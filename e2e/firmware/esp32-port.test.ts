@@ -36,7 +36,7 @@ describe.runIf(needsCompiler() && needs('c++') && process.platform === 'linux')(
         .map(read)
         .join('');
       for (const [, header] of text.matchAll(
-        /<((?:esp_|nvs|sdkconfig|Arduino|driver\/|freertos\/|soc\/).*)>/g,
+        /<((?:esp_|bootloader_|nvs|sdkconfig|Arduino|driver\/|freertos\/|soc\/).*)>/g,
       )) {
         mkdirSync(dirname(join(folder, header)), { recursive: true });
         writeFileSync(join(folder, header), '#include "idf.h"\n');

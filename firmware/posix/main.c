@@ -2,6 +2,7 @@
  * it the functions of twinseal_esp32.h, so that one source serves both. */
 #include "bundle.h"
 #include "flash.h"
+#include "phone.h"
 #include "port.h"
 #include "restart.h"
 #include "serial.h"
@@ -36,14 +37,16 @@ static void prepare_reset(void) {
   port_stop();
 }
 
-/* New settings restart the board. */
-static void serve_console(const char *state) {
-  if (bundle_path || !serial_poll(state)) return;
+static void restart_with_new_settings(void) {
   prepare_reset();
   say("Provisioned.");
   *restart = (ts_restart){"software", restart->version, restart->build, NULL, NULL};
   fell_asleep_at = 0;
   longjmp(reset, 1);
+}
+
+static void serve_console(const char *state) {
+  if (!bundle_path && serial_poll(state)) restart_with_new_settings();
 }
 
 static void __attribute__((noreturn)) await_provisioning(const char *state, const char *reason) {
@@ -79,6 +82,7 @@ ts_device *ts_esp32_begin(const ts_application *application) {
   const char *fault = port_start(&settings, application, save_identity);
   if (fault) await_provisioning("failed", fault);
   device = port_device();
+  phone_start(&settings, storage);
   bool has_resumed = ts_resume(device, &snapshot, system_clock(NULL) - fell_asleep_at);
   updates_start(device, settings.release_key, prepare_reset);
   updates_name_image(restart);
@@ -93,15 +97,17 @@ void ts_esp32_poll(void) {
   if (device == NULL) fail("The application must call ts_esp32_begin first.");
   ts_poll(device); /* what was just reported leaves before the wait */
   port_wait(terminal);
-  port_poll();
+  if (phone_poll()) restart_with_new_settings();
+  if (!phone_is_hosting()) port_poll();
   updates_narrate();
-  serve_console(port_state());
+  serve_console(phone_is_hosting() ? "setup" : port_state());
 }
 
 void ts_esp32_flush(uint32_t limit_ms) {
   uint32_t started = system_clock(NULL);
   do ts_esp32_poll();
-  while (updates_are_on_trial() || (!ts_may_sleep(device) && system_clock(NULL) - started < limit_ms));
+  while (updates_are_on_trial() || phone_is_busy() ||
+         (!ts_may_sleep(device) && system_clock(NULL) - started < limit_ms));
 }
 
 void ts_esp32_sleep(uint32_t duration_ms) {

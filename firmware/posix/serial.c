@@ -14,7 +14,8 @@
 static const char *storage_folder;
 static int terminal;
 static uint8_t staged[TS_NETWORK_RECORD_SIZE];
-static ts_console console = {.record = staged};
+static ts_port key_maker = {.random = system_random};
+static ts_console console = {.port = &key_maker, .record = staged};
 
 static const char *path_of(const char *name) {
   static char path[PATH_MAX];
@@ -59,6 +60,9 @@ int serial_open(const ts_storage *storage) {
   tcsetattr(other_end, TCSANOW, &modes);
   fcntl(terminal, F_SETFL, O_NONBLOCK);
 
+#ifdef TS_WITH_MBEDTLS
+  ts_use_mbedtls(&key_maker);
+#endif
   console.storage = storage;
   console.print = print_line;
   say("Serial port: %s", ptsname(terminal));

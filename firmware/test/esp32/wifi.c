@@ -12,10 +12,9 @@ static uint16_t networks_in_range;
 
 #include "../../lib/twinseal/src/esp32/wifi.c"
 
-static bool says(const char *word, const char *passphrase, uint16_t in_range, wifi_auth_mode_t found) {
-  ts_settings given = {.ssid = "Home", .passphrase = passphrase};
+static bool says(const char *word, const char *given, uint16_t in_range, wifi_auth_mode_t found) {
   wifi_event_sta_disconnected_t event = {WIFI_REASON_NO_AP_FOUND};
-  settings = &given;
+  passphrase = given;
   networks_in_range = in_range;
   security = found;
   on_event(NULL, WIFI_EVENT, WIFI_EVENT_STA_DISCONNECTED, &event);

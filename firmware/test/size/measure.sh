@@ -12,10 +12,11 @@ for source in $(find $library/src -name '*.[cS]') test/size/ram.c; do
   case $source in
   */ascon/self_test.c) part=link ;;
   */ascon/*) part=cipher ;;
-  */console.c | */settings.c) part=provisioning ;;
+  */console.c | */settings.c | */own_key.c) part=provisioning ;;
   */update/*) part=updates ;;
   */flash_log/*) part=flashLog ;;
   */diagnostics/*) part=diagnostics ;;
+  */setup/*) part=setup ;;
   */ram.c) part=ram ;;
   *) part=link ;;
   esac
@@ -23,5 +24,5 @@ for source in $(find $library/src -name '*.[cS]') test/size/ram.c; do
 done
 $cc -nostartfiles -T test/size/parts.ld -Wl,--no-gc-sections,-e,ts_init,--no-warn-rwx-segments "$out"/*.o -o "$out/all.elf"
 riscv64-unknown-elf-size -A "$out/all.elf" |
-  awk '/^\.(cipher|link|provisioning|updates|flashLog|diagnostics|ram) / { printf "%s\"%s\": %d", n++ ? ", " : "{", substr($1, 2), $2 } END { print "}" }'
+  awk '/^\.(cipher|link|provisioning|updates|flashLog|diagnostics|setup|ram) / { printf "%s\"%s\": %d", n++ ? ", " : "{", substr($1, 2), $2 } END { print "}" }'
 rm "$out"/*.o

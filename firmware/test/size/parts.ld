@@ -6,6 +6,7 @@ SECTIONS {
   .updates : { *updates-*.o(.text* .rodata* .srodata*) }
   .flashLog : { *flashLog-*.o(.text* .rodata* .srodata*) }
   .diagnostics : { *diagnostics-*.o(.text* .rodata* .srodata*) }
+  .setup : { *setup-*.o(.text* .rodata* .srodata*) }
   .text : { *(.text* .rodata* .srodata*) }
   . = 0x3fc80000;
   .ram : { *.c.o(.data* .sdata* .bss* .sbss*) }

@@ -19,11 +19,12 @@ ts_device *ts_esp32_begin(const ts_application *application);
 void ts_esp32_poll(void);
 
 /* Polls until the server has everything and has no more to say, or for `limit_ms`. It stays longer just
- * after power-up and while the serial console is in use, so that a sleeper can be provisioned. */
+ * after power-up and while the serial console or the set-up page is in use, so that a sleeper can be
+ * provisioned. */
 void ts_esp32_flush(uint32_t limit_ms);
 
 /* Deep sleep, after which the program starts again. If the application has `sleeps`, the session and the
- * unacknowledged readings are kept. */
+ * unacknowledged readings are kept. An update that is on trial first gets its verdict. */
 void ts_esp32_sleep(uint32_t duration_ms) __attribute__((noreturn));
 
 #ifdef __cplusplus

@@ -53,11 +53,24 @@ static const char *commit(ts_console *console, const char *hex, uint32_t crc) {
 }
 
 static void answer(const ts_console *console, const char *outcome, const char *word) {
-  char line[64] = LEAD;
+  char line[TS_MAX_ANSWER_SIZE + 1] = LEAD;
   ts_writer text = {(uint8_t *)line, sizeof line - 1, LEAD_SIZE};
   ts_put_raw(&text, outcome, strlen(outcome));
   ts_put_raw(&text, word, strlen(word));
   console->print(console->context, line);
+}
+
+static void answer_with_public_key(ts_console *console) {
+  char hex[2 * TS_X25519_SIZE + 1];
+  const char *error = ts_draw_key_pair(&console->pair, console->port);
+  ts_to_hex(hex, console->pair.public_key, TS_X25519_SIZE);
+  answer(console, error ? "error " : "ok keypair ", error ? error : hex);
+}
+
+static const char *enrol(ts_console *console, const char *hex) {
+  uint8_t offer[TS_ENROLMENT_SIZE];
+  if (!read_hex(offer, hex, sizeof offer)) return "malformed";
+  return ts_agree_identity(console->identity, &console->pair, console->port, offer);
 }
 
 static bool handle_line(ts_console *console, char *line) {
@@ -74,6 +87,10 @@ static bool handle_line(ts_console *console, char *line) {
     answer(console, "ok status ", console->state);
     return false;
   }
+  if (is_ours && strcmp(verb, "keypair") == 0) {
+    answer_with_public_key(console);
+    return false;
+  }
   console->crc = crc;
   if (!is_ours) {
     error = "version";
@@ -84,6 +101,8 @@ static bool handle_line(ts_console *console, char *line) {
     error = "order";
   } else if (strcmp(verb, "identity") == 0) {
     error = read_hex(console->identity, rest, TS_PACKED_IDENTITY_SIZE) ? NULL : "malformed";
+  } else if (strcmp(verb, "enrol") == 0) {
+    error = enrol(console, rest);
   } else if (strcmp(verb, "set") == 0) {
     error = set(console, rest);
   } else {
@@ -91,6 +110,7 @@ static bool handle_line(ts_console *console, char *line) {
   }
   answer(console, error ? "error " : "ok ", error ? error : verb);
   if (error || is_commit) discard(console);
+  if (is_commit && !error) ts_wipe(&console->pair, sizeof console->pair);
   return is_commit && !error;
 }
 

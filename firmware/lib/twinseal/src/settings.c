@@ -89,6 +89,7 @@ static bool parse_network(ts_settings *settings, const uint8_t *record, size_t s
   settings->password = find(record, size, "password");
   settings->ca = find(record, size, "ca");
   settings->release_key = find(record, size, "release-key");
+  settings->code = find(record, size, "code");
   return settings->url && settings->prefix;
 }
 
@@ -119,4 +120,32 @@ const char *ts_install_settings(const ts_storage *storage, const uint8_t *packed
     error = "storage";
   ts_wipe(&settings, sizeof settings);
   return error;
+}
+
+static void put_setting(ts_writer *record, const char *name, const char *value) {
+  ts_put_raw(record, name, strlen(name) + 1);
+  ts_put_raw(record, value, strlen(value) + 1);
+}
+
+bool ts_store_wifi(const ts_storage *storage, uint8_t scratch[TS_NETWORK_RECORD_SIZE], const char *ssid,
+                   const char *passphrase) {
+  static const char *const REPLACED[] = {"ssid", "passphrase"};
+  ts_settings settings;
+  size_t size = ts_read_record(storage, "network", scratch, TS_NETWORK_RECORD_SIZE);
+  if (!parse_network(&settings, scratch, size)) return false;
+  for (size_t i = 0; i < TS_COUNT(REPLACED); i++) {
+    for (const char *value; (value = find(scratch, size, REPLACED[i])) != NULL;) {
+      size_t at = (size_t)(value - (const char *)scratch);
+      size_t start = at - strlen(REPLACED[i]) - 1, end = at + strlen(value) + 1;
+      memmove(scratch + start, scratch + end, size - end);
+      size -= end - start;
+    }
+  }
+  ts_writer record = {scratch, TS_NETWORK_RECORD_SIZE, size};
+  put_setting(&record, "ssid", ssid);
+  if (passphrase) put_setting(&record, "passphrase", passphrase);
+  bool is_stored =
+      record.size + TS_CRC_SIZE <= record.capacity && ts_write_record(storage, "network", &record);
+  ts_wipe(scratch, TS_NETWORK_RECORD_SIZE);
+  return is_stored;
 }

@@ -10,6 +10,7 @@ extern "C" {
 
 #define TS_NETWORK_RECORD_SIZE 4000
 #define TS_MAX_LINE_SIZE 192
+#define TS_MAX_ANSWER_SIZE 95
 #define TS_PACKED_IDENTITY_SIZE 29 /* handle(8) ‖ suite(1) ‖ keyVersion(4) ‖ key(16) */
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
   ts_identity identity;
   uint8_t bundle_id[TS_KEY_SIZE];
   const char *ssid, *passphrase, *url, *prefix, *username, *password, *ca, *release_key;
+  const char *code; /* of the board's label */
 } ts_settings;
 
 /* Names the bundle that an identity came from, so that loading it again does not undo a rotation. */
@@ -35,9 +37,15 @@ bool ts_load_settings(ts_settings *settings, uint8_t record[TS_NETWORK_RECORD_SI
 bool ts_save_identity(const ts_storage *storage, const ts_identity *identity, const uint8_t *bundle_id);
 
 typedef struct {
+  bool is_drawn;
+  uint8_t secret[TS_X25519_SIZE], public_key[TS_X25519_SIZE];
+} ts_key_pair;
+
+typedef struct {
   /* Set by the port, with the rest zeroed. */
   const ts_storage *storage;
-  uint8_t *record; /* TS_NETWORK_RECORD_SIZE bytes, apart from those of ts_load_settings */
+  const ts_port *port; /* optional: its `random` and `x25519` let the device make its own key */
+  uint8_t *record;     /* TS_NETWORK_RECORD_SIZE bytes, apart from those of ts_load_settings */
   void (*print)(void *context, const char *line);
   void *context;
   const char *state; /* the answer to `status` */
@@ -45,6 +53,7 @@ typedef struct {
   ts_writer staged;
   size_t last_name, line_size;
   uint32_t crc;
+  ts_key_pair pair;
   uint8_t identity[TS_PACKED_IDENTITY_SIZE];
   char line[TS_MAX_LINE_SIZE + 1];
 } ts_console;

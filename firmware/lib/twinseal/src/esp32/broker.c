@@ -4,10 +4,10 @@
 
 #include <esp_task_wdt.h>
 #include <freertos/FreeRTOS.h>
-#include <freertos/queue.h>
+#include <freertos/message_buffer.h>
 #include <mqtt_client.h>
 
-#define INBOX_FRAMES 8
+#define FRAMES_PER_POLL 8
 #define DEEPEST_POLL 2 /* a handler may poll, and the library then runs no other */
 #define SHORTEST_KEEP_ALIVE_S 30
 #define SHORTEST_PATIENCE_MS 5000
@@ -24,15 +24,16 @@ esp_err_t esp_crt_bundle_attach(void *config);
 #endif
 
 typedef struct {
-  size_t size;
   bool is_for_group;
   uint8_t group[TS_GROUP_ID_SIZE];
   uint8_t bytes[TS_ESP32_INBOX_SIZE];
 } letter;
 
+#define ADDRESS_SIZE offsetof(letter, bytes)
+
 static const ts_settings *settings;
 static esp_mqtt_client_handle_t client;
-static QueueHandle_t inbox;
+static MessageBufferHandle_t inbox;
 static char client_id[TS_CLIENT_ID_SIZE];
 static uint32_t patience_ms = SHORTEST_PATIENCE_MS; /* for one answer from the broker */
 static uint32_t attempted_at;
@@ -46,10 +47,11 @@ static void queue_frame(const esp_mqtt_event_t *event) {
   if (event->data_len != event->total_data_len || event->data_len <= 0 ||
       event->data_len > TS_ESP32_INBOX_SIZE)
     return;
-  arriving.size = (size_t)event->data_len;
+  size_t size = (size_t)event->data_len;
   arriving.is_for_group = ts_group_of_topic(arriving.group, event->topic, (size_t)event->topic_len);
-  memcpy(arriving.bytes, event->data, arriving.size);
-  xQueueSend(inbox, &arriving, 0); /* when it is full, the server will repeat what matters */
+  memcpy(arriving.bytes, event->data, size);
+  /* When it is full, the server will repeat what matters. */
+  xMessageBufferSend(inbox, &arriving, ADDRESS_SIZE + size, 0);
 }
 
 static bool is_bad_login(const esp_mqtt_error_codes_t *error) {
@@ -124,10 +126,10 @@ static bool start(void) {
 }
 
 void ts_esp32_prepare_broker(const ts_settings *given) {
-  static uint8_t letters[INBOX_FRAMES * sizeof(letter)];
-  static StaticQueue_t queue;
+  static uint8_t letters[TS_ESP32_INBOX_FRAMES * (sizeof(size_t) + sizeof(letter)) + 1];
+  static StaticMessageBuffer_t state;
   settings = given;
-  inbox = xQueueCreateStatic(INBOX_FRAMES, sizeof(letter), letters, &queue);
+  inbox = xMessageBufferCreateStatic(sizeof letters, letters, &state);
 }
 
 /* A satellite link needs minutes, and on a good one that would delay the notice of a dead connection. So
@@ -169,8 +171,11 @@ static void deliver_frames(ts_device *device) {
   static unsigned depth;
   if (depth == DEEPEST_POLL) return;
   letter *received = &buffers[depth++];
-  for (unsigned i = 0; i < INBOX_FRAMES && xQueueReceive(inbox, received, i == 0 ? POLL_TICKS : 0); i++)
-    ts_receive(device, received->is_for_group ? received->group : NULL, received->bytes, received->size);
+  for (unsigned i = 0; i < FRAMES_PER_POLL; i++) {
+    size_t size = xMessageBufferReceive(inbox, received, sizeof *received, i == 0 ? POLL_TICKS : 0);
+    if (size == 0) break;
+    ts_receive(device, received->is_for_group ? received->group : NULL, received->bytes, size - ADDRESS_SIZE);
+  }
   depth--;
 }
 

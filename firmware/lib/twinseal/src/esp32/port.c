@@ -1,6 +1,7 @@
 /* Joins the parts into a ts_port, and carries the device through deep sleep. */
 #ifdef ESP_PLATFORM
 #include "parts.h"
+#include "twinseal/flash_log.h"
 #include "twinseal_esp32.h"
 
 #include <esp_attr.h>
@@ -40,15 +41,20 @@ static bool save_identity(void *context, const ts_identity *identity) {
   return ts_save_identity(storage, identity, settings.bundle_id);
 }
 
-static void serve_console(const char *state) {
-  if (!ts_esp32_poll_serial(state)) return;
+void ts_esp32_restart(void) {
+  if (device.port) ts_keep_readings(&device);
   ts_esp32_leave_broker();
-  vTaskDelay(pdMS_TO_TICKS(100)); /* for the answer to get out */
+  vTaskDelay(pdMS_TO_TICKS(100)); /* for the console's answer to get out */
   esp_restart();
+}
+
+static void serve_console(const char *state) {
+  if (ts_esp32_poll_serial(state)) ts_esp32_restart();
 }
 
 static void await_provisioning(const char *state, const char *reason) {
   ESP_LOGE(TS_LOG_TAG, "Not running: %s", reason);
+  ts_esp32_give_up_trial();
   for (;;) {
     esp_task_wdt_reset();
     serve_console(state);
@@ -91,9 +97,14 @@ ts_device *ts_esp32_begin(const ts_application *application) {
   int64_t slept_ms = system_time_ms() - fell_asleep_ms;
   if (has_woken() && slept_ms >= 0) ts_resume(&device, &snapshot, (uint64_t)slept_ms);
   ts_wipe(&snapshot, sizeof snapshot);
+  ts_esp32_start_updates(&device, &settings, storage);
+  ts_esp32_start_flash_log(&device);
+  ts_esp32_start_diagnostics(&device);
 
   ts_esp32_prepare_broker(&settings);
-  ts_esp32_start_wifi(&settings);
+  ts_esp32_start_wifi();
+  if (settings.ssid) ts_esp32_join_network(settings.ssid, settings.passphrase);
+  ts_esp32_start_phone(&settings, storage);
   return &device;
 }
 
@@ -101,12 +112,15 @@ void ts_esp32_poll(void) {
   esp_task_wdt_reset();
   const char *wifi_trouble = ts_esp32_poll_wifi();
   const char *link = ts_esp32_poll_broker(&device, wifi_trouble == NULL);
+  ts_esp32_poll_log(&device);
   ts_poll(&device);
+  if (ts_esp32_poll_phone(wifi_trouble)) ts_esp32_restart();
   serve_console(wifi_trouble ? wifi_trouble : link);
 }
 
 static bool may_be_provisioned(void) {
   uint32_t used_at = ts_esp32_serial_used_at();
+  if (ts_esp32_is_phone_busy()) return true;
   return (used_at != 0 || !has_woken()) && ts_esp32_clock(NULL) - used_at < CONSOLE_GRACE_MS;
 }
 
@@ -117,8 +131,10 @@ void ts_esp32_flush(uint32_t limit_ms) {
 }
 
 void ts_esp32_sleep(uint32_t duration_ms) {
+  while (ts_esp32_is_switching_images()) ts_esp32_poll();
   ts_esp32_leave_broker();
   esp_wifi_stop();
+  ts_keep_readings(&device);
   fell_asleep_ms = system_time_ms();
   if (device.application->sleeps) ts_suspend(&device, &snapshot);
   esp_sleep_enable_timer_wakeup((uint64_t)duration_ms * 1000);

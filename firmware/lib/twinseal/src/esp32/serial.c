@@ -10,8 +10,8 @@ static ts_console console;
 static uint32_t used_at;
 
 static void print_line(void *context, const char *line) {
-  char text[80];
-  size_t size = (size_t)snprintf(text, sizeof text, "%.70s\r\n", line);
+  char text[TS_MAX_ANSWER_SIZE + sizeof "\r\n"];
+  size_t size = (size_t)snprintf(text, sizeof text, "%.*s\r\n", TS_MAX_ANSWER_SIZE, line);
   (void)context;
   used_at = ts_esp32_clock(NULL);
   uart_write_bytes(UART_NUM_0, text, size);
@@ -19,6 +19,9 @@ static void print_line(void *context, const char *line) {
 }
 
 void ts_esp32_start_serial(const ts_storage *storage) {
+  static ts_port key_maker = {.random = ts_esp32_entropy};
+  ts_use_mbedtls(&key_maker);
+  console.port = &key_maker;
   console.storage = storage;
   console.record = staged;
   console.print = print_line;
