@@ -8,6 +8,8 @@ export {
   type SuiteName,
 } from './bundle.ts';
 export { asconCxof, asconOpen, asconSeal } from './cipher/ascon.ts';
+export { enrolledKey } from './cipher/enrolment.ts';
+export { keyPairFrom } from './cipher/rotation.ts';
 export { DeviceEnd } from './device/device-end.ts';
 export type * from './device/extensions.ts';
 export type { GroupState } from './device/groups.ts';

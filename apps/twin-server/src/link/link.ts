@@ -25,6 +25,7 @@ const SWEEP_MS = 500;
 /** What the link layer offers to those above it. */
 export interface Link {
   readonly transport: Transport;
+  readonly bindings: Pick<Bindings, 'addFirst'>;
   readonly sealed: SealedBinding;
   readonly legacyDevices: LegacyDevices;
   readonly commands: Commands;
@@ -81,5 +82,5 @@ export async function openLink(
   addLinkMetrics(metrics, { bindings, sealed, intake, transport });
 
   const live = new LiveChannel({ data, cluster, commands, failed });
-  return { transport, sealed, legacyDevices, commands, live, tap };
+  return { transport, bindings, sealed, legacyDevices, commands, live, tap };
 }

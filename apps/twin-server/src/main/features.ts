@@ -13,7 +13,7 @@ import { addJobCommands } from '../features/jobs/cli.ts';
 import { addFirmwareCommands } from '../features/updates/cli.ts';
 import { addBackupCommands } from '../tools/backup/cli.ts';
 import { addDrillCommands } from '../tools/drill/cli.ts';
-import { addFlashCommands } from '../tools/flash/cli.ts';
+import { addFlashCommands, addLabelCommands } from '../tools/flash/cli.ts';
 import { addLabCommands } from '../tools/lab/cli.ts';
 import { addSimulateCommands } from '../tools/simulate/cli.ts';
 
@@ -49,5 +49,6 @@ export const FEATURES: readonly Feature[] = [
   { server: () => import('../tools/drill/install.ts'), cli: ['Devices', addDrillCommands] },
   { server: () => import('../tools/lab/install.ts'), cli: ['Measuring', addLabCommands] },
   { cli: ['Devices', addFlashCommands] },
+  { server: () => import('../features/labels/install.ts'), cli: ['Devices', addLabelCommands] },
   { cli: ['Server', addBackupCommands] },
 ];

@@ -17,15 +17,21 @@ afterEach(() => void vi.useRealTimers());
 
 /** `answer` may override what a willing board would say; null is silence. Gives the error's message, if any. */
 async function provision(answer) {
-  const provisioner = new Provisioner(async (text) => {
-    const verb = text.trim().split(' ')[1];
-    const line = answer(verb);
-    if (line === null) return;
-    const willing = verb === 'status' ? 'ok status delivered' : `ok ${verb}`;
-    for (const character of `I (7) wifi: \xff log\r\nE (8) cut twinseal/1 ${line ?? willing}\r\n`)
-      provisioner.receive(character);
-  });
-  const outcome = provisioner.provision(bundle, wifi, () => {}).catch((error) => error.message);
+  const provisioner = new Provisioner(
+    async (text) => {
+      const verb = text.trim().split(' ')[1];
+      const line = answer(verb);
+      if (line === null) return;
+      const willing = verb === 'status' ? 'ok status delivered' : `ok ${verb}`;
+      for (const character of `I (7) wifi: \xff log\r\nE (8) cut twinseal/1 ${line ?? willing}\r\n`)
+        provisioner.receive(character);
+    },
+    () => {},
+  );
+  const outcome = provisioner
+    .store(bundle, wifi)
+    .then(() => provisioner.awaitStart(bundle, wifi))
+    .catch((error) => error.message);
   await vi.runAllTimersAsync();
   return outcome;
 }

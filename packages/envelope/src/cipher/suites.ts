@@ -42,7 +42,7 @@ export const SUITES: Record<SuiteName, Suite> = {
   },
 };
 
-type Purpose = 'hello' | 'welcome' | 'hint' | 'session' | 'rotate' | 'group' | 'stored';
+type Purpose = 'hello' | 'welcome' | 'hint' | 'session' | 'rotate' | 'group' | 'stored' | 'enrol';
 
 /** Key material for one purpose. Each purpose has inputs of fixed lengths, so joining them is safe. */
 export function derive(purpose: Purpose, inputs: Uint8Array[], length = 16): Uint8Array {

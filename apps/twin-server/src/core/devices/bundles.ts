@@ -5,6 +5,8 @@ import type { Settings } from '../../base/settings/settings.ts';
 import type { BrokerLocator } from './broker-address.ts';
 import type { Device } from './device.ts';
 
+type Account = Pick<Device, 'handle' | 'password'>;
+
 /** Puts together what a device needs: its key, and how to reach and trust the broker. */
 export class Bundles {
   readonly #settings: Settings;
@@ -23,8 +25,6 @@ export class Bundles {
   }
 
   of(device: Device, defaultUrl: string = this.#locator.locate().url): Bundle {
-    const url = device.record.brokerUrl ?? defaultUrl;
-    const pinned = this.#authority && /^(mqtts|wss):/.test(url) ? { ca: this.#authority } : {};
     return {
       format: 'twinseal-bundle',
       version: 1,
@@ -33,8 +33,13 @@ export class Bundles {
       suite: device.suite,
       keyVersion: device.key.version,
       key: Buffer.from(device.key.bytes).toString('hex'),
-      broker: { url, topicPrefix: this.#settings.topicPrefix, ...this.#login(device), ...pinned },
+      broker: this.brokerFor(device, device.record.brokerUrl ?? defaultUrl),
     };
+  }
+
+  brokerFor(device: Account, url: string = this.#locator.locate().url): Bundle['broker'] {
+    const pinned = this.#authority && /^(mqtts|wss):/.test(url) ? { ca: this.#authority } : {};
+    return { url, topicPrefix: this.#settings.topicPrefix, ...this.#login(device), ...pinned };
   }
 
   ofAll(devices: readonly Device[]): Bundle[] {
@@ -43,7 +48,7 @@ export class Bundles {
   }
 
   /** On an outside broker, only a login that the site has set aside for devices: never the server's own. */
-  #login(device: Device): { username?: string; password?: string } {
+  #login(device: Account): { username?: string; password?: string } {
     const { brokerUrl, deviceBrokerUrl, deviceBrokerUsername, deviceBrokerPassword } = this.#settings;
     if (brokerUrl === undefined) return { username: device.handle, password: device.password };
     if (deviceBrokerUsername) return { username: deviceBrokerUsername, password: deviceBrokerPassword };

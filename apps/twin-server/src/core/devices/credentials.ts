@@ -19,7 +19,7 @@ import type { KeyStatus } from './schemas.ts';
 
 const FORMER_HANDLES_KEPT = 8;
 
-export type Credentials = Pick<DeviceRecord, 'handle' | 'key' | 'password' | 'issuedAt'>;
+export type Credentials = Pick<DeviceRecord, 'handle' | 'key' | 'password' | 'issuedAt' | 'ownKey'>;
 export type Particulars = Pick<
   DeviceRecord,
   'thingId' | 'suite' | 'simulated' | 'owner' | 'keyHolders' | 'brokerUrl' | 'rotateEveryDays'
@@ -127,6 +127,7 @@ export function keyStatusOf(record: DeviceRecord, defaultBrokerUrl: string): Key
     suite: record.suite,
     state: stateOf(record),
     keyVersion: record.key.version,
+    ...(record.ownKey && { ownKey: true }),
     keySince: record.key.since,
     issuedAt: record.issuedAt,
     revokedAt: record.revocation?.at ?? null,

@@ -43,6 +43,15 @@ export class DeviceKeys {
   async download(principal: Principal, thingId: string, passphrase?: string): Promise<Bundle | LockedBundle> {
     const record = await this.#asManager(principal, thingId, (transaction, record) => {
       requireKeyHolder(principal, record);
+      if (record.ownKey) {
+        const remedy = 'Re-issue it to give it a bundle in place of that key.';
+        throw new ApiError(
+          409,
+          'devices:bundle.none',
+          'This device made its own key, and has no bundle.',
+          remedy,
+        );
+      }
       const detail = {
         keyVersion: active(transaction, thingId).key.version,
         locked: passphrase !== undefined,

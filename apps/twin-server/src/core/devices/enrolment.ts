@@ -17,7 +17,12 @@ import { Device } from './device.ts';
 import { deviceRecords, isActive } from './record.ts';
 import type { Registration } from './schemas.ts';
 
-interface Applicant {
+export interface Registrant extends Registration {
+  /** For a device that has its key already. It runs in the transaction that stores the key. */
+  readonly takeCredentials?: ((transaction: Transaction) => Credentials) | undefined;
+}
+
+interface Applicant extends Pick<Registrant, 'takeCredentials'> {
   readonly particulars: Particulars;
   readonly attributes: JsonObject;
   /** The handle of an earlier device of this id, whose thing was deleted. */
@@ -48,7 +53,7 @@ export class Enrolment {
   }
 
   /** `register`, for a caller that needs no bundles. */
-  async enrol(principal: Principal, registrations: readonly Registration[]): Promise<Device[]> {
+  async enrol(principal: Principal, registrations: readonly Registrant[]): Promise<Device[]> {
     const { data } = this.#parts;
     requireRole(principal, 'operator');
     const applicants = await data.read((reader) =>
@@ -69,7 +74,7 @@ export class Enrolment {
     }
   }
 
-  #applicant(reader: Reader, principal: Principal, registration: Registration): Applicant {
+  #applicant(reader: Reader, principal: Principal, registration: Registrant): Applicant {
     const { thingId, attributes, suite = 'ascon-aead128', simulated = false, rotateEveryDays } = registration;
     refuseRegistered(reader, thingId);
     const brokerUrl =
@@ -86,6 +91,7 @@ export class Enrolment {
         keyHolders: [owner, 'role:admin'],
       },
       attributes: isObject(attributes) ? attributes : {},
+      takeCredentials: registration.takeCredentials,
       replaces: reader.get(deviceRecords, thingId)?.handle,
     };
   }
@@ -103,8 +109,9 @@ export class Enrolment {
         deviceRecords,
         drawn.map(({ particulars }) => particulars.thingId),
       );
-      return drawn.map(({ particulars, replaces, credentials }) => {
+      return drawn.map(({ particulars, replaces, takeCredentials, ...fresh }) => {
         const { thingId } = particulars;
+        const credentials = takeCredentials?.(transaction) ?? fresh.credentials;
         if (transaction.get(deviceRecords, thingId)?.handle !== replaces) throw alreadyRegistered(thingId);
         audit(transaction, { actor: principal.subject, action: 'device.register', thingId });
         return new Device(issue(transaction, particulars, credentials), credentials.handle, secrets);

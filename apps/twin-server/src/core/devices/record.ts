@@ -28,6 +28,8 @@ export interface DeviceRecord {
   /** The subjects who may download or re-issue the bundle. */
   readonly keyHolders: readonly string[];
   readonly key: StoredKey;
+  /** The device made its key itself, and no bundle may hold it. */
+  readonly ownKey?: true;
   /** The key of a rotation that the device has yet to open a session under. */
   readonly pendingKey?: StoredKey | undefined;
   readonly password: Wrapped;

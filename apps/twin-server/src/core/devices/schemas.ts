@@ -94,6 +94,9 @@ export const KeyStatus = Type.Object({
   suite: Suite,
   state: Type.Enum(['active', 'rotation-wished', 'rotation-pending', 'revoked']),
   keyVersion: Type.Integer(),
+  ownKey: Type.Optional(
+    Type.Boolean({ description: 'The device made its key itself, so it has no bundle.' }),
+  ),
   keySince: Type.Number(),
   issuedAt: Type.Number(),
   revokedAt: OrNull(Type.Number()),

@@ -29,7 +29,12 @@ export class SecurityEvents {
    * Cheap enough to call for every frame of a flood. `device` must be one that is registered: pass
    * undefined for any other traffic, which shares one group per kind. `detail` is shown to users.
    */
-  report(kind: EventKind, device: { readonly thingId: string } | undefined, detail: string, count = 1): void {
+  report(
+    kind: EventKind,
+    device: { readonly thingId?: string } | undefined,
+    detail: string,
+    count = 1,
+  ): void {
     const now = clock.now();
     this.#add({ kind, thingId: device?.thingId ?? null, count, firstAt: now, lastAt: now, detail });
   }

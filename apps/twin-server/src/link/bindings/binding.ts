@@ -3,7 +3,8 @@ import type { Addressee } from '../commands/commands.ts';
 
 /** What a login on the embedded broker may do. Its user name is the device's handle. */
 export interface BrokerLogin {
-  readonly thingId: string;
+  /** Absent for a board that waits to be claimed. */
+  readonly thingId?: string;
   /** The topic on which it talks to the server. */
   readonly uplink: string;
   check(password: string): 'accepted' | 'auth-failure' | 'revoked';

@@ -26,6 +26,11 @@ export class Bindings implements Receiver {
     return binding;
   }
 
+  /** For a binding that takes some of another's topics. */
+  addFirst(binding: Binding): void {
+    this.#bindings.unshift(binding);
+  }
+
   get busy(): boolean {
     return this.#parts.intake.busy || this.#bindings.some((binding) => binding.busy);
   }

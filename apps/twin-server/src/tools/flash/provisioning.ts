@@ -1,12 +1,21 @@
 // Provisioning a board over any serial line: node-serialport for the command, Web Serial for the dashboard.
-import { type BoardBundle, LEAD, ProvisioningError, requestsFor, type Wifi } from './requests.ts';
+import {
+  type BoardBundle,
+  checkWifi,
+  type Extras,
+  LEAD,
+  ProvisioningError,
+  requestsFor,
+  type Wifi,
+} from './requests.ts';
 
-export { ProvisioningError, requestsFor, type Wifi };
+export { boardName, drawCode, drawLabel, type Label } from './label.ts';
+export { checkWifi, ProvisioningError, requestsFor, type Wifi };
 
 export const BAUD_RATE = 115_200;
 
 export interface Patience {
-  /** For one answer. A commit writes to flash, which can take a second. */
+  /** For one answer. A write to flash, or X25519, can take a second. */
   readonly answerMs: number;
   /** For a board to boot and answer at all. */
   readonly bootMs: number;
@@ -33,7 +42,7 @@ const PROGRESS = new Map([
   ['online', 'Waiting for the first reading'],
 ]);
 
-function refusalOf(state: string, { broker }: BoardBundle, { ssid }: Wifi): string | undefined {
+function refusalOf(state: string, { broker }: BoardBundle, ssid: string | undefined): string | undefined {
   switch (state) {
     case 'wifi-not-found':
       return `The board cannot find the Wi-Fi network "${ssid}". Check the name, and that it is on 2.4 GHz.`;
@@ -57,15 +66,21 @@ function refusalOf(state: string, { broker }: BoardBundle, { ssid }: Wifi): stri
   }
 }
 
-/** Give it everything that the port receives, and a way to write. */
+/** Give it everything that the port receives, a way to write, and a place to show each step. */
 export class Provisioner {
   readonly #write: (text: string) => Promise<void>;
+  readonly #onProgress: (step: string) => void;
   readonly #patience: Patience;
   #unfinished = '';
   #onAnswer: ((answer: string) => void) | undefined;
 
-  constructor(write: (text: string) => Promise<void>, patience: Partial<Patience> = {}) {
+  constructor(
+    write: (text: string) => Promise<void>,
+    onProgress: (step: string) => void,
+    patience: Partial<Patience> = {},
+  ) {
     this.#write = write;
+    this.#onProgress = onProgress;
     this.#patience = { ...PATIENCE, ...patience };
   }
 
@@ -74,19 +89,46 @@ export class Provisioner {
     this.#unfinished = (lines.pop() ?? '').slice(-MAX_LINE_LENGTH);
     for (const line of lines) {
       // A log line from another task may have begun just before the answer.
-      const answer = /twinseal\/\d+ ((?:ok|error) [a-z -]{1,48})$/.exec(line)?.[1];
+      const answer = /twinseal\/\d+ ((?:ok|error) [a-z0-9 -]{1,80})$/.exec(line)?.[1];
       if (answer !== undefined) this.#onAnswer?.(answer);
     }
   }
 
-  /** Resolves once the server has the board's first reading; else rejects with a ProvisioningError. */
-  async provision(bundle: BoardBundle, wifi: Wifi, onProgress: (step: string) => void): Promise<void> {
-    const requests = requestsFor(bundle, wifi);
-    onProgress('Looking for the board');
+  /** Has the board draw a key pair, and gives the public half in hex. Any step may throw a ProvisioningError. */
+  async publicKey(): Promise<string> {
+    await this.#find();
+    this.#onProgress('The board is making its key');
+    let answer: string | undefined;
+    for (let tries = 0; tries < TRIES; tries++) {
+      // Noise could alter a digit, and a board with another key than the server's would never connect.
+      const earlier = answer;
+      answer = await this.#ask(`${LEAD}keypair`, this.#patience.answerMs);
+      if (answer === earlier && answer?.startsWith('ok')) return answer.slice('ok keypair '.length);
+    }
+    throw new ProvisioningError(
+      answer === 'error order' || answer === 'error unsupported'
+        ? "The board's firmware cannot make its own key. Upload the current one."
+        : `The board did not give its key (${answer?.startsWith('error') ? answer : 'no clear answer'}). Try another cable or USB port.`,
+    );
+  }
+
+  /** Resolves once the board has stored its settings. */
+  async store(bundle: BoardBundle, wifi: Wifi | undefined, extras?: Extras): Promise<void> {
+    const requests = requestsFor(bundle, wifi, extras);
+    if ('key' in bundle) await this.#find();
+    this.#onProgress('Sending the settings');
+    await this.#sendAll(requests);
+  }
+
+  /** Waits until the board has got as far as it can: to its set-up page, the broker, or a stored reading. */
+  async awaitStart(bundle: BoardBundle, wifi: Wifi | undefined): Promise<void> {
+    const withWifi = 'key' in bundle ? ['delivered'] : ['handshake', 'online', 'delivered'];
+    await this.#awaitGoal(wifi ? withWifi : ['setup'], (state) => refusalOf(state, bundle, wifi?.ssid));
+  }
+
+  async #find(): Promise<void> {
+    this.#onProgress('Looking for the board');
     if ((await this.#awaitState(this.#patience.bootMs)) === undefined) throw new ProvisioningError(SILENT);
-    onProgress('Sending the key and the Wi-Fi settings');
-    await this.#store(requests);
-    await this.#awaitReading((state) => refusalOf(state, bundle, wifi), onProgress);
   }
 
   /** The answer, or undefined after `waitMs`. Late answers to other requests are passed over. */
@@ -122,7 +164,7 @@ export class Provisioner {
     return undefined;
   }
 
-  async #store(requests: readonly string[]): Promise<void> {
+  async #sendAll(requests: readonly string[]): Promise<void> {
     let fault: string | undefined;
     for (let tries = 0; tries < TRIES; tries++) {
       fault = await this.#send(requests);
@@ -143,20 +185,17 @@ export class Provisioner {
     return undefined;
   }
 
-  async #awaitReading(
-    explain: (state: string) => string | undefined,
-    onProgress: (step: string) => void,
-  ): Promise<void> {
+  async #awaitGoal(goals: readonly string[], explain: (state: string) => string | undefined): Promise<void> {
     const deadline = performance.now() + this.#patience.readingMs;
     let [state, since] = ['', 0];
     for (;;) {
       const current = await this.#awaitState(Math.max(deadline - performance.now(), this.#patience.bootMs));
       if (current === undefined) throw new ProvisioningError(SILENT_SINCE_STORING);
-      if (current === 'delivered') return;
+      if (goals.includes(current)) return;
       if (current !== state) {
         [state, since] = [current, performance.now()];
         const step = PROGRESS.get(state);
-        if (step !== undefined) onProgress(step);
+        if (step !== undefined) this.#onProgress(step);
       }
       const refusal = explain(state);
       const isOver = performance.now() >= deadline;
