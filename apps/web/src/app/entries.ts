@@ -22,7 +22,7 @@ const COMPOSED: Entries = {
       icon: IconCpu,
       section: 'watch',
       order: 20,
-      covers: ['/devices', '/register'],
+      covers: ['/devices', '/register', '/claim'],
     },
     {
       href: '/security',

@@ -34,6 +34,7 @@ const FIELDS: Record<string, string> = {
   'devices:device.notfound': 'thingId',
   'groups:device.missing': 'thingId',
   'groups:name.taken': 'name',
+  'labels:code.notfound': 'code',
   'legacy:device.conflict': 'thingId',
   'legacy:topic.notallowed': 'topic',
   'rql.expression.invalid': 'filter',

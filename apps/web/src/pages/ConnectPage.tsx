@@ -4,6 +4,7 @@ import { EventList } from '../features/events/EventList.tsx';
 import { FirstMessage } from '../features/register/FirstMessage.tsx';
 import { Instructions } from '../features/register/Instructions.tsx';
 import { SerialSetup } from '../features/serial/SerialSetup.tsx';
+import { WifiSteps } from '../features/serial/WifiSteps.tsx';
 import { DownloadBundle } from '../ui/DownloadBundle.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Panel } from '../ui/Panel.tsx';
@@ -15,7 +16,8 @@ function Connect({ device }: { device: DeviceDetail }): ReactNode {
     <Page
       title={`Connect ${name ?? thingId}`}
       lead={
-        key && (
+        key &&
+        !key.ownKey && (
           <>
             Its bundle points to <code>{key.brokerUrl}</code>. To change that, download it again.
           </>
@@ -33,7 +35,11 @@ function Connect({ device }: { device: DeviceDetail }): ReactNode {
           <EventList query={{ thingId, open: true }} explained />
         </Panel>
       )}
-      <Instructions thingId={thingId} serial={may.downloadBundle && <SerialSetup thingId={thingId} />} />
+      {key?.ownKey ? (
+        <WifiSteps />
+      ) : (
+        <Instructions thingId={thingId} serial={may.downloadBundle && <SerialSetup thingId={thingId} />} />
+      )}
     </Page>
   );
 }

@@ -3,6 +3,7 @@ import { Redirect, useParams } from 'wouter';
 import { LegacyForm } from '../features/legacy/LegacyForm.tsx';
 import { Import } from '../features/register/Import.tsx';
 import { RegisterForm } from '../features/register/RegisterForm.tsx';
+import { LabelBoard } from '../features/serial/LabelBoard.tsx';
 import { useRole } from '../lib/session.ts';
 import { Page } from '../ui/Page.tsx';
 import { TabLinks } from '../ui/TabLinks.tsx';
@@ -19,6 +20,7 @@ export default function RegisterPage(): ReactNode {
         tabs={[
           { slug: '', label: 'One device', content: <RegisterForm /> },
           { slug: 'file', label: 'Many, from a file', content: <Import /> },
+          { slug: 'label', label: 'By label', content: <LabelBoard /> },
           { slug: 'legacy', label: 'Legacy device', content: <LegacyForm /> },
         ]}
       />

@@ -15,6 +15,7 @@ export function DownloadBundle({ thingId, status }: { thingId: string; status: K
       await send('PATCH', '/api/fleet/devices/{thingId}', { path: { thingId }, body: { brokerUrl } });
     await downloadBundle(thingId, fields.raw('passphrase') || undefined);
   }
+  if (status.ownKey) return null;
   return (
     <FormButton
       label="Download bundle"

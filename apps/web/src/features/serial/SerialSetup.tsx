@@ -1,52 +1,55 @@
-import { PasswordInput, Text, TextInput } from '@mantine/core';
 import { IconUsb } from '@tabler/icons-react';
-import { type ReactNode, useState } from 'react';
+import { drawCode, type Label } from '@twinseal/server/provisioning';
+import type { ReactNode } from 'react';
+import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { FormButton } from '../../ui/FormDialog.tsx';
 import { Note } from '../../ui/Note.tsx';
-import { provision } from './provision.ts';
+import { hasWebSerial, NoWebSerial, useBoardForm } from './board-form.tsx';
+import { PrintableLabel } from './PrintableLabel.tsx';
 
+function Outcome({ label }: { label: Label | undefined }): ReactNode {
+  if (!label) return <Note tone="good" title="The board is set up, and its first reading is stored." />;
+  return (
+    <>
+      <Note tone="good" title="The board waits for a phone to give it a network." />
+      <PrintableLabel label={label} />
+    </>
+  );
+}
+
+/** Gives a board the bundle of a registered device. */
 export function SerialSetup({ thingId }: { thingId: string }): ReactNode {
-  const [step, setStep] = useState<string>();
-  if (!('serial' in navigator)) {
-    return (
-      <Text size="sm" c="dimmed">
-        Chrome and Edge can also send the key to a flashed board from this page, over HTTPS or on localhost.
-      </Text>
-    );
-  }
+  const form = useBoardForm();
+  if (!hasWebSerial()) return <NoWebSerial />;
 
-  function start(fields: Fields): Promise<void> {
-    const wifi = { ssid: fields.raw('ssid'), passphrase: fields.raw('passphrase') };
-    return provision(thingId, wifi, setStep).finally(() => setStep(undefined));
+  function start(fields: Fields): Promise<Label | undefined> {
+    return form.run(fields, async ({ provisioner, wifi, releaseKey }) => {
+      const bundle = await send('POST', '/api/fleet/devices/{thingId}/bundle', {
+        path: { thingId },
+        body: {},
+      });
+      if (bundle.format !== 'twinseal-bundle') throw new Error('A board cannot take a locked bundle.');
+      const label = wifi ? undefined : { handle: bundle.handle, code: drawCode(), hasWifi: true };
+      await provisioner.store(bundle, wifi, { code: label?.code, releaseKey });
+      await provisioner.awaitStart(bundle, wifi);
+      return label;
+    });
   }
 
   return (
     <>
-      <p>Firmware already on the board? Send it the key and your Wi-Fi from here.</p>
+      <p>Or do it from here, with nothing to install.</p>
       <FormButton
         label="Set up over USB"
         title="Set up a board over USB"
         submitLabel="Choose the port"
         button={{ leftSection: <IconUsb size={16} />, mr: 'auto' }}
         onSubmit={start}
-        result={() => <Note tone="good" title="The board is set up, and its first reading is stored." />}
+        result={(label) => <Outcome label={label} />}
       >
-        <TextInput
-          name="ssid"
-          label="Wi-Fi network"
-          description="It must be on 2.4 GHz."
-          autoComplete="off"
-          required
-          data-autofocus
-        />
-        <PasswordInput
-          name="passphrase"
-          label="Wi-Fi password"
-          description="It goes to the board only, never to the server."
-          autoComplete="new-password"
-        />
-        {step && <Note tone="calm" title={`${step}…`} />}
+        {form.inputs}
+        {form.progress}
       </FormButton>
     </>
   );

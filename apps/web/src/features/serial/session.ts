@@ -1,16 +1,25 @@
-import { BAUD_RATE, Provisioner, type Wifi } from '@twinseal/server/provisioning';
-import { send } from '../../lib/api.ts';
+import { BAUD_RATE, Provisioner } from '@twinseal/server/provisioning';
 
-async function openPort(): Promise<SerialPort> {
-  const port = await navigator.serial.requestPort().catch(() => {
+const OPEN_TRIES = 6;
+
+export function choosePort(): Promise<SerialPort> {
+  return navigator.serial.requestPort().catch(() => {
     throw new Error('No port was chosen. If the board is not listed, try another cable: some only charge.');
   });
-  await port.open({ baudRate: BAUD_RATE }).catch(() => {
-    throw new Error(
-      'The port cannot be opened. Close any serial monitor that uses it. On Linux, join the group dialout.',
-    );
-  });
-  return port;
+}
+
+/** A board with built-in USB vanishes for a moment when it restarts, so this tries a few times. */
+async function open(port: SerialPort): Promise<void> {
+  for (let tries = 0; tries < OPEN_TRIES; tries++) {
+    try {
+      return await port.open({ baudRate: BAUD_RATE });
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, 400));
+    }
+  }
+  throw new Error(
+    'The port cannot be opened. Close any serial monitor that uses it. On Linux, join the group dialout.',
+  );
 }
 
 /** Passes on all that the board says, until `signal` aborts or the board is unplugged. */
@@ -29,25 +38,23 @@ async function listen(port: SerialPort, signal: AbortSignal, receive: (text: str
   }
 }
 
-/** Writes the device's bundle and the Wi-Fi settings to a board, and waits for its first reading. */
-export async function provision(
-  thingId: string,
-  wifi: Wifi,
+/** Opens the port for a conversation with the firmware on it. */
+export async function withProvisioner<Result>(
+  port: SerialPort,
   onProgress: (step: string) => void,
-): Promise<void> {
-  const port = await openPort();
+  talk: (provisioner: Provisioner) => Promise<Result>,
+): Promise<Result> {
+  await open(port);
   const writer = port.writable?.getWriter();
-  const provisioner = new Provisioner(async (text) =>
+  const write = async (text: string): Promise<void> =>
     writer?.write(new TextEncoder().encode(text)).catch(() => {
       throw new Error('The board was unplugged. Plug it in and try again.');
-    }),
-  );
+    });
+  const provisioner = new Provisioner(write, onProgress);
   const stop = new AbortController();
   const listening = listen(port, stop.signal, (text) => provisioner.receive(text));
   try {
-    const bundle = await send('POST', '/api/fleet/devices/{thingId}/bundle', { path: { thingId }, body: {} });
-    if (bundle.format !== 'twinseal-bundle') throw new Error('A board cannot take a locked bundle.');
-    await provisioner.provision(bundle, wifi, onProgress);
+    return await talk(provisioner);
   } finally {
     stop.abort();
     writer?.releaseLock();
