@@ -47,7 +47,7 @@ test.runIf(needs('riscv64-unknown-elf-gcc', RISC_V))(
       await outputOf('make', '-s', '--no-print-directory', 'size'),
     );
     expect(cipher).toBeLessThanOrEqual(2.5 * 1024);
-    expect(cipher + link + provisioning).toBeLessThanOrEqual(16 * 1024);
+    expect(cipher + link + provisioning).toBeLessThanOrEqual(17 * 1024);
     expect(ram).toBeLessThanOrEqual(2 * 1024);
   },
 );

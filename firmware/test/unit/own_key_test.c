@@ -45,6 +45,7 @@ TEST(draws_a_key_pair_once_and_only_with_entropy) {
   CHECK(answers("twinseal/1 keypair", "error entropy"));
   CHECK(answers("twinseal/1 begin", "ok begin") && answers(ENROL SERVER_PUBLIC, "error order"));
   rig.has_no_entropy = false;
+  rig.scripted_random = from_hex(DEVICE_SECRET);
   for (unsigned i = 0; i < 2; i++) CHECK(answers("twinseal/1 keypair", "ok keypair " DEVICE_PUBLIC));
   console.port = NULL;
   CHECK(answers("twinseal/1 keypair", "error unsupported"));

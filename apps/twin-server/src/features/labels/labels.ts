@@ -67,8 +67,7 @@ export class Labels {
       const key = { version: 1, wrapped: record.key, since: transaction.now };
       return { handle, key, password, issuedAt: transaction.now, ownKey: true };
     };
-    const registrant: Registrant = { ...registration, suite, brokerUrl, takeCredentials };
-    await this.#parts.enrolment.register(principal, [registrant]);
+    await this.#parts.enrolment.enrol(principal, [{ ...registration, suite, brokerUrl, takeCredentials }]);
     // A board that reconnects says hello at once.
     this.#parts.transport.kick(handle);
     return { thingId, handle };
