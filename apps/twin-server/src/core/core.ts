@@ -5,6 +5,7 @@ import { BrokerLocator } from './devices/broker-address.ts';
 import { Bundles } from './devices/bundles.ts';
 import { DeviceKeys } from './devices/device-keys.ts';
 import { Enrolment } from './devices/enrolment.ts';
+import { purgeDeleted } from './devices/purge.ts';
 import { Registry } from './devices/registry.ts';
 import { deviceForgetter } from './devices/removed-users.ts';
 import { Residents } from './devices/residents.ts';
@@ -29,6 +30,8 @@ import { Connections } from './streams/connections.ts';
 import { Deletion } from './twins/deletion.ts';
 import { Guard } from './twins/guard.ts';
 import { Things } from './twins/things.ts';
+
+const PURGE_MS = 60_000;
 
 /** What the core layer offers to those above it. */
 export interface Core {
@@ -83,6 +86,7 @@ export async function openCore(
   lifecycle.add({ start: () => users.finishRemovals() });
   revokeOnDeletion(vault, deletion);
   scheduleUpkeep(foundation, changes, restores);
+  lifecycle.every(PURGE_MS, () => foundation.cluster.leads && purgeDeleted({ ...foundation, retention }));
   expiries.onEnd((subject) => {
     const seesNothing = async (user: Principal): Promise<boolean> =>
       (await search.count({ actor: user })) === 0;

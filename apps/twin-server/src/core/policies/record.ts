@@ -2,6 +2,7 @@ import type { JsonObject } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import { Pool } from '../../base/pool.ts';
 import type { Index, LargeCollection } from '../../storage/contract/collection.ts';
+import { timeTerm } from '../../storage/contract/scan.ts';
 import { policyTerms } from './terms.ts';
 
 export type Permission = 'READ' | 'WRITE' | 'EXECUTE';
@@ -30,7 +31,7 @@ export type Policy = {
 };
 
 export interface PolicyRecord {
-  /** Null once deleted. The record stays, so that revisions go on if the id is used again. */
+  /** Null once deleted. The record stays until it is purged, so that revisions go on if the id is used again. */
   readonly policy: Policy | null;
   readonly revision: number;
   readonly created: number;
@@ -39,7 +40,8 @@ export interface PolicyRecord {
 
 /** Policies are small and change rarely, so a change is the whole new policy. */
 export interface PolicyChange {
-  readonly op: 'set';
+  /** `purge` removes the record too. */
+  readonly op: 'set' | 'purge';
   readonly at: number;
   readonly policy: Policy | null;
 }
@@ -64,16 +66,24 @@ export const expiringPolicies: Index<PolicyRecord> = {
   },
 };
 
+export const deletedPolicies: Index<PolicyRecord> = {
+  name: 'deletion-time',
+  terms: ({ policy, modified }) => (policy ? [] : [timeTerm(modified)]),
+};
+
 export const policies: LargeCollection<PolicyRecord, PolicyChange> = {
   name: 'policies',
   large: true,
   keepsTrail: true,
-  indexes: [policyTerms, expiringPolicies],
+  indexes: [deletedPolicies, policyTerms, expiringPolicies],
   revive: (record) => ({ ...record, policy: withSharedEntries(record.policy) }),
-  apply: (current, { at, policy }) => ({
-    policy: withSharedEntries(policy),
-    revision: (current?.revision ?? 0) + 1,
-    created: current?.policy ? current.created : at,
-    modified: at,
-  }),
+  apply: (current, { op, at, policy }) =>
+    op === 'purge'
+      ? undefined
+      : {
+          policy: withSharedEntries(policy),
+          revision: (current?.revision ?? 0) + 1,
+          created: current?.policy ? current.created : at,
+          modified: at,
+        },
 };

@@ -12,7 +12,7 @@ import { thingTerms } from './terms.ts';
 export type Thing = JsonObject & { thingId: string; policyId: string };
 
 export interface ThingRecord {
-  /** Null once deleted. The record stays, so that revisions go on if the id is used again. */
+  /** Null once deleted. The record stays until it is purged, so that revisions go on if the id is used again. */
   readonly thing: Thing | null;
   readonly revision: number;
   readonly created: number;
@@ -36,6 +36,8 @@ export type WriteChange = (Amendment | { readonly op: 'create'; readonly thing: 
   readonly cause: Cause;
   /** All of the new metadata, if the write changed any. */
   readonly metadata?: JsonObject | null;
+  /** Set on a second deletion, long after the first, which removes the record too. */
+  readonly purges?: true;
 };
 
 /** `patch`, `faults` and `late` are keyed by feature, then by property. */
@@ -117,7 +119,7 @@ function apply(current: ThingRecord | undefined, change: ThingChange): ThingReco
     const { thing, metadata = null } = change;
     return { thing, revision, created: at, modified: at, metadata, ledger: null, lastSeen: null };
   }
-  if (!isLive(current)) return current;
+  if (!isLive(current)) return change.op === 'delete' && change.purges ? undefined : current;
   const { created, metadata } = current;
   if (change.op === 'reading') {
     const ledger = withCursor(current.ledger ?? undefined, change.cursor);
