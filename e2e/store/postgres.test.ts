@@ -1,9 +1,14 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { things } from '../../apps/twin-server/src/core/twins/record.ts';
+import { openStores } from '../../apps/twin-server/src/main/stores.ts';
 import { largeRecords } from '../../apps/twin-server/src/storage/contract/collection.ts';
 import { partitionOfKey } from '../../apps/twin-server/src/storage/contract/partitions.ts';
+import { PostgresDatabase } from '../../apps/twin-server/src/storage/postgres/database.ts';
 import { LogBroken } from '../../apps/twin-server/src/storage/postgres/log.ts';
 import {
+  closeAll,
   diary,
   gauges,
   notes,
@@ -14,9 +19,9 @@ import {
   tagged,
   trailOf,
 } from '../../apps/twin-server/test/store/contract.ts';
-import { type Postgres, query, startPostgres } from '../support/postgres.ts';
-import { freePort } from '../support/processes.ts';
-import { needs } from '../support/tools.ts';
+import { type Postgres, query, startPostgres, unprivileged } from '../support/postgres.ts';
+import { freePort, run, temporaryFolder, untilReady } from '../support/processes.ts';
+import { findTool, needs } from '../support/tools.ts';
 
 describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
   let postgres: Postgres;
@@ -187,11 +192,13 @@ describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
     await expect.poll(() => heard).toEqual(sent);
   });
 
-  test('an index that is new is built from the rows that are there', async () => {
+  test('an index that is new is built from the rows that are there, once no other server runs', async () => {
     const place = await newPlace();
     await write(await openStore(place), tagged, 'a', ['x', 'y']);
     const byCount = { name: 'count', terms: (tags) => [`${tags.length}`] };
     const newer = largeRecords('tagged', { indexes: [byCount] });
+    await expect(openStore(place, { collections: [newer] })).rejects.toThrow('Stop all of them first');
+    await closeAll();
     const store = await openStore(place, { collections: [newer] });
     expect(await store.count(newer, { index: byCount, equals: '2' })).toBe(1);
   });
@@ -221,6 +228,100 @@ describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
       { feature: 'air', property: 'celsius', value: 21.5, number: 21.5 },
       { feature: 'air', property: 'note', value: 'a\ufffd \\u0000', number: null },
     ]);
+  });
+
+  test.runIf(needs('pgbouncer'))('two servers work through PgBouncer in session mode', async () => {
+    const url = new URL((await newPlace()).databaseUrl);
+    const [folder, port] = [temporaryFolder(), await freePort()];
+    const settings = `[databases]
+* = host=127.0.0.1 port=${url.port} user=twinseal
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = any
+default_pool_size = 34`;
+    chmodSync(folder, 0o755);
+    writeFileSync(join(folder, 'pgbouncer.ini'), settings);
+    const pooler = run(findTool('pgbouncer'), ['pgbouncer.ini'], { ...unprivileged(), cwd: folder });
+    url.port = `${port}`;
+    await untilReady(pooler, () =>
+      query(url.href, 'SELECT 1').then(
+        () => true,
+        () => false,
+      ),
+    );
+    const [first, second] = [
+      await openPlace({ databaseUrl: url.href }),
+      await openPlace({ databaseUrl: url.href }),
+    ];
+    await expect.poll(() => second.cluster.partitions.size).toBeGreaterThan(0);
+    await write(first.data, notes, 'a', 1);
+    await expect.poll(() => second.data.get(notes, 'a')).toBe(1);
+    await closeAll();
+    await pooler.stop();
+  });
+
+  describe('a database of the first release', () => {
+    const dump = readFileSync(
+      new URL('../compatibility/fixtures/v1-postgres/database.sql', import.meta.url),
+      'utf8',
+    );
+    const log = { info() {}, error() {} };
+    async function released() {
+      const place = await newPlace();
+      await query(place.databaseUrl, dump);
+      await query(place.databaseUrl, 'DELETE FROM twinseal_data.servers');
+      return place;
+    }
+    const contentOf = ({ databaseUrl }) =>
+      Promise.all(
+        ['data.states', 'data.terms', 'vault.states', 'vault.terms'].map((table) =>
+          query(
+            databaseUrl,
+            `SELECT to_jsonb(found) - 'version' AS found FROM twinseal_${table} AS found ORDER BY 1`,
+          ),
+        ),
+      );
+
+    test('is left alone while one of its servers runs', async () => {
+      const place = await released();
+      await query(
+        place.databaseUrl,
+        `INSERT INTO twinseal_data.servers VALUES ('old', now() + interval '1 hour')`,
+      );
+      await expect(openStores(place, log)).rejects.toThrow('earlier release still runs');
+      expect(await query(place.databaseUrl, 'SELECT version FROM twinseal_data.migrations')).toEqual([
+        { version: 1 },
+      ]);
+    });
+
+    test('is converted to the same rows however often that is cut short', async () => {
+      const [whole, interrupted] = [await released(), await released()];
+      await (await openStores(whole, log)).close();
+      const { prototype } = PostgresDatabase;
+      let cuts = 0;
+      for (let allowed = 1; ; allowed += 5) {
+        let left = allowed;
+        const spies = (['query', 'write'] as const).map((method) => {
+          const real = prototype[method];
+          return vi.spyOn(prototype, method).mockImplementation(function (...args) {
+            return left-- > 0 ? real.apply(this, args) : Promise.reject(new Error('killed'));
+          });
+        });
+        const opened = await openStores(interrupted, log).catch((error) =>
+          expect(error.message).toContain('killed'),
+        );
+        for (const spy of spies) spy.mockRestore();
+        if (opened) {
+          await opened.close();
+          break;
+        }
+        cuts++;
+      }
+      expect(cuts).toBeGreaterThan(4);
+      expect(await contentOf(interrupted)).toEqual(await contentOf(whole));
+    });
   });
 
   test('of several hosts in a URL it takes the one that answers, and `prefer` does without TLS', async () => {

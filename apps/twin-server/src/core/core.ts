@@ -28,7 +28,6 @@ import { Search } from './search/search.ts';
 import { Walker } from './search/walker.ts';
 import { Connections } from './streams/connections.ts';
 import { Deletion } from './twins/deletion.ts';
-import { Guard } from './twins/guard.ts';
 import { Things } from './twins/things.ts';
 
 const PURGE_MS = 60_000;
@@ -40,7 +39,6 @@ export interface Core {
   readonly shares: Shares;
   readonly things: Things;
   readonly policies: Policies;
-  readonly guard: Guard;
   readonly expiries: Expiries;
   readonly deletion: Deletion;
   readonly changes: ChangeFeed;
@@ -66,7 +64,6 @@ export async function openCore(
   const retention = await Retention.open(foundation);
   const changes = new ChangeFeed(foundation, lifecycle.onError);
   const restores = new Restores(foundation);
-  const guard = new Guard(data);
   const deletion = new Deletion(data);
   const walker = new Walker(data, changes);
   const search = new Search(data, walker);
@@ -100,7 +97,6 @@ export async function openCore(
     shares,
     things: new Things(data, deletion, shares),
     policies: new Policies(data, shares),
-    guard,
     expiries,
     deletion,
     changes,

@@ -1,4 +1,3 @@
-import type { Logger } from 'pino';
 import type { Settings } from '../base/settings/settings.ts';
 import { linkStatuses } from '../core/devices/link-status.ts';
 import { deviceRecords } from '../core/devices/record.ts';
@@ -11,7 +10,7 @@ import { commandLogs, commandRecords } from '../link/commands/record.ts';
 import { legacyNonces } from '../link/legacy/nonces.ts';
 import { outboxCollections } from '../outbound/outbox/queue.ts';
 import type { Collection } from '../storage/contract/collection.ts';
-import type { Storage } from '../storage/contract/storage.ts';
+import type { Storage, StorageLog } from '../storage/contract/storage.ts';
 import { openStorage } from '../storage/open.ts';
 import { FEATURES } from './features.ts';
 
@@ -37,7 +36,7 @@ async function listCollections(): Promise<Collection<unknown, unknown>[]> {
 
 export async function openStores(
   settings: Pick<Settings, 'dataDir' | 'databaseUrl'>,
-  log: Logger,
+  log: StorageLog,
 ): Promise<Storage> {
   return openStorage(settings, await listCollections(), log);
 }

@@ -37,6 +37,25 @@ test("a device's reading arrives, with a sensor fault as null", async () => {
   });
 });
 
+test('only a reader who asks is told when a value was taken, and by whom', async () => {
+  const { body: bundle } = await server.admin.post('/api/fleet/devices', { thingId: 'sse:timed' });
+  const path = `${THINGS}?ids=sse:timed`;
+  const [plain, asking] = [
+    await follow(server.admin, path),
+    await follow(server.admin, `${path}&extraFields=_provenance`),
+  ];
+  const device = await connectDevice(bundle);
+  onTestFinished(() => device.close());
+  const before = Date.now();
+  await device.report({ climate: { humidity: 41 } });
+  await server.admin.put(`${THINGS}/sse:timed/features/climate/properties/humidity`, 42);
+  const [sealed, typed] = [(await asking.nextData())._provenance, (await asking.nextData())._provenance];
+  expect(sealed).toEqual({ takenAt: expect.any(String), timing: 'device', origin: { kind: 'sealed' } });
+  expect(Math.abs(Date.parse(sealed.takenAt) - before)).toBeLessThan(30_000);
+  expect(typed).toMatchObject({ timing: 'arrival', origin: { kind: 'user', subject: 'local:admin' } });
+  expect(Object.keys(await plain.nextData())).toEqual(['thingId', 'features']);
+});
+
 test('readers of one query each get their own view, and a revoke bites at once', async () => {
   const thing = await create('sse:revoked', { 'thing:/': ['READ'] });
   const [ofBob, ofAlice] = [await follow(bob, thing), await follow(alice, thing)];

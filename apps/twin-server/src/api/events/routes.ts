@@ -35,9 +35,12 @@ export function install({ app, data, events }: Needs<'app' | 'data' | 'events'>)
     { config: { role: 'operator' }, schema: { summary: 'Acknowledge events', tags, body: Acknowledgement } },
     async ({ principal, body }) => {
       await events.flush();
-      const groups = await data.transact((transaction) =>
-        body.ids.map((id) => acknowledge(transaction, principal, id)),
-      );
+      const groups = await data.transact((transaction) => {
+        // Asking for all first has their records loaded together.
+        for (const id of body.ids)
+          concern(transaction, principal, transaction.get(eventGroups, id)?.thingId ?? null);
+        return body.ids.map((id) => acknowledge(transaction, principal, id));
+      });
       return { items: await viewAll(data, principal, groups) };
     },
   );

@@ -1,4 +1,11 @@
-import type { Collection, Committed, Reader, TrailQuery, Transaction } from './collection.ts';
+import type {
+  Collection,
+  Committed,
+  Reader,
+  SmallCollection,
+  TrailQuery,
+  Transaction,
+} from './collection.ts';
 import type { Database } from './database.ts';
 import type { ChangeLog } from './log.ts';
 import type { Found, ScanQuery } from './scan.ts';
@@ -17,9 +24,11 @@ export interface TransactOptions {
 }
 
 /** The records of an installation, on SQLite or on PostgreSQL. */
-export interface Store extends Reader {
+export interface Store {
+  /** A record of a small collection. A large one is read inside `read` or `transact`. */
+  get<Value, Change>(collection: SmallCollection<Value, Change>, key: string): Value | undefined;
   /** A live view of a small collection. */
-  all<Value, Change>(collection: Collection<Value, Change>): ReadonlyMap<string, Value>;
+  all<Value, Change>(collection: SmallCollection<Value, Change>): ReadonlyMap<string, Value>;
   /** Runs `work` on committed records. It may run again, so it must be synchronous and have no effect. */
   read<Result>(work: (reader: Reader) => Result): Promise<Result>;
   /** `read` for hot paths: there is a promise only if something had to be loaded. */
@@ -37,11 +46,6 @@ export interface Store extends Reader {
   ): AsyncIterable<Found<Value>[]>;
   /** How many entries `scan` would give. */
   count<Value, Change>(collection: Collection<Value, Change>, query?: ScanQuery<Value>): Promise<number>;
-  /** @deprecated Follow the change feed of core/changes. */
-  watch<Value, Change>(
-    collection: Collection<Value, Change>,
-    listener: (committed: Committed<Value, Change>) => void,
-  ): () => void;
   /** The retained past changes of one record. */
   trail<Value, Change>(
     collection: Collection<Value, Change>,

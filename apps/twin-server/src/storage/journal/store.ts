@@ -96,13 +96,6 @@ export class JournalStore implements Store {
     return this.#committer.submit(work);
   }
 
-  watch<Value, Change>(
-    collection: Collection<Value, Change>,
-    listener: (committed: Committed<Value, Change>) => void,
-  ): () => void {
-    return this.log.subscribe(collection, listener);
-  }
-
   trail<Value, Change>(
     collection: Collection<Value, Change>,
     key: string,

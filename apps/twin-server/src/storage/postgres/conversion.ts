@@ -66,7 +66,11 @@ async function checkpointAll(database: PostgresDatabase, collections: Collection
 }
 
 /** Builds the indexes that this release has and the database lacks, and drops those that it no longer has. */
-export async function buildIndexes(database: PostgresDatabase, collections: Collections): Promise<void> {
+export async function buildIndexes(
+  database: PostgresDatabase,
+  collections: Collections,
+  requireAlone: () => Promise<void>,
+): Promise<void> {
   const rows = await database.query<{ name: string }>('SELECT name FROM built_indexes');
   const unused = new Set(rows.map(({ name }) => name));
   for (const collection of collections.filter(({ large }) => large)) {
@@ -74,6 +78,7 @@ export async function buildIndexes(database: PostgresDatabase, collections: Coll
       (index) => !unused.delete(indexName(collection, index)),
     );
     if (missing.length === 0) continue;
+    await requireAlone();
     const names = missing.map((index) => indexName(collection, index));
     await database.query('DELETE FROM terms WHERE name = ANY (?::text[])', [names]);
     for await (const page of scanPages(database, collection, { pageSize: ROWS_PER_PAGE })) {
@@ -96,6 +101,7 @@ export async function buildIndexes(database: PostgresDatabase, collections: Coll
     await database.query('INSERT INTO built_indexes SELECT unnest(?::text[])', [names]);
   }
   for (const name of unused) {
+    await requireAlone();
     await database.write(
       ['built_indexes', 'terms'].map((table) => ({
         sql: `DELETE FROM ${table} WHERE name = ?`,

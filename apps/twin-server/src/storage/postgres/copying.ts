@@ -1,10 +1,9 @@
 import { SetupError } from '../../base/errors.ts';
 import { type Copyable, forRows, type Session } from '../contract/database.ts';
 import { journalTables, knownSchemaVersion, SCHEMA_VERSION } from '../schema/migrations.ts';
-import { SERVERS, type ServerRow } from './cluster.ts';
 import { isUnconverted } from './conversion.ts';
 import { INSERT_TRAILS, trailRows } from './filing.ts';
-import { cannotUse, type Databases, lockAndMigrate, openDatabases } from './prepare.ts';
+import { cannotUse, type Databases, lockAndMigrate, openDatabases, refuseServers } from './prepare.ts';
 
 /** The rows of a store, under the names of the journal's tables. `head` lies past every commit. */
 const asJournal = (head: number): string => `WITH
@@ -24,7 +23,9 @@ export async function openCopyable(url: string, { exclusive }: { exclusive: bool
   };
   try {
     if (exclusive) release = await lockAndMigrate(url, databases);
-    await (exclusive ? refuseServers(databases) : requireCurrent(databases));
+    await (exclusive
+      ? refuseServers(databases, 'A Twinseal server is using this database.')
+      : requireCurrent(databases));
   } catch (error) {
     await close();
     throw cannotUse(error);
@@ -48,12 +49,6 @@ export async function openCopyable(url: string, { exclusive }: { exclusive: bool
         await fill(session);
       }),
   };
-}
-
-async function refuseServers({ data }: Databases): Promise<void> {
-  const servers = await data.query<ServerRow>(SERVERS);
-  if (servers.some(({ connected }) => connected))
-    throw new SetupError('A Twinseal server is using this database. Stop all of them first.');
 }
 
 async function requireCurrent({ data }: Databases): Promise<void> {

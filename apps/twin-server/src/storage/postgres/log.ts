@@ -151,6 +151,7 @@ export class PostgresLog implements ChangeLog {
   catchUp(): Promise<void> {
     this.#nextPoll ??= this.#inTurn(async () => {
       this.#nextPoll = undefined;
+      this.#polledAt = performance.now();
       await this.#hear(await this.#poll());
     });
     return this.#nextPoll;

@@ -3,6 +3,7 @@ import { messageOf, SetupError } from '../../base/errors.ts';
 import type { StoreName } from '../contract/database.ts';
 import { knownSchemaVersion, migrate, SYSTEM_OF_RECORD_VERSION } from '../schema/migrations.ts';
 import { distribute } from './citus.ts';
+import { SERVERS, type ServerRow } from './cluster.ts';
 import { PostgresDatabase, SCHEMAS } from './database.ts';
 import { connect } from './hosts.ts';
 
@@ -46,6 +47,11 @@ export async function lockAndMigrate(url: string, databases: Databases): Promise
     await client.end();
     throw error;
   }
+}
+
+export async function refuseServers({ data }: Databases, reason: string): Promise<void> {
+  const servers = await data.query<ServerRow>(SERVERS);
+  if (servers.some(({ connected }) => connected)) throw new SetupError(`${reason} Stop all of them first.`);
 }
 
 /** One that is paused no longer beats, but its connection still listens. */

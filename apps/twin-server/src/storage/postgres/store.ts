@@ -88,15 +88,6 @@ export class PostgresStore implements Store {
     return this.#cache.of(collection).values as Map<string, Value>;
   }
 
-  prefetch(): void {}
-
-  watch<Value, Change>(
-    collection: Collection<Value, Change>,
-    listener: (committed: Committed<Value, Change>) => void,
-  ): () => void {
-    return this.log.subscribe(collection, listener);
-  }
-
   async read<Result>(work: (reader: Reader) => Result): Promise<Result> {
     return this.readFast(work);
   }
