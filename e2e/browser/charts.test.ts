@@ -26,7 +26,9 @@ describe.runIf(needsBrowser())('charts and maps', () => {
     await page.getByRole('img', { name: /^Open: On [\d.]+% of the time/ }).waitFor();
     await device.report({ air: { pressure: 1013.45 } });
     const pressure = page.getByRole('img', { name: 'Pressure: min 1,012.95 · mean 1,013.2 · max 1,013.45' });
+    await pressure.scrollIntoViewIfNeeded();
     await pressure.locator('.u-over').hover();
+    await sees(pressure.locator('.u-legend'), '1,013.45');
     const [plot, readout] = [
       await pressure.locator('.u-over').boundingBox(),
       await pressure.locator('.u-legend').boundingBox(),

@@ -3,7 +3,7 @@ import { IconCpu, IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { StartDemo } from '../features/demo/Demo.tsx';
-import { useRole } from '../lib/session.ts';
+import { useMe, useRole } from '../lib/session.ts';
 import { Empty } from '../ui/Empty.tsx';
 
 export function RegisterButton(): ReactNode {
@@ -17,6 +17,7 @@ export function RegisterButton(): ReactNode {
 
 /** What the overview and the fleet show before there is any device. */
 export function FirstRun(): ReactNode {
+  const { wholeFleet } = useMe();
   if (!useRole('operator')) {
     return (
       <Empty icon={IconCpu} title="No devices to show">
@@ -31,9 +32,11 @@ export function FirstRun(): ReactNode {
     </>
   );
   return (
-    <Empty icon={IconCpu} title="No devices yet" actions={actions}>
-      Register one to get its key bundle; you need no board to try it. Or look around first, with a fleet of
-      simulated devices.
+    <Empty icon={IconCpu} title={wholeFleet ? 'No devices yet' : 'No devices of yours yet'} actions={actions}>
+      Register one to get its key bundle; you need no board to try it.{' '}
+      {wholeFleet
+        ? 'Or look around first, with a fleet of simulated devices.'
+        : "Others' devices show here once they are shared with you."}
     </Empty>
   );
 }

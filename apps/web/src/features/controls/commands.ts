@@ -29,5 +29,6 @@ export function outcomeOf({ state, reason, status, reply, sentAt, finishedAt }: 
   if (state === 'acknowledged' && sentAt && finishedAt)
     return `by the device in ${Math.round(finishedAt - sentAt)} ms`;
   if (reason) return reason;
+  if (status === 404 && (reply ?? null) === null) return 'The device does not know this command';
   return `The device answered ${status}${reply === null || reply === undefined ? '' : `: ${stringifyJson(reply)}`}`;
 }

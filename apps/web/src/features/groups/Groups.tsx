@@ -6,6 +6,7 @@ import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
 import { useAction, useGet } from '../../lib/query.ts';
+import { useRole } from '../../lib/session.ts';
 import { SUITE_NAMES } from '../../lib/suites.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DeviceLink } from '../../ui/DeviceLink.tsx';
@@ -143,10 +144,11 @@ function GroupCard({ group }: { group: Group }): ReactNode {
 
 /** Every group, or only those of one device. */
 export function Groups({ thingId }: { thingId?: string }): ReactNode {
-  const groups = useGet(GROUPS, { query: { thingId } });
+  const groups = useGet(GROUPS, { query: { thingId }, every: 10_000 });
+  const seesAll = useRole('admin');
   const none = !thingId && (
     <Sheet>
-      <Empty icon={IconTopologyStar3} title="No groups yet">
+      <Empty icon={IconTopologyStar3} title={seesAll ? 'No groups yet' : 'No groups that you may see'}>
         Put a weather station and its displays in a group: the station publishes once, and every display reads
         it.
       </Empty>

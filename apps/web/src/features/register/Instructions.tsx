@@ -1,4 +1,4 @@
-import { SimpleGrid } from '@mantine/core';
+import { SimpleGrid, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { bundleFileName } from '../../lib/bundle.ts';
 import { Copyable } from '../../ui/Copyable.tsx';
@@ -20,6 +20,9 @@ export function Instructions({ thingId, serial }: { thingId: string; serial?: Re
       <Panel title="Without a board" hint="The same C firmware, running on this computer">
         <p>It reports temperature and humidity, and has an LED for you to switch.</p>
         <Copyable label="the command without a board" text={`pnpm firmware:host ${bundle}`} />
+        <Text size="xs" c="dimmed">
+          If you have downloaded it before, your browser adds a number to the name. Use the newest file.
+        </Text>
         <p>Or send readings of your own from a Raspberry Pi or a script:</p>
         <Copyable
           label="the command for a script"
