@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { IdempotencyKeys } from '../../src/api/idempotency/keys.ts';
+import { collections, IdempotencyKeys } from '../../src/api/idempotency/keys.ts';
 import { clock } from '../../src/base/time/clock.ts';
+import { collect } from '../../src/storage/contract/scan.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 import { setTime } from '../support/time.ts';
 
@@ -25,12 +24,16 @@ test('a request runs once, whether it is repeated at the same time, later or aft
   expect(new Set(answers.map(({ status, text }) => `${status} ${text}`)).size).toBe(1);
   expect(answers.filter(({ headers }) => headers.has('idempotent-replayed'))).toHaveLength(3);
   expect(await tokensCalled('once')).toHaveLength(1);
+});
 
-  const { dataDir } = server.settings;
-  const files = readdirSync(dataDir).filter((name) => name.includes('sqlite'));
-  const stored = files.map((name) => readFileSync(join(dataDir, name), 'latin1')).join();
-  expect(stored).toContain('idempotency-uses');
-  expect(stored).not.toContain(answers[0].body.token);
+test('the master key alone does not open a kept answer', async () => {
+  await server.admin.post(TOKENS, { label: 'secret' }, keyed('sealed'));
+  const { data, secrets } = server.parts;
+  const stored = await collect(data, collections[0], {});
+  expect(stored.length).toBeGreaterThan(0);
+  for (const { key, value } of stored) {
+    expect(String(secrets.unwrap(`idempotency/${key}`, value.sealed))).not.toContain('"answer"');
+  }
 });
 
 test("Ditto's routes take a key too, and an empty answer is repeated", async () => {
