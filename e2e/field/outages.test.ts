@@ -58,8 +58,14 @@ describe.concurrent.each(Object.entries(DEVICES))('the %s device', (kind, launch
     relay.meddle = mischief(17, 0.15);
 
     await expect.poll(async () => (await thing.history('counter/n')).length, { timeout: 120_000 }).toBe(65);
-    const { points } = (await site.admin.get(`/api/fleet/history/${thing.thingId}/counter/n`)).body;
+    const { points, origins } = (
+      await site.admin.get(`/api/fleet/history/${thing.thingId}/counter/n?origins=true`)
+    ).body;
     expect(points.map(([, n]) => n)).toEqual(range(65));
+    // Only the run that never reached the server has estimates.
+    expect(origins.map((origin) => 'uncertaintyMs' in origin)).toEqual(
+      range(65).map((n) => n >= 5 && n < 35),
+    );
     for (const [time] of points.slice(5)) expect(time > cutAt - 5000 && time < backAt + 1000).toBe(true);
     await expect.poll(thing.features).toEqual({ counter: { properties: { n: 64 } } });
     expect(await thing.revision()).toBe(revision + 1);

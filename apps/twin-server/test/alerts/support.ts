@@ -34,17 +34,14 @@ export function useFreezers(settings?: Parameters<typeof useFleet>[0]) {
       const reading = { boot: '00000000000000bb', sequence, floor: sequence++, patch, takenAt, hasFaults };
       return fleet.server.parts.data.transact((transaction) => applyReading(transaction, thingId, reading));
     },
-    /** Commits a reading that newer ones have overtaken. */
+    /** Commits a reading from the device's log. */
     handIn(thingId: string, temp: number | null, takenAt: number) {
       return fleet.server.parts.data.transact((transaction) => {
-        const [cursor, late] = [{ boot: '00000000000000cc', next: 0 }, { freezer: { temp } }];
         transaction.write(things, thingId, {
-          op: 'reading',
+          op: 'logged',
           at: transaction.now,
           takenAt,
-          cursor,
-          patch: {},
-          late,
+          late: { freezer: { temp } },
         });
       });
     },

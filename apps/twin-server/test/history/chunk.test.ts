@@ -4,6 +4,7 @@ import { spreadsheetRows } from '../../src/base/csv/write.ts';
 import { decodeChunk, encodeChunk } from '../../src/features/history/chunk.ts';
 
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
+const source = fc.constantFrom('s', 's', 's', 's', 's1200', 'l', 'ulocal:zoë', '');
 const kinds = {
   decimals: fc.integer().map((value) => value / 100),
   doubles: finite,
@@ -17,9 +18,13 @@ const kinds = {
 };
 
 test.each(Object.entries(kinds))('a chunk of %s comes back exactly', (_name, value) => {
-  const point = fc.tuple(fc.integer({ min: 0, max: 4e12 }), fc.option(value));
+  const point = fc.tuple(fc.integer({ min: 0, max: 4e12 }), fc.option(value), source);
   const property = fc.property(fc.array(point, { minLength: 1, maxLength: 60 }), (points) => {
-    const run = { times: points.map(([time]) => time), values: points.map(([, item]) => item) };
+    const run = {
+      times: points.map(([time]) => time),
+      values: points.map(([, item]) => item),
+      sources: points.map(([, , from]) => from),
+    };
     expect(decodeChunk(encodeChunk(run))).toEqual(run);
   });
   fc.assert(property, { seed: 3, numRuns: 200 });

@@ -142,7 +142,11 @@ test('pieces that overlap in any way come out in the order of time, and then of 
   await fc.assert(
     fc.asyncProperty(pieces, fc.boolean(), async (lists, newestFirst) => {
       let count = 0;
-      const runs = lists.map((times) => ({ times: [...times], values: times.map(() => count++) }));
+      const runs = lists.map((times) => ({
+        times: [...times],
+        values: times.map(() => count++),
+        sources: times.map(() => 's'),
+      }));
       const expected = lists
         .flat()
         .map((time, value) => [time, value])
@@ -238,4 +242,28 @@ test('names that come and go push out each other, and no lasting series', async 
   expect(kept).toHaveLength(20);
   expect(kept).toContainEqual({ series: 'climate/n299' });
   expect((await history('past:churn')).body.points).toHaveLength(300);
+});
+
+test('a point tells where it came from and whether its time is an estimate, also once it is settled', async () => {
+  const id = 'past:origins';
+  await server.admin.put(`/api/2/things/${id}`, {});
+  await report(id, [[start + 2, 2]]);
+  await server.parts.data.transact((transaction) => {
+    const logged = { takenAt: start + 1, uncertaintyMs: 89_123, late: { climate: { temperature: 1 } } };
+    transaction.write(things, id, { op: 'logged', at: transaction.now, ...logged });
+  });
+  await server.admin.put(`/api/2/things/${id}/features/climate/properties/temperature`, 3);
+
+  for (const stage of [async () => {}, () => settleNow(id)]) {
+    await stage();
+    expect((await history(id, '?origins=true')).body.origins).toEqual([
+      { kind: 'sealed', uncertaintyMs: 90_000 },
+      { kind: 'sealed' },
+      { kind: 'user', subject: 'local:admin' },
+    ]);
+  }
+  const { origins } = (await history(id, '?origins=true&buckets=1')).body;
+  expect(origins).toEqual({ sealed: 2, legacy: 0, user: 1, unknown: 0, estimated: 1, uncertaintyMs: 90_000 });
+  const rows = (await history(id, '?origins=true&format=csv')).text.trim().split('\r\n').slice(1);
+  expect(rows.map((row) => row.slice(25))).toEqual(['1,sealed,,90', '2,sealed,,', '3,user,local:admin,']);
 });

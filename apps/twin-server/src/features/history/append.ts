@@ -5,7 +5,7 @@ import {
   type SqlValue,
   type Statement,
 } from '../../storage/contract/database.ts';
-import { decodeChunk, encodeChunk, type Run } from './chunk.ts';
+import { decodeChunk, emptyRun, encodeChunk, joined, type Run, sliceOf } from './chunk.ts';
 import { type Harvest, sizeOf } from './harvest.ts';
 
 const CHUNK_POINTS = 1024;
@@ -78,15 +78,14 @@ async function lastChunksOf(
 
 /** Tops up the series' last chunk, and goes on in new ones. Points stay in the order of their arrival. */
 function chunkRows(run: Run, last: LastChunk | undefined): SqlValue[][] {
-  const held: Run = last ? decodeChunk(last.body) : { times: [], values: [] };
-  const all = { times: held.times.concat(run.times), values: held.values.concat(run.values) };
+  const held: Run = last ? decodeChunk(last.body) : emptyRun();
+  const all = joined([held, run]);
   const rows: SqlValue[][] = [];
   for (let start = 0, part = last?.part ?? 0; start < all.times.length; part++) {
     const end = Math.max(chunkEnd(all, start), held.times.length);
-    const times = all.times.slice(start, end);
     if (end > held.times.length) {
-      const body = encodeChunk({ times, values: all.values.slice(start, end) });
-      rows.push([part, Math.min(...times), Math.max(...times), times.length, body]);
+      const chunk = sliceOf(all, start, end);
+      rows.push([part, Math.min(...chunk.times), Math.max(...chunk.times), end - start, encodeChunk(chunk)]);
     }
     start = end;
   }

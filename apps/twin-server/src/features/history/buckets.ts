@@ -2,6 +2,7 @@ import type { Json } from '../../base/json/json.ts';
 import type { Run } from './chunk.ts';
 import type { Bucket, Buckets, Point } from './schemas.ts';
 import type { Range } from './series.ts';
+import { countOrigins } from './sources.ts';
 
 export function figureOf(value: unknown): number | null {
   if (typeof value === 'number') return value;
@@ -61,8 +62,9 @@ export async function summarise(
   runs: AsyncIterable<Run>,
   { from, to }: Range,
   steps: number,
-  holding?: Holding,
+  { holding, withOrigins }: { holding?: Holding; withOrigins?: boolean } = {},
 ): Promise<Buckets> {
+  const origins = { sealed: 0, legacy: 0, user: 0, unknown: 0, estimated: 0, uncertaintyMs: 0 };
   const step = Math.max(1, Math.ceil((to - from + 1) / steps));
   const tallies = Array.from({ length: steps }, () => new Tally());
   let [held, since] = [figureOf(holding?.before?.[1]), 0];
@@ -75,7 +77,8 @@ export async function summarise(
     }
     since = offset;
   };
-  for await (const { times, values } of runs) {
+  for await (const { times, values, sources } of runs) {
+    if (withOrigins) countOrigins(origins, sources);
     for (let index = 0; index < times.length; index++) {
       const [offset, value] = [(times[index] ?? 0) - from, values[index] ?? null];
       if (holding) holdUntil(offset);
@@ -84,11 +87,12 @@ export async function summarise(
     }
   }
   const filled = tallies.filter(({ points }) => points > 0);
-  if (!holding) return { from, to, step, buckets: filled.map((tally) => tally.bucket(from)) };
+  const range = { from, to, step, ...(withOrigins && { origins }) };
+  if (!holding) return { ...range, buckets: filled.map((tally) => tally.bucket(from)) };
 
   holdUntil(Math.min(to + 1, holding.now) - from);
   const heldMs = tallies.reduce((sum, tally) => sum + tally.heldMs, 0);
   const mean = heldMs > 0 ? tallies.reduce((sum, { area }) => sum + area, 0) / heldMs : held;
   const buckets = filled.map((tally) => ({ ...tally.bucket(from), last: tally.last }));
-  return { from, to, step, buckets, before: holding.before, mean };
+  return { ...range, buckets, before: holding.before, mean };
 }

@@ -1,20 +1,47 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Json } from '../../base/json/json.ts';
 import { parseJson, stringifyJson } from '../../base/json/text.ts';
+import { SEALED, type Source, stretchesOf, UNKNOWN } from './sources.ts';
 
 /** Points of one series, in the order they arrived. */
 export interface Run {
   readonly times: number[];
   readonly values: Json[];
+  readonly sources: Source[];
 }
 
-// A chunk is: its encoding, the count, each time as a change of pace, then the values.
+export function emptyRun(): Run {
+  return { times: [], values: [], sources: [] };
+}
+
+export function sliceOf({ times, values, sources }: Run, start: number, end: number): Run {
+  return {
+    times: times.slice(start, end),
+    values: values.slice(start, end),
+    sources: sources.slice(start, end),
+  };
+}
+
+export function joined(runs: readonly Run[]): Run {
+  const empty = emptyRun();
+  return {
+    times: empty.times.concat(...runs.map(({ times }) => times)),
+    values: empty.values.concat(...runs.map(({ values }) => values)),
+    sources: empty.sources.concat(...runs.map(({ sources }) => sources)),
+  };
+}
+
+// A chunk is: its encoding, the count, each time as a change of pace, any sources, then the values.
 /** A power of ten, then each scaled value's step from the last, plus one; zero is a null. */
 const DECIMALS = 0;
 /** Doubles, with NaN for null, regrouped by byte position and deflated. */
 const DOUBLES = 1;
 /** A deflated JSON array. */
 const ANYTHING = 2;
+// The high half of the first byte tells of the sources. With 0 there, they are unknown.
+const ALL_SEALED = 0x10;
+/** A length, and that many bytes of deflated JSON: each source with its count. */
+const LISTED = 0x20;
 
 const MAX_DECIMAL_PLACES = 9;
 const MAX_SCALED = 2 ** 50;
@@ -70,15 +97,21 @@ function encodeValues(values: Json[]): [encoding: number, bytes: ArrayLike<numbe
   return [DECIMALS, bytes];
 }
 
-export function encodeChunk({ times, values }: Run): Uint8Array {
+export function encodeChunk({ times, values, sources }: Run): Uint8Array {
   const [encoding, content] = encodeValues(values);
-  const head = [encoding];
+  const isAllSealed = sources.every((source) => source === SEALED);
+  const head = [encoding | (isAllSealed ? ALL_SEALED : LISTED)];
   pushVarint(head, times.length);
   let [last, pace] = [0, 0];
   for (const time of times) {
     pushVarint(head, zigzag(time - last - pace));
     pace = time - last;
     last = time;
+  }
+  if (!isAllSealed) {
+    const listed = deflateRawSync(JSON.stringify(stretchesOf(sources)));
+    pushVarint(head, listed.length);
+    for (const byte of listed) head.push(byte);
   }
   const chunk = new Uint8Array(head.length + content.length);
   chunk.set(head);
@@ -103,17 +136,31 @@ export function decodeChunk(chunk: Uint8Array): Run {
     time += pace;
     times.push(time);
   }
-  if (chunk[0] === ANYTHING) {
-    return { times, values: parseJson(inflateRawSync(chunk.subarray(offset)).toString()) as Json[] };
+  const [encoding, sourcing] = [(chunk[0] ?? 0) & 0x0f, (chunk[0] ?? 0) & 0xf0];
+  const sources: Source[] = Array(count).fill(sourcing === ALL_SEALED ? SEALED : UNKNOWN);
+  if (sourcing === LISTED) {
+    const length = varint();
+    const stretches: [Source, number][] = JSON.parse(
+      inflateRawSync(chunk.subarray(offset, offset + length)).toString(),
+    );
+    offset += length;
+    let start = 0;
+    for (const [source, points] of stretches) {
+      sources.fill(source, start, start + points);
+      start += points;
+    }
+  }
+  if (encoding === ANYTHING) {
+    return { times, sources, values: parseJson(inflateRawSync(chunk.subarray(offset)).toString()) as Json[] };
   }
   const values: Json[] = [];
-  if (chunk[0] === DOUBLES) {
+  if (encoding === DOUBLES) {
     const doubles = transpose(inflateRawSync(chunk.subarray(offset)), count);
     while (values.length < count) {
       const value = doubles.readDoubleLE(values.length * 8);
       values.push(Number.isNaN(value) ? null : value);
     }
-    return { times, values };
+    return { times, values, sources };
   }
   const scale = 10 ** varint();
   for (let scaled = 0; values.length < count; ) {
@@ -121,5 +168,5 @@ export function decodeChunk(chunk: Uint8Array): Run {
     if (step > 0) scaled += unzigzag(step - 1);
     values.push(step > 0 ? scaled / scale : null);
   }
-  return { times, values };
+  return { times, values, sources };
 }

@@ -1,8 +1,10 @@
 import type { Json } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import { forEachPoint, type PointVisitor } from '../../core/twins/points.ts';
+import { provenanceOf } from '../../core/twins/provenance.ts';
 import type { ThingChange } from '../../core/twins/record.ts';
-import type { Run } from './chunk.ts';
+import { emptyRun, type Run } from './chunk.ts';
+import { type Source, sourceOf, UNKNOWN } from './sources.ts';
 
 const MAX_SERIES_NAME = 256;
 const MAX_VALUE_LENGTH = 1024;
@@ -30,6 +32,8 @@ export class Harvest {
   dropped = 0;
   readonly #only: string | undefined;
   readonly #maxSeries: number;
+  /** Of the change whose points are being added. */
+  #source: Source = UNKNOWN;
 
   constructor(wanted: { readonly only: string } | { readonly maxSeries: number }) {
     this.#only = 'only' in wanted ? wanted.only : undefined;
@@ -42,6 +46,9 @@ export class Harvest {
         this.runs.clear();
         this.startsAfresh = true;
       }
+      const provenance = provenanceOf(change);
+      if (!provenance) continue;
+      this.#source = sourceOf(provenance);
       forEachPoint(change, this.#addPoint);
       if (this.runs.size > 2 * this.#maxSeries) this.trim();
     }
@@ -61,10 +68,11 @@ export class Harvest {
     let run = this.runs.get(series);
     if (!run) {
       if (series.length > MAX_SERIES_NAME || !isStorable(series)) return;
-      run = { times: [], values: [] };
+      run = emptyRun();
       this.runs.set(series, run);
     }
     run.times.push(Math.round(time));
     run.values.push(value);
+    run.sources.push(this.#source);
   };
 }

@@ -52,7 +52,7 @@ export function addHistoryRoutes({ app, data, settings }: Needs<'app' | 'data' |
       const oldest = now - settings.historyDays * DAY_MS;
       const series = { thingId, series: name, from: Math.max(asked, oldest), to };
       const latest = (range: Range, limit: number): Promise<Points> =>
-        latestPoints(readRuns(data, { ...series, ...range, newestFirst: true }), limit);
+        latestPoints(readRuns(data, { ...series, ...range, newestFirst: true }), limit, query.origins);
       const asFile = <Content>(content: Content): Content => {
         const title = `${thingId}-${name}`;
         const file = title.replace(/[^\w.-]+/g, '_').slice(0, 120);
@@ -67,11 +67,16 @@ export function addHistoryRoutes({ app, data, settings }: Needs<'app' | 'data' |
 
       if (!query.buckets) {
         if (query.format !== 'csv') return latest(series, query.limit ?? MAX_POINTS);
-        return asFile(Readable.from(pointsAsCsv(readRuns(data, series), name), { objectMode: false }));
+        return asFile(
+          Readable.from(pointsAsCsv(readRuns(data, series), name, query.origins), { objectMode: false }),
+        );
       }
       const earlier = query.held ? await latest({ from: oldest, to: series.from - 1 }, 1) : undefined;
       const holding = earlier && { before: earlier.points[0] ?? null, now };
-      const buckets = await summarise(readRuns(data, series), series, query.buckets, holding);
+      const buckets = await summarise(readRuns(data, series), series, query.buckets, {
+        holding,
+        withOrigins: query.origins,
+      });
       return query.format === 'csv' ? asFile(Readable.from(bucketsAsCsv(buckets, now))) : buckets;
     },
   );

@@ -26,9 +26,31 @@ export const HistoryQuery = Type.Object({
       description: 'With `buckets`: each value holds until the next, and means are weighted by time.',
     }),
   ),
+  origins: Type.Optional(
+    Type.Boolean({ description: 'Tell where the points came from, and whose times are estimates.' }),
+  ),
   format: Type.Optional(Type.Enum(['json', 'csv'])),
 });
 export type HistoryQuery = Static<typeof HistoryQuery>;
+
+export const PointOrigin = Type.Object({
+  kind: Type.Enum(['sealed', 'legacy', 'user', 'unknown']),
+  subject: Type.Optional(Type.String({ description: 'The user who wrote it.' })),
+  uncertaintyMs: Type.Optional(
+    Type.Number({ description: 'Set if the time is an estimate: how far off it may be, either way.' }),
+  ),
+});
+export type PointOrigin = Static<typeof PointOrigin>;
+
+const OriginCounts = Type.Object({
+  sealed: Type.Integer(),
+  legacy: Type.Integer(),
+  user: Type.Integer(),
+  unknown: Type.Integer(),
+  estimated: Type.Integer({ description: 'Those of the sealed whose time is an estimate.' }),
+  uncertaintyMs: Type.Number({ description: 'How far off the worst of those may be.' }),
+});
+export type OriginCounts = Static<typeof OriginCounts>;
 
 const Point = Type.Tuple([Type.Number(), Type.Unsafe<Json>(Type.Unknown())]);
 export type Point = Static<typeof Point>;
@@ -37,6 +59,7 @@ export const Points = Type.Object({
   points: Type.Array(Point, {
     description: '[time, value], oldest first. Null is a sensor fault.',
   }),
+  origins: Type.Optional(Type.Array(PointOrigin, { description: 'With `origins`: one for each point.' })),
   truncated: Type.Boolean({
     description: 'The range has more than `limit` points or 4 MB; these are the latest.',
   }),
@@ -62,6 +85,7 @@ export const Buckets = Type.Object({
   to: Type.Number(),
   step: Type.Number(),
   buckets: Type.Array(Bucket, { description: 'Steps without a point are left out.' }),
+  origins: Type.Optional(OriginCounts),
   before: Type.Optional(
     Type.Union([Type.Tuple([Type.Number(), Type.Unknown()]), Type.Null()], {
       description: 'With `held`: the last point before the range.',

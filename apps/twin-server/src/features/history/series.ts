@@ -1,7 +1,7 @@
 import { things } from '../../core/twins/record.ts';
 import { placeholders } from '../../storage/contract/database.ts';
 import type { Store } from '../../storage/contract/store.ts';
-import { decodeChunk, type Run } from './chunk.ts';
+import { decodeChunk, emptyRun, type Run } from './chunk.ts';
 import { Harvest } from './harvest.ts';
 import { inTimeOrder, type Piece } from './time-order.ts';
 
@@ -79,10 +79,9 @@ async function* readChunks(
     const bodies = new Map(rows.map(({ part, body }) => [part, body]));
     for (const { part, points } of wanted) {
       const body = bodies.get(part);
-      const run = body ? decodeChunk(body) : { times: [], values: [] };
+      const run = body ? decodeChunk(body) : emptyRun();
       // A chunk may have been topped up meanwhile, with points that we already have from the trail.
-      run.times.splice(points);
-      run.values.splice(points);
+      for (const list of Object.values(run)) list.splice(points);
       yield run;
     }
   }

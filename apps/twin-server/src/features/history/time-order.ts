@@ -1,4 +1,4 @@
-import type { Run } from './chunk.ts';
+import { joined, type Run } from './chunk.ts';
 
 /** Points as they were stored, in the order of their arrival. */
 export interface Piece {
@@ -10,28 +10,30 @@ export interface Piece {
 }
 
 function sortedByTime(run: Run): Run {
-  const { times, values } = run;
+  const { times, values, sources } = run;
   if (times.every((time, index) => index === 0 || time >= (times[index - 1] ?? 0))) return run;
   const order = [...times.keys()].sort((one, other) => (times[one] ?? 0) - (times[other] ?? 0));
   return {
     times: order.map((index) => times[index] ?? 0),
     values: order.map((index) => values[index] ?? null),
+    sources: order.map((index) => sources[index] ?? ''),
   };
 }
 
 /** Takes the points from `from` to `to` out of a sorted run. */
-function take({ times, values }: Run, from: number, to: number): Run {
+function take({ times, values, sources }: Run, from: number, to: number): Run {
   const start = times.findIndex((time) => time >= from);
   const count = start < 0 ? 0 : times.findLastIndex((time) => time <= to) + 1 - start;
-  return { times: times.splice(start, count), values: values.splice(start, count) };
+  return {
+    times: times.splice(start, count),
+    values: values.splice(start, count),
+    sources: sources.splice(start, count),
+  };
 }
 
 function merged(runs: Run[]): Run | undefined {
   if (runs.length <= 1) return runs[0];
-  return sortedByTime({
-    times: runs.flatMap(({ times }) => times),
-    values: runs.flatMap(({ values }) => values),
-  });
+  return sortedByTime(joined(runs));
 }
 
 /** Holds back only the points that a following piece may overlap. Runs are oldest first within themselves. */

@@ -2,12 +2,14 @@ import { spreadsheetRows } from '../../base/csv/write.ts';
 import type { Json } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import { figureOf } from './buckets.ts';
-import type { Run } from './chunk.ts';
-import { type Buckets, MAX_POINTS_BYTES, type Point, type Points } from './schemas.ts';
+import { type Run, sliceOf } from './chunk.ts';
+import { type Buckets, MAX_POINTS_BYTES, type Point, type PointOrigin, type Points } from './schemas.ts';
+import { originOf, type Source } from './sources.ts';
 
 /** A point's time and punctuation, and a number at its longest. */
 const POINT_BYTES = 17;
 const NUMBER_BYTES = 24;
+const ORIGIN_BYTES = 36;
 /** The byte-order mark tells Excel that this is UTF-8. */
 const BOM = '\uFEFF';
 
@@ -15,30 +17,56 @@ function bytesOf(value: Json): number {
   return POINT_BYTES + (typeof value === 'number' ? NUMBER_BYTES : Buffer.byteLength(stringifyJson(value)));
 }
 
-export async function latestPoints(newestFirst: AsyncIterable<Run>, limit: number): Promise<Points> {
+export async function latestPoints(
+  newestFirst: AsyncIterable<Run>,
+  limit: number,
+  withOrigins = false,
+): Promise<Points> {
   const points: Point[] = [];
+  const origins: PointOrigin[] = [];
+  const answer = (truncated: boolean): Points => ({
+    points: points.reverse(),
+    ...(withOrigins && { origins: origins.reverse() }),
+    truncated,
+  });
   let bytes = 0;
-  for await (const { times, values } of newestFirst) {
+  for await (const { times, values, sources } of newestFirst) {
     for (let index = times.length - 1; index >= 0; index--) {
-      const value = values[index] ?? null;
-      bytes += bytesOf(value);
-      if (points.length === limit || bytes > MAX_POINTS_BYTES)
-        return { points: points.reverse(), truncated: true };
+      const [value = null, source = ''] = [values[index], sources[index]];
+      bytes += bytesOf(value) + (withOrigins ? ORIGIN_BYTES + source.length : 0);
+      if (points.length === limit || bytes > MAX_POINTS_BYTES) return answer(true);
       points.push([times[index] ?? 0, value]);
+      if (withOrigins) origins.push(originOf(source));
     }
   }
-  return { points: points.reverse(), truncated: false };
+  return answer(false);
 }
 
 const ROWS_AT_ONCE = 256;
+const ORIGIN_COLUMNS = ['origin', 'written by', 'time may be off by (s)'];
 const isoOf = (time: number): string => new Date(time).toISOString();
 
-export async function* pointsAsCsv(runs: AsyncIterable<Run>, series: string): AsyncGenerator<string> {
-  yield BOM + spreadsheetRows([['time', series]]);
-  for await (const { times, values } of runs) {
-    for (let start = 0; start < times.length; start += ROWS_AT_ONCE) {
-      const some = times.slice(start, start + ROWS_AT_ONCE);
-      yield spreadsheetRows(some.map((time, index) => [isoOf(time), values[start + index] ?? null]));
+function originCells(source: Source | undefined): Json[] {
+  const { kind, subject = null, uncertaintyMs } = originOf(source);
+  return [kind, subject, uncertaintyMs === undefined ? null : uncertaintyMs / 1000];
+}
+
+export async function* pointsAsCsv(
+  runs: AsyncIterable<Run>,
+  series: string,
+  withOrigins = false,
+): AsyncGenerator<string> {
+  yield BOM + spreadsheetRows([['time', series, ...(withOrigins ? ORIGIN_COLUMNS : [])]]);
+  for await (const run of runs) {
+    for (let start = 0; start < run.times.length; start += ROWS_AT_ONCE) {
+      const { times, values, sources } = sliceOf(run, start, start + ROWS_AT_ONCE);
+      yield spreadsheetRows(
+        times.map((time, index) => [
+          isoOf(time),
+          values[index] ?? null,
+          ...(withOrigins ? originCells(sources[index]) : []),
+        ]),
+      );
     }
   }
 }

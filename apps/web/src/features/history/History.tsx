@@ -21,6 +21,7 @@ import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel, Sheet } from '../../ui/Panel.tsx';
 import { UrlSelect } from '../../ui/UrlSelect.tsx';
 import { Chart } from './Chart.tsx';
+import { Origins } from './Origins.tsx';
 import { PRESETS, type Range, useRange } from './range.ts';
 import { isHeld, type Kind, seriesOf, summaryOf } from './series.ts';
 
@@ -54,14 +55,17 @@ function Plotted({
   const kind = kindOf(property);
   const series = useMemo(() => seriesOf(buckets, kind, serverNow()), [buckets, kind]);
   return (
-    <Chart
-      label={`${property.label}: ${summaryOf(buckets, kind)}`}
-      kind={kind}
-      series={series}
-      from={buckets.from}
-      to={buckets.to}
-      onZoom={range.fix}
-    />
+    <>
+      <Chart
+        label={`${property.label}: ${summaryOf(buckets, kind)}`}
+        kind={kind}
+        series={series}
+        from={buckets.from}
+        to={buckets.to}
+        onZoom={range.fix}
+      />
+      {buckets.origins && <Origins counts={buckets.origins} />}
+    </>
   );
 }
 
@@ -80,7 +84,7 @@ function PropertyHistory({
   const kind = kindOf(property);
   const query = useGet(HISTORY, {
     path,
-    query: { from, to, buckets: BUCKETS, held: isHeld(kind) || undefined },
+    query: { from, to, buckets: BUCKETS, origins: true, held: isHeld(kind) || undefined },
     // Readings may arrive long after they were taken, so even a range in the past is read again.
     every: Math.min(MINUTE, Math.max(3 * SECOND, (to - from) / BUCKETS)),
     keepLast: true,
@@ -88,7 +92,7 @@ function PropertyHistory({
   const save = (
     <Button
       component="a"
-      href={urlOf('GET', HISTORY, { path, query: { from, to, format: 'csv' } })}
+      href={urlOf('GET', HISTORY, { path, query: { from, to, format: 'csv', origins: true } })}
       download
       size="xs"
       variant="default"

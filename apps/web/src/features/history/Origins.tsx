@@ -1,0 +1,21 @@
+import { Text } from '@mantine/core';
+import type { OriginCounts } from '@twinseal/server/api/history';
+import type { ReactNode } from 'react';
+import { count, formatDuration } from '../../lib/format.ts';
+
+/** Names the points of a chart that are not plain sealed measurements. */
+export function Origins({ counts }: { counts: OriginCounts }): ReactNode {
+  const { user, legacy, estimated, uncertaintyMs } = counts;
+  const notes = [
+    estimated > 0 &&
+      `${count(estimated, 'point')} at an estimated time, up to ${formatDuration(uncertaintyMs)} off`,
+    user > 0 && `${count(user, 'point')} written by a user`,
+    legacy > 0 && `${count(legacy, 'point')} from legacy frames`,
+  ].filter(Boolean);
+  if (notes.length === 0) return null;
+  return (
+    <Text size="xs" c="dimmed" mt={4}>
+      Includes {notes.join('; ')}. The CSV says which.
+    </Text>
+  );
+}
