@@ -7,6 +7,7 @@ import { addLegacyCommands } from '../api/legacy/cli.ts';
 import { addTokenCommands } from '../api/login/token-cli.ts';
 import { addUserCommands } from '../api/login/user-cli.ts';
 import { addAlertCommands, addRuleCommands } from '../features/alerts/cli.ts';
+import { addSiteCommands } from '../api/sites/cli.ts';
 import { addChannelCommands } from '../features/channels/cli.ts';
 import type { Feature } from '../features/feature.ts';
 import { addJobCommands } from '../features/jobs/cli.ts';
@@ -33,6 +34,7 @@ export const FEATURES: readonly Feature[] = [
   { server: () => import('../api/link/install.ts') },
   { server: () => import('../api/legacy/routes.ts'), cli: ['Devices', addLegacyCommands] },
   { server: () => import('../api/groups/routes.ts'), cli: ['Devices', addGroupCommands] },
+  { server: () => import('../api/sites/routes.ts'), cli: ['Devices', addSiteCommands] },
   { server: () => import('../api/fleet/install.ts') },
   {
     server: () => import('../features/alerts/install.ts'),

@@ -1,13 +1,17 @@
 import { open, rename, rm } from 'node:fs/promises';
 import type { Command } from 'commander';
+import type { ClientOptions } from '../../base/cli/client.ts';
 import { SetupError } from '../../base/errors.ts';
 import type { Selection } from '../../core/fleet/schemas.ts';
 
 export interface SelectionOptions {
   readonly search?: string;
   readonly filter?: string;
+  readonly site?: string;
   readonly status?: Selection['status'];
 }
+
+export type ManyOptions = ClientOptions & SelectionOptions & { readonly all?: boolean };
 
 export interface OutputOptions {
   readonly out?: string;
@@ -17,11 +21,24 @@ export interface OutputOptions {
 export function withSelectionOptions(command: Command): Command {
   return command
     .option('--search <words>', 'only devices with these words in their id or attributes')
+    .option('--site <id>', 'only devices at this site, or below it')
     .option('--filter <rql>', 'only devices that match, such as \'eq(attributes/site,"north")\'')
     .option(
       '--status <status>',
       'online, asleep, offline, never-seen, revoked, fault, attention or simulated',
     );
+}
+
+export function selectionOf(
+  thingIds: string[],
+  { search: q, filter, site, status, all }: ManyOptions,
+): Selection {
+  if (thingIds.length > 0 || q || filter || site || status || all) {
+    return { q, filter, site, status, thingIds: thingIds.length > 0 ? thingIds : undefined };
+  }
+  throw new SetupError(
+    'Name some devices, or choose them with --search, --filter, --site, --status or --all.',
+  );
 }
 
 export function withOutputOptions(command: Command, fallback: string): Command {

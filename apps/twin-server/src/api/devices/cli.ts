@@ -20,11 +20,17 @@ import {
 } from './cli-support.ts';
 
 type ListOptions = ClientOptions & SelectionOptions & Partial<Record<'sort' | 'offset' | 'limit', string>>;
-type KeyOptions = ClientOptions & OutputOptions & { suite?: string; deviceBrokerUrl?: string };
-type ImportOptions = KeyOptions & { preview?: boolean; encoding?: string; number?: string[] };
+type KeyOptions = ClientOptions & OutputOptions & { site?: string; suite?: string; deviceBrokerUrl?: string };
+type ImportOptions = KeyOptions & {
+  preview?: boolean;
+  siteColumn?: string;
+  encoding?: string;
+  number?: string[];
+};
 
 function withKeyOptions(command: Command): Command {
   return command
+    .option('--site <id>', 'the site where it stands')
     .option('--suite <suite>', 'ascon-aead128 (default) or aes-128-gcm')
     .option('--device-broker-url <url>', 'the broker address to put in bundles');
 }
@@ -54,7 +60,7 @@ export function addDeviceRegistryCommands(program: Command): void {
     .option('--name <name>', 'the name that the dashboard shows')
     .action((thingId: string, options: KeyOptions & { name?: string }) => {
       const { suite, deviceBrokerUrl: brokerUrl, name } = options;
-      const registration = { thingId, suite, brokerUrl, attributes: { name } };
+      const registration = { thingId, siteId: options.site, suite, brokerUrl, attributes: { name } };
       return deliverBundle(thingId, options, () =>
         new Client(options).call<object>('POST', '/api/fleet/devices', registration),
       );
@@ -63,6 +69,7 @@ export function addDeviceRegistryCommands(program: Command): void {
   withOutputOptions(withKeyOptions(withClientOptions(devices.command('import <file>'))), 'bundles.zip')
     .description('register every row of a CSV file, or none, and save a zip of bundles')
     .option('--preview', 'only show what would be registered')
+    .option('--site-column <column>', "the column with each device's site, by id or name")
     .option('--encoding <name>', 'such as windows-1251; UTF-8, UTF-16 and Windows-1252 need no naming')
     .option(
       '--number <column>',
@@ -73,8 +80,8 @@ export function addDeviceRegistryCommands(program: Command): void {
 }
 
 async function list(options: ListOptions): Promise<void> {
-  const { search: q, filter, status, sort, offset, limit } = options;
-  const query = queryOf({ q, filter, status, sort, offset, limit });
+  const { search: q, filter, site, status, sort, offset, limit } = options;
+  const query = queryOf({ q, filter, site, status, sort, offset, limit });
   const page = await new Client(options).call<DevicePage>('GET', `/api/fleet/devices?${query}`);
   const rows = page.items.map((row) => [
     row.thingId,
@@ -96,6 +103,7 @@ async function show(thingId: string, options: ClientOptions): Promise<void> {
   const { key } = device;
   const facts = [
     ['status', device.status],
+    ['site', device.site?.name],
     ['last seen', timeOf(device.lastSeen ?? undefined)],
     ['key', key ? `${key.suite}, version ${key.keyVersion}, ${key.state}` : undefined],
     ['next rotation', timeOf(key?.nextRotationAt ?? undefined)],
@@ -119,7 +127,7 @@ async function importFile(path: string, options: ImportOptions): Promise<void> {
     number: numberColumns = [],
     out = 'bundles.zip',
   } = options;
-  const query = queryOf({ suite, brokerUrl, encoding });
+  const query = queryOf({ suite, brokerUrl, encoding, siteId: options.site, siteColumn: options.siteColumn });
   for (const column of numberColumns) query.append('numberColumns', column);
   const send = (preview: boolean, accept: string) =>
     client.open('POST', `/api/fleet/devices/import?preview=${preview}&${query}`, file, {
@@ -144,14 +152,16 @@ async function importFile(path: string, options: ImportOptions): Promise<void> {
       preview.rows.some(({ attributes }) => typeof own(attributes, name) === 'string'),
     );
     const offer = `\nThese columns stay text unless --number names them: ${printable(asText.join(', '))}.`;
-    const rows = preview.rows.map(({ thingId, attributes }) => [
+    const hasSites = preview.rows.some(({ siteId }) => siteId);
+    const rows = preview.rows.map(({ thingId, siteId, attributes }) => [
       thingId,
+      ...(hasSites ? [siteId] : []),
       ...columns.map((name) => own(attributes, name)),
     ]);
     return print(
       options,
       preview,
-      `${table(['thingId', ...columns], rows)}\n\n${count} devices would be registered.${asText.length > 0 ? offer : ''}`,
+      `${table(['thingId', ...(hasSites ? ['SITE'] : []), ...columns], rows)}\n\n${count} devices would be registered.${asText.length > 0 ? offer : ''}`,
     );
   }
   await withProgress(async (report) => {

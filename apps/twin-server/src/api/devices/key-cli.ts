@@ -6,21 +6,20 @@ import { withProgress } from '../../base/cli/progress.ts';
 import { readSecret } from '../../base/cli/prompt.ts';
 import { SetupError } from '../../base/errors.ts';
 import type { KeyStatus } from '../../core/devices/schemas.ts';
-import type { Selection } from '../../core/fleet/schemas.ts';
 import type { MasterKeyStatus } from '../../core/keys/schemas.ts';
 import type { BulkResult, Rollout } from '../../features/jobs/schemas.ts';
 import { BUNDLE_DESTINATION, deliverBundle } from './cli-bundles.ts';
 import {
   devicePath,
+  type ManyOptions,
   type OutputOptions,
-  type SelectionOptions,
+  selectionOf,
   withOutputOptions,
   withSelectionOptions,
 } from './cli-support.ts';
 
 const POLL_MS = 250;
 
-type ManyOptions = ClientOptions & SelectionOptions & { all?: boolean };
 type RotateOptions = ManyOptions & { stageSize?: number; stageSeconds?: number; wait: boolean };
 
 export function addKeyCommands(program: Command): void {
@@ -70,13 +69,6 @@ export function addKeyCommands(program: Command): void {
   ).action(schedule);
   forMany('revoke [thingIds...]', 'lock devices out at once').action(revoke);
   command('master', 'describe the master key').option('--change', 'change it for a new one').action(master);
-}
-
-function selectionOf(thingIds: string[], { search: q, filter, status, all }: ManyOptions): Selection {
-  if (thingIds.length > 0 || q || filter || status || all) {
-    return { q, filter, status, thingIds: thingIds.length > 0 ? thingIds : undefined };
-  }
-  throw new SetupError('Name some devices, or choose them with --search, --filter, --status or --all.');
 }
 
 async function rotate(thingIds: string[], options: RotateOptions): Promise<void> {

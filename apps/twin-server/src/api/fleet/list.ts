@@ -52,6 +52,7 @@ export async function listThings(
     selection.q,
     selection.filter,
     selection.status,
+    selection.site,
     selection.firmware,
   ]);
   const kept = asOf && (await listings.find({ asOf, question, offset, limit }));

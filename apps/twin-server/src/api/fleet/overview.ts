@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Lifecycle } from '../../base/lifecycle.ts';
+import { serialOf } from '../../base/pool.ts';
 import { seesFleet } from '../../core/events/views.ts';
 import type { Fleet } from '../../core/fleet/fleet.ts';
 import type { Principal } from '../../core/identity/principal.ts';
@@ -31,8 +32,8 @@ class Count {
   readonly startedAt = performance.now();
   tookMs: number | undefined;
 
-  constructor(parts: Parts, principal: Principal) {
-    this.census = new Census(parts, principal);
+  constructor(census: Census) {
+    this.census = census;
     this.ended = this.census.run(this.stopping.signal).then(() => {
       this.tookMs = performance.now() - this.startedAt;
     });
@@ -55,7 +56,7 @@ interface Slow {
 /** Counts the fleet for each request. Where that is slow it goes on in the background, and is used again. */
 export class Overviews {
   readonly #parts: Parts;
-  readonly #slow = new Map<Principal, Slow>();
+  readonly #slow = new Map<string, Slow>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -67,12 +68,14 @@ export class Overviews {
     });
   }
 
-  async of(principal: Principal, gone: AbortSignal): Promise<Overview> {
+  async of(principal: Principal, site: string | undefined, gone: AbortSignal): Promise<Overview> {
     const { data, rate } = this.#parts;
-    const { count, previous } = this.#reuse(principal) ?? (await this.#start(principal, gone));
+    const key = `${serialOf(principal)}/${site ?? ''}`;
+    const { count, previous } =
+      this.#reuse(key) ?? (await this.#start(key, new Census(this.#parts, principal, site), gone));
     const isRunning = count.tookMs === undefined;
     const census = isRunning ? (previous ?? count.census) : count.census;
-    const seesRate = seesFleet(principal);
+    const seesRate = seesFleet(principal) && !site;
     return {
       attention: await data.read((reader) => census.attention(reader)),
       total: census.total,
@@ -86,41 +89,41 @@ export class Overviews {
     };
   }
 
-  #reuse(principal: Principal): Slow | undefined {
-    const slow = this.#slow.get(principal);
+  #reuse(key: string): Slow | undefined {
+    const slow = this.#slow.get(key);
     if (!slow) return undefined;
     slow.askedAt = performance.now();
     const { tookMs = Number.POSITIVE_INFINITY, startedAt } = slow.count;
     return slow.askedAt - startedAt < tookMs * REUSE_FACTOR ? slow : undefined;
   }
 
-  async #start(principal: Principal, gone: AbortSignal): Promise<Slow> {
-    const count = new Count(this.#parts, principal);
-    const started = { count, previous: this.#slow.get(principal)?.count.census, askedAt: performance.now() };
+  async #start(key: string, census: Census, gone: AbortSignal): Promise<Slow> {
+    const count = new Count(census);
+    const started = { count, previous: this.#slow.get(key)?.count.census, askedAt: performance.now() };
     while (count.tookMs === undefined && !count.isSlow) {
       if (gone.aborted) count.stopping.abort(gone.reason);
       await Promise.race([count.ended, sleep(POLL_MS)]);
     }
     if (!count.isSlow) {
-      if (started.previous) this.#slow.delete(principal);
+      if (started.previous) this.#slow.delete(key);
       return started;
     }
     count.ended.catch((error) => {
-      if (this.#slow.get(principal) === started) this.#slow.delete(principal);
+      if (this.#slow.get(key) === started) this.#slow.delete(key);
       if (!count.stopping.signal.aborted) this.#parts.lifecycle.onError(error);
     });
     // Another request may have started one meanwhile.
-    const other = this.#reuse(principal);
+    const other = this.#reuse(key);
     if (other) count.stopping.abort();
-    else this.#slow.set(principal, started);
+    else this.#slow.set(key, started);
     return other ?? started;
   }
 
   #tidy(): void {
-    for (const [principal, { count, askedAt }] of this.#slow) {
+    for (const [key, { count, askedAt }] of this.#slow) {
       if (performance.now() - askedAt < (count.tookMs === undefined ? ABANDONED_MS : FORGOTTEN_MS)) continue;
       count.stopping.abort();
-      this.#slow.delete(principal);
+      this.#slow.delete(key);
     }
   }
 }

@@ -16,6 +16,7 @@ import {
   DeviceQuery,
   LiveQuery,
   Overview,
+  OverviewQuery,
   PositionQuery,
   Positions,
 } from './schemas.ts';
@@ -77,8 +78,15 @@ export function addFleetRoutes(app: App, parts: Parts): void {
 
   app.get(
     '/api/fleet/overview',
-    { schema: { summary: 'Counts, and what needs attention', tags, response: { 200: Overview } } },
-    ({ principal }, reply) => overviews.of(principal, clientGone(reply)),
+    {
+      schema: {
+        summary: 'Counts, and what needs attention',
+        tags,
+        querystring: OverviewQuery,
+        response: { 200: Overview },
+      },
+    },
+    ({ principal, query }, reply) => overviews.of(principal, query.site, clientGone(reply)),
   );
 
   app.get(

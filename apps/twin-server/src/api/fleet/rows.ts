@@ -28,11 +28,13 @@ export class Rows {
 
   row(reader: Reader, principal: Principal, visible: VisibleThing): DeviceRow {
     const { fleet } = this.#parts;
-    const { device } = visible;
+    const { device, site } = visible;
     return {
       thingId: visible.thingId,
       name: visible.name,
+      site: site ? { id: site.id, name: site.name } : null,
       status: visible.status(clock.now()),
+      muted: visible.isMuted,
       lastSeen: visible.twin.lastSeen,
       simulated: device?.simulated ?? false,
       suite: device?.suite ?? null,

@@ -42,7 +42,11 @@ const Name = Type.Union([Type.String(), Type.Null()], { description: 'The attrib
 export const DeviceRow = Type.Object({
   thingId: Type.String(),
   name: Name,
+  site: OrNull(Type.Object({ id: Type.String(), name: Type.String() })),
   status: DeviceStatus,
+  muted: Type.Boolean({
+    description: 'Its policy does not let its device write, so its readings are dropped.',
+  }),
   lastSeen: OrNull(Type.Number()),
   simulated: Type.Boolean(),
   suite: OrNull(Suite),
@@ -108,13 +112,15 @@ export type DeviceDetail = Static<typeof DeviceDetail>;
 export const AttentionItem = Type.Object({
   thingId: Type.String(),
   name: Name,
-  reason: Type.Enum(['alert', 'security', 'fault', 'offline'], {
+  reason: Type.Enum(['alert', 'muted', 'security', 'fault', 'offline'], {
     description: 'Its most urgent reason; they are listed here in that order.',
   }),
   message: Type.String(),
   since: OrNull(Type.Number()),
 });
 export type AttentionItem = Static<typeof AttentionItem>;
+
+export const OverviewQuery = Type.Object({ site: selectors.site });
 
 /** `GET /api/fleet/overview`, over the things that the caller may see. */
 export const Overview = Type.Object({

@@ -25,6 +25,7 @@ export interface Registrant extends Registration {
 interface Applicant extends Pick<Registrant, 'takeCredentials'> {
   readonly particulars: Particulars;
   readonly attributes: JsonObject;
+  readonly siteId?: string | undefined;
   /** The handle of an earlier device of this id, whose thing was deleted. */
   readonly replaces: string | undefined;
 }
@@ -62,8 +63,8 @@ export class Enrolment {
     refuseRepeats(registrations);
     const created = await data.transact((transaction) =>
       applicants.filter(
-        ({ particulars, attributes }) =>
-          provisionTwin(transaction, principal, particulars.thingId, attributes).created,
+        ({ particulars, attributes, siteId }) =>
+          provisionTwin(transaction, principal, particulars.thingId, attributes, siteId).created,
       ),
     );
     try {
@@ -92,6 +93,7 @@ export class Enrolment {
       },
       attributes: isObject(attributes) ? attributes : {},
       takeCredentials: registration.takeCredentials,
+      siteId: registration.siteId,
       replaces: reader.get(deviceRecords, thingId)?.handle,
     };
   }

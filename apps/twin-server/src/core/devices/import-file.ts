@@ -13,6 +13,8 @@ export interface ImportFile extends Table {
   readonly encoding: string;
   /** The attribute of each column; empty for the id's column and for those with no heading. */
   readonly names: readonly string[];
+  /** The id or name of the row's site, as the file or the options give it. */
+  siteOf(row: TableRow): string | undefined;
   /** Throws for a value that has no heading, or that should be a number and is not. */
   attributesOf(row: TableRow): ImportRow['attributes'];
 }
@@ -22,11 +24,13 @@ export async function openImportFile(bytes: Buffer, options: ImportOptions): Pro
   const table = await readTable(text, { keyColumn: 'thingId', maxRows: MAX_ROWS });
   const names = attributeNames(table);
   const numbers = new Set(options.numberColumns?.map((column) => findColumn(names, column)));
+  const siteIndex = options.siteColumn ? names.indexOf(findColumn(names, options.siteColumn)) : -1;
+  const siteOf = ({ cells }: TableRow): string | undefined => cells[siteIndex] || options.siteId;
 
   const attributesOf = ({ cells }: TableRow): ImportRow['attributes'] => {
     const entries: [string, string | number][] = [];
     cells.forEach((cell, index) => {
-      if (cell === '' || index === table.keyIndex) return;
+      if (cell === '' || index === table.keyIndex || index === siteIndex) return;
       const name = names[index];
       if (!name) {
         throw invalidCsv(
@@ -37,7 +41,7 @@ export async function openImportFile(bytes: Buffer, options: ImportOptions): Pro
     });
     return Object.fromEntries(entries);
   };
-  return { ...table, encoding, names, attributesOf };
+  return { ...table, encoding, names, siteOf, attributesOf };
 }
 
 /** `Serial Number`, `SERIAL NUMBER` and `serialNumber` are one attribute. */

@@ -8,6 +8,7 @@ import type { Reader, Store } from '../../storage/contract/collection.ts';
 import { checkSize } from '../entities/limits.ts';
 import type { Principal } from '../identity/principal.ts';
 import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
+import { siteFinder } from '../sites/placement.ts';
 import { findThing } from '../twins/record.ts';
 import { refuseRegistered } from './enrolment.ts';
 import { type ImportFile, openImportFile } from './import-file.ts';
@@ -27,6 +28,7 @@ export async function previewImport(
   options: ImportOptions,
 ): Promise<ImportPreview> {
   const file = await openImportFile(bytes, options);
+  const findSite = await siteFinder(data, principal);
   const firstRows = new Map<string, number>();
   const columns = new ColumnSurvey(file);
   const check = (reader: Reader, source: TableRow): Checked => {
@@ -36,7 +38,14 @@ export async function previewImport(
       const attributes = file.attributesOf(source);
       checkSize('thing', attributes);
       refuseRegistered(reader, thingId);
-      return { row, thingId, attributes, exists: checkAdoptable(reader, principal, thingId) };
+      const site = file.siteOf(source);
+      return {
+        row,
+        thingId,
+        siteId: site && findSite(site),
+        attributes,
+        exists: checkAdoptable(reader, principal, thingId),
+      };
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       return { row, message: error.message };
@@ -69,14 +78,22 @@ export async function previewImport(
 }
 
 /** The devices of a file whose preview has no problems, a few at a time. */
-export async function* importRows(bytes: Buffer, options: ImportOptions): AsyncIterable<ImportRow[]> {
+export async function* importRows(
+  bytes: Buffer,
+  options: ImportOptions,
+  findSite: (text: string) => string,
+): AsyncIterable<ImportRow[]> {
   const file = await openImportFile(bytes, options);
   for await (const slice of file.slices()) {
-    yield slice.map((source) => ({
-      row: source.row,
-      thingId: source.cells[file.keyIndex] ?? '',
-      attributes: file.attributesOf(source),
-    }));
+    yield slice.map((source) => {
+      const [thingId = '', site] = [source.cells[file.keyIndex], file.siteOf(source)];
+      return {
+        row: source.row,
+        thingId,
+        siteId: site && findSite(site),
+        attributes: file.attributesOf(source),
+      };
+    });
   }
 }
 

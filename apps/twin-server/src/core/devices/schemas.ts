@@ -1,5 +1,6 @@
 import { type Static, Type } from 'typebox';
 import { OrNull } from '../../base/json/or-null.ts';
+import { SiteId } from '../sites/schemas.ts';
 
 const strict = { additionalProperties: false } as const;
 
@@ -17,6 +18,7 @@ const Passphrase = Type.String({ minLength: 8, maxLength: 256 });
 export const Registration = Type.Object(
   {
     thingId: ThingId,
+    siteId: Type.Optional(SiteId),
     attributes: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
     suite: Type.Optional(Suite),
     simulated: Type.Optional(Type.Boolean()),
@@ -114,6 +116,13 @@ export type KeyStatus = Static<typeof KeyStatus>;
  */
 export const ImportQuery = Type.Object({
   preview: Type.Optional(Type.Boolean()),
+  siteId: Type.Optional(SiteId),
+  siteColumn: Type.Optional(
+    Type.String({
+      maxLength: 256,
+      description: "The column with each device's site, by id or name. An empty cell means `siteId`.",
+    }),
+  ),
   suite: Type.Optional(Suite),
   brokerUrl: Type.Optional(BrokerUrl),
   encoding: Type.Optional(
@@ -130,11 +139,12 @@ export const ImportQuery = Type.Object({
   ),
 });
 export type ImportQuery = Static<typeof ImportQuery>;
-export type ImportOptions = Pick<ImportQuery, 'encoding' | 'numberColumns'>;
+export type ImportOptions = Pick<ImportQuery, 'encoding' | 'numberColumns' | 'siteId' | 'siteColumn'>;
 
 const ImportRow = Type.Object({
   row: Type.Integer(),
   thingId: Type.String(),
+  siteId: Type.Optional(Type.String()),
   attributes: Type.Record(Type.String(), Type.Union([Type.String(), Type.Number()])),
 });
 export type ImportRow = Static<typeof ImportRow>;

@@ -5,6 +5,7 @@ import { eventGroups, openEvents } from '../events/record.ts';
 import type { Principal } from '../identity/principal.ts';
 import { createMatcher } from '../search/matcher.ts';
 import type { Walker } from '../search/walker.ts';
+import { isWithin } from '../sites/record.ts';
 import { Guard } from '../twins/guard.ts';
 import { findThing } from '../twins/record.ts';
 import type { Selection, StatusFilter } from './schemas.ts';
@@ -55,7 +56,7 @@ export class Fleet {
    */
   async *pages<Item>(
     principal: Principal,
-    { thingIds, except, q, filter: rql, status, firmware }: Selection,
+    { thingIds, except, q, filter: rql, status, site, firmware }: Selection,
     describe: (visible: VisibleThing, reader: Reader) => Item | undefined,
     signal?: AbortSignal,
   ): AsyncGenerator<Item[]> {
@@ -74,7 +75,9 @@ export class Fleet {
         for (const { twin, scope } of page) {
           const visible = new VisibleThing(reader, twin, scope);
           const isSelected =
-            (!firmware || visible.link?.firmware === firmware) && (!hasStatus || hasStatus(visible, reader));
+            (!site || isWithin(reader, visible.site?.id, site)) &&
+            (!firmware || visible.link?.firmware === firmware) &&
+            (!hasStatus || hasStatus(visible, reader));
           const item = isSelected ? describe(visible, reader) : undefined;
           if (item !== undefined) items.push(item);
         }
@@ -110,6 +113,7 @@ export class Fleet {
     return (visible, reader) =>
       visible.status(now) === 'offline' ||
       visible.faults.length > 0 ||
+      visible.isMutedBySharedPolicy ||
       (flagged.has(visible.thingId) &&
         visible.openEvents.length + this.alerts.firingOn(reader, principal, visible.thingId).length > 0);
   }

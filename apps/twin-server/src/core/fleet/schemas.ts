@@ -19,6 +19,9 @@ export const selectors = {
   ),
   filter: Type.Optional(Type.String({ maxLength: 4000, description: 'RQL, as in Ditto search.' })),
   status: Type.Optional(StatusFilter),
+  site: Type.Optional(
+    Type.String({ maxLength: 64, description: 'The id of a site. Those below it count too.' }),
+  ),
   firmware: Type.Optional(Type.String({ maxLength: 100, description: 'The version that devices run.' })),
 };
 

@@ -3,7 +3,9 @@ import type { Reader } from '../../storage/contract/collection.ts';
 import { type LinkStatus, linkStatuses, presence } from '../devices/link-status.ts';
 import { type DeviceRecord, deviceRecords } from '../devices/record.ts';
 import { type EventGroup, groupsOf, isOpen } from '../events/record.ts';
+import { mayReport } from '../policies/enforcer.ts';
 import type { Scope } from '../policies/scope.ts';
+import { type SiteRecord, siteOf } from '../sites/record.ts';
 import { viewThing } from '../twins/guard.ts';
 import type { LiveThing } from '../twins/record.ts';
 import type { DeviceStatus } from './schemas.ts';
@@ -52,6 +54,24 @@ export class VisibleThing {
 
   get openEvents(): EventGroup[] {
     return this.scope.here ? groupsOf(this.#reader, this.thingId).filter(isOpen) : [];
+  }
+
+  get site(): SiteRecord | undefined {
+    return this.scope.here ? siteOf(this.#reader, this.twin.thing) : undefined;
+  }
+
+  /** Its policy gives its device no right to write, so every reading is dropped. */
+  get isMuted(): boolean {
+    const { device, link } = this;
+    return (
+      (device ? !device.revocation : link !== undefined) &&
+      !mayReport(this.#reader, this.twin.thing.policyId, this.thingId)
+    );
+  }
+
+  /** For a walk through all things, which cannot ask every policy. The others raise an event when they report. */
+  get isMutedBySharedPolicy(): boolean {
+    return this.twin.thing.policyId !== this.thingId && this.isMuted;
   }
 
   status(now: number): DeviceStatus {

@@ -169,3 +169,8 @@ export function deviceRights(reader: Reader, policyId: string, thingId: string):
   const subject = deviceSubject(thingId);
   return rightsUnder(reader, { subject, subjects: [subject] }, policyId, thingId);
 }
+
+/** Whether the policy lets a thing's own device write any of its features. */
+export function mayReport(reader: Reader, policyId: string, thingId: string): boolean {
+  return deviceRights(reader, policyId, thingId).writeThing.child('features').any;
+}

@@ -7,10 +7,11 @@ import { findPolicy, rightsUnder } from './enforcer.ts';
 import { invalidEntry, invalidImport, policyNotFound } from './errors.ts';
 import type { Policy, PolicyEntry, PolicyImport, Reference } from './record.ts';
 import { appliesTo, MAX_INHERITED_BYTES, resolve, resolveEntries } from './resolve.ts';
+import { siteIdOfPolicy } from './site-policies.ts';
 
-/** Whether someone can change the policy for good. As in Ditto, an import is trusted to supply them. */
+/** Whether someone can change the policy for good. As in Ditto, an import other than a site's is trusted to supply them. */
 export function hasKeeper(policy: Policy): boolean {
-  if (Object.keys(policy.imports).length > 0) return true;
+  if (Object.keys(policy.imports).some((id) => siteIdOfPolicy(id) === undefined)) return true;
   const entries = [...resolveEntries(policy, () => undefined).values()];
   const subjectsWith = (effect: 'grant' | 'revoke') =>
     entries

@@ -23,6 +23,7 @@ import { policyNotFound } from './errors.ts';
 import { parseImports, parsePolicy } from './parse.ts';
 import { type Policy, policies } from './record.ts';
 import type { Target } from './resources.ts';
+import { refuseSitePolicy } from './site-policies.ts';
 import {
   checkImport,
   checkInheritance,
@@ -35,6 +36,7 @@ import {
 export function writePolicy(transaction: Transaction, target: Target, note?: Partial<AuditEntry>): Outcome {
   const { command, path } = target;
   const { actor, id, method, headers } = command;
+  refuseSitePolicy(id);
   const value = method === 'DELETE' ? undefined : parsePart(target);
   const record = transaction.get(policies, id);
   const before = record?.policy ?? undefined;
@@ -88,6 +90,7 @@ export function createPolicy(
   headers: Headers,
 ): number {
   const { policyId } = policy;
+  refuseSitePolicy(policyId);
   checkWritten(transaction, actor, policy, []);
   const keepsControl = enforcerOf(policy, transaction).rights(actor, policyId).scope('WRITE', 'policy').all;
   if (actor.role === 'viewer' || !(booleanHeader(headers, 'allow-policy-lockout') || keepsControl)) {

@@ -8,7 +8,9 @@ import { checkSize } from '../entities/limits.ts';
 import { chargeChange, chargeNew } from '../entities/quota.ts';
 import { devicePolicy, withDevice } from '../policies/defaults.ts';
 import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
-import { policies } from '../policies/record.ts';
+import { type Policy, policies } from '../policies/record.ts';
+import { refuseSitePolicy } from '../policies/site-policies.ts';
+import { atSite, requireOwnPolicy, requirePlacer } from '../sites/placement.ts';
 import { edited, findThing, type Thing, things } from './record.ts';
 
 /**
@@ -20,12 +22,14 @@ export function provisionTwin(
   actor: Actor,
   thingId: string,
   attributes: JsonObject = {},
+  siteId?: string,
 ): { created: boolean } {
   checkThingId(thingId);
   checkJson(attributes, 1);
   const at = transaction.now;
   const existing = findThing(transaction, thingId);
   const policyId = existing?.thing.policyId ?? thingId;
+  refuseSitePolicy(policyId);
   const found = findPolicy(transaction, policyId);
   if (existing !== undefined || found !== undefined) {
     const onThing = rightsUnder(transaction, actor, policyId, thingId).writeThing;
@@ -39,7 +43,17 @@ export function provisionTwin(
       );
     }
   }
-  const policy = withDevice(found ?? devicePolicy(policyId, actor.subject), thingId);
+  let policy = withDevice(found ?? devicePolicy(policyId, actor.subject), thingId);
+  if (siteId !== undefined) {
+    requirePlacer(transaction, actor, siteId);
+    requireOwnPolicy(thingId, policyId);
+    policy = atSite(
+      found || actor.role === 'admin' || actor.subjects.includes(`role:${actor.role}`)
+        ? policy
+        : withoutCreator(policy),
+      siteId,
+    );
+  }
   if (found === undefined) chargeNew(transaction, 'policy', policyId, policy, actor);
   else {
     checkSize('policy', policy);
@@ -62,4 +76,9 @@ export function provisionTwin(
     transaction.write(things, thingId, { ...edit, at, cause });
   }
   return { created: existing === undefined };
+}
+
+/** A site's member reaches what they register there through the site alone, so that ends with the membership. */
+function withoutCreator({ entries: { DEFAULT: _creator, ...entries }, ...policy }: Policy): Policy {
+  return { ...policy, entries };
 }

@@ -5,10 +5,13 @@ import { splitPath } from '../../base/json/pointer.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import { inSlices } from '../../base/pacing.ts';
 import type { Selection } from '../../core/fleet/schemas.ts';
+import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
+import { requirePlacer } from '../../core/sites/placement.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
+import type { Reader } from '../../storage/contract/collection.ts';
 import type { Needs } from '../feature.ts';
 import { type Jobs, withItems } from './jobs.ts';
 import type { Item, JobRecord } from './record.ts';
@@ -26,12 +29,37 @@ export async function createBulkJob(
 ): Promise<JobRecord> {
   requireNarrowed(select, all);
   checkAction(action);
-  const thingIds = await parts.fleet.selectIds(principal, select);
-  const items: Item[] = [
-    ...(await missingItems(parts, principal, select)),
-    ...thingIds.sort().map((thingId): Item => ({ thingId, state: 'pending' })),
-  ];
-  return parts.jobs.create(principal, { action, selection: describeSelection(select), ...withItems(items) });
+  const target = action.type === 'place' ? action.siteId : null;
+  if (target) await parts.data.read((reader) => requirePlacer(reader, principal, target));
+  const { selected, siteIds } = await selectItems(parts, principal, select);
+  if (target) siteIds.add(target);
+  const items: Item[] = [...(await missingItems(parts, principal, select)), ...selected];
+  return parts.jobs.create(principal, {
+    action,
+    selection: describeSelection(select),
+    siteIds,
+    ...withItems(items),
+  });
+}
+
+/** The selected things that pass `isWanted`, as items that wait for their turn, and the sites where they are. */
+export async function selectItems(
+  { fleet }: BulkParts,
+  principal: Principal,
+  select: Selection,
+  isWanted: (visible: VisibleThing, reader: Reader) => boolean = () => true,
+): Promise<{ selected: Item[]; siteIds: Set<string> }> {
+  const [selected, siteIds]: [Item[], Set<string>] = [[], new Set()];
+  const pages = fleet.pages(principal, select, (visible, reader) =>
+    isWanted(visible, reader) ? { thingId: visible.thingId, siteId: visible.site?.id } : undefined,
+  );
+  for await (const page of pages) {
+    for (const { thingId, siteId } of page) {
+      selected.push({ thingId, state: 'pending' });
+      if (siteId) siteIds.add(siteId);
+    }
+  }
+  return { selected, siteIds };
 }
 
 /** How many things the server accepted the action for. What their devices made of it is in the job. */
@@ -47,12 +75,19 @@ export async function acceptance({ jobs }: BulkParts, job: JobRecord): Promise<B
   return { jobId: job.id, succeeded: job.total - failed, failed, failures };
 }
 
-export function describeSelection({ q, filter, status }: Selection): JobRecord['selection'] {
-  return { q, filter, status };
+export function describeSelection({
+  thingIds: _named,
+  except: _excepted,
+  ...selectors
+}: Selection): JobRecord['selection'] {
+  return selectors;
 }
 
-export function requireNarrowed({ thingIds, q, filter, status }: Selection, all: boolean | undefined): void {
-  if (all || thingIds || q?.trim() || filter?.trim() || status) return;
+export function requireNarrowed(
+  { thingIds, q, filter, status, site, firmware }: Selection,
+  all: boolean | undefined,
+): void {
+  if (all || thingIds || q?.trim() || filter?.trim() || status || site || firmware) return;
   throw new ApiError(
     400,
     'fleet:selection.empty',

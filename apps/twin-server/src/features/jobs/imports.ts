@@ -7,6 +7,7 @@ import { ImportRefusal, importRows, previewImport } from '../../core/devices/imp
 import { deviceRecords } from '../../core/devices/record.ts';
 import type { ImportQuery } from '../../core/devices/schemas.ts';
 import type { Principal } from '../../core/identity/principal.ts';
+import { siteFinder } from '../../core/sites/placement.ts';
 import type { Needs } from '../feature.ts';
 import type { Jobs } from './jobs.ts';
 import type { Item, JobRecord } from './record.ts';
@@ -29,9 +30,18 @@ export async function createImportJob(
   const preview = await previewImport(parts, principal, file, query);
   if (preview.problemCount > 0) throw new ImportRefusal(preview);
   const brokerUrl = query.brokerUrl === undefined ? undefined : checkBrokerUrl(query.brokerUrl);
+  const findSite = await siteFinder(parts.data, principal);
+  const siteIds = new Set<string>();
   async function* slices(): AsyncIterable<Item[]> {
-    for await (const rows of importRows(file, query))
-      yield rows.map(({ thingId, attributes }) => ({ thingId, state: 'pending', attributes }));
+    for await (const rows of importRows(file, query, findSite)) {
+      for (const { siteId } of rows) if (siteId) siteIds.add(siteId);
+      yield rows.map(({ thingId, siteId, attributes }) => ({
+        thingId,
+        state: 'pending',
+        siteId,
+        attributes,
+      }));
+    }
   }
   return parts.jobs.create(principal, {
     action: { type: 'import', suite: query.suite, brokerUrl, columns: preview.columns.length },
@@ -39,6 +49,7 @@ export async function createImportJob(
     total: preview.count,
     weight: preview.count + Math.ceil(file.length / BYTES_PER_ITEM),
     slices: slices(),
+    siteIds,
   });
 }
 

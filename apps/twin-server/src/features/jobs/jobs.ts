@@ -17,6 +17,8 @@ const STALL_MS = 60_000;
 export type NewJob = Pick<JobRecord, 'action' | 'selection' | 'total' | 'weight' | 'stages'> & {
   /** Its items, as many at a time as one transaction should take. */
   readonly slices: Iterable<readonly Item[]> | AsyncIterable<readonly Item[]>;
+  /** Read once the last slice is stored. */
+  readonly siteIds: ReadonlySet<string>;
   /** Runs in the transaction that lets the job begin. A throw keeps it from beginning. */
   admit?(transaction: Transaction, job: JobRecord): void;
 };
@@ -53,7 +55,7 @@ export class Jobs {
       yield pages.flatMap(({ value }) => value);
   }
 
-  async create(principal: Principal, { slices, admit, ...facts }: NewJob): Promise<JobRecord> {
+  async create(principal: Principal, { slices, siteIds, admit, ...facts }: NewJob): Promise<JobRecord> {
     const { data } = this.#parts;
     const id = randomUUID();
     const job = newJob({ ...facts, id, by: principal.name, createdAt: clock.now() });
@@ -67,7 +69,7 @@ export class Jobs {
       await data.transact((transaction) => {
         if (transaction.get(jobRecords, id)?.storage !== 'writing') return;
         admit?.(transaction, job);
-        transaction.write(jobRecords, id, { storage: 'stored' });
+        transaction.write(jobRecords, id, { storage: 'stored', siteIds: [...siteIds] });
       });
     } catch (error) {
       await removeJob(data, job);

@@ -30,6 +30,7 @@ export interface Item {
   readonly key?: readonly [handle: string, version: number];
   /** The row of an import, until its device is registered. */
   readonly attributes?: JsonObject;
+  readonly siteId?: string;
   /** What the import made: a new thing with its key, or a key for a thing that was there. */
   readonly added?: 'thing' | 'key';
   /** The device was in reach when it was asked, so its stage waits for it. */
@@ -52,6 +53,8 @@ export interface JobRecord {
   readonly createdAt: number;
   readonly action: JobAction;
   readonly selection: Job['selection'];
+  /** Where its devices were when it began, or were to go. */
+  readonly siteIds?: readonly string[];
   readonly total: number;
   /** How many items it counts as for retention, if that is more than `total`. */
   readonly weight?: number;

@@ -1,15 +1,13 @@
 import { ApiError } from '../../base/errors.ts';
-import { inSlices } from '../../base/pacing.ts';
 import { record as audit } from '../../core/audit/audit.ts';
-import { deviceRecords, isActive } from '../../core/devices/record.ts';
+import { isActive } from '../../core/devices/record.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { checkQuota } from '../../core/identity/quota.ts';
 import { Guard } from '../../core/twins/guard.ts';
-import { findThing } from '../../core/twins/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
-import { type BulkParts, describeSelection } from './bulk.ts';
+import { type BulkParts, describeSelection, selectItems } from './bulk.ts';
 import { isShownTo, withItems } from './jobs.ts';
-import { type Item, type JobRecord, jobRecords, type Stages } from './record.ts';
+import { type JobRecord, jobRecords, type Stages } from './record.ts';
 import type { NewRollout, Rollout } from './schemas.ts';
 import { afterStage, holdingUp, stageCount } from './stages.ts';
 
@@ -49,8 +47,14 @@ export class Rollouts {
     { select, stageSize: size = 100, stageSeconds: seconds = 300 }: NewRollout,
   ): Promise<Rollout> {
     const { data, jobs } = this.#parts;
-    const thingIds = await this.#rotatable(principal, select);
-    if (thingIds.length === 0)
+    const { selected, siteIds } = await selectItems(
+      this.#parts,
+      principal,
+      select,
+      ({ device, twin }, reader) =>
+        isActive(device) && new Guard(reader).rights(principal, twin).writeThing.all,
+    );
+    if (selected.length === 0)
       throw new ApiError(
         400,
         'fleet:rollout.empty',
@@ -60,7 +64,8 @@ export class Rollouts {
       action: { type: 'rotate' },
       selection: describeSelection(select),
       stages: { size, seconds, current: 1, askedAt: null, state: 'running' },
-      ...withItems(thingIds.sort().map((thingId): Item => ({ thingId, state: 'pending' }))),
+      siteIds,
+      ...withItems(selected),
       admit(transaction, { id, total }) {
         const unfinished = [...data.all(jobRecords).values()].filter(
           (job) => job.storage === 'stored' && isStaged(job) && !isOver(job),
@@ -96,19 +101,6 @@ export class Rollouts {
       audit(transaction, { actor: principal.subject, action: `rollout.${action}`, target: id });
     });
     return this.get(principal, id);
-  }
-
-  async #rotatable(principal: Principal, select: NewRollout['select']): Promise<string[]> {
-    const { data, fleet } = this.#parts;
-    return inSlices(await fleet.selectIds(principal, select), (thingIds) =>
-      data.read((reader) =>
-        thingIds.filter(
-          (thingId) =>
-            new Guard(reader).rights(principal, findThing(reader, thingId)).writeThing.all &&
-            isActive(reader.get(deviceRecords, thingId)),
-        ),
-      ),
-    );
   }
 }
 

@@ -2,6 +2,7 @@ import type { FastifyReply } from 'fastify';
 import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
 import type { Principal } from '../../core/identity/principal.ts';
+import { isWithin } from '../../core/sites/record.ts';
 import { acceptance, type BulkParts, createBulkJob, requireNarrowed } from './bulk.ts';
 import { archiveOf } from './bundles.ts';
 import {
@@ -57,8 +58,12 @@ export function addJobRoutes(app: App, parts: BulkParts & TaskParts): void {
   app.get(
     '/api/fleet/jobs',
     { schema: { summary: 'List jobs', tags, querystring: JobListQuery, response: { 200: JobList } } },
-    ({ principal, query: { offset = 0, limit = 100 } }) => {
-      const all = jobs.list(principal);
+    async ({ principal, query: { site, offset = 0, limit = 100 } }) => {
+      const all = await parts.data.read((reader) =>
+        jobs
+          .list(principal)
+          .filter(({ siteIds = [] }) => !site || siteIds.some((id) => isWithin(reader, id, site))),
+      );
       return {
         items: all.slice(offset, offset + limit).map((job) => viewJob(principal, job)),
         total: all.length,

@@ -120,7 +120,17 @@ export class Run {
         cluster.fence(transaction, partitionOfKey(job.id));
         const reopened = readPage(transaction, job.id, page).flatMap((item, index) =>
           isRetriable(item)
-            ? [[index, { thingId: item.thingId, state: 'pending', attributes: item.attributes }] as const]
+            ? [
+                [
+                  index,
+                  {
+                    thingId: item.thingId,
+                    state: 'pending',
+                    attributes: item.attributes,
+                    siteId: item.siteId,
+                  },
+                ] as const,
+              ]
             : [],
         );
         writeItems(transaction, job.id, page, reopened);

@@ -1,12 +1,12 @@
 import { type Static, Type } from 'typebox';
+import { OrNull } from '../../base/json/or-null.ts';
 import { taggedUnion } from '../../base/json/tagged-union.ts';
 import type { Suite } from '../../core/devices/schemas.ts';
 import { Selection, selectors } from '../../core/fleet/schemas.ts';
+import { Placement } from '../../core/sites/schemas.ts';
 import { CommandState, NewCommand } from '../../link/commands/schemas.ts';
 
 const strict = { additionalProperties: false } as const;
-
-const OrNull = <Schema extends Type.TSchema>(schema: Schema) => Type.Union([schema, Type.Null()]);
 
 /** A payload or a desired value must fit in a frame to reach a device. */
 export const MAX_VALUE_BYTES = 4000;
@@ -28,6 +28,7 @@ export const BulkAction = taggedUnion([
   DesiredAction,
   Type.Object({ type: Type.Literal('rotate') }, strict),
   Type.Object({ type: Type.Literal('revoke') }, strict),
+  Type.Object({ type: Type.Literal('place'), ...Placement.properties }, strict),
 ]);
 export type BulkAction = Static<typeof BulkAction>;
 
@@ -68,11 +69,12 @@ export const Job = Type.Object({
   }),
   action: Type.Object(
     {
-      type: Type.Enum(['command', 'desired', 'rotate', 'revoke', 'import']),
+      type: Type.Enum(['command', 'desired', 'rotate', 'revoke', 'place', 'import']),
       subject: Type.Optional(Type.String()),
       feature: Type.Optional(Type.String()),
       payload: Type.Optional(Type.Unknown()),
       timeoutMs: Type.Optional(Type.Integer()),
+      siteId: Type.Optional(OrNull(Type.String())),
       property: Type.Optional(Type.String()),
       value: Type.Optional(Type.Unknown()),
     },
@@ -98,6 +100,9 @@ const offset = Type.Optional(Type.Integer({ minimum: 0 }));
 
 /** `GET /api/fleet/jobs` answers with a `JobList`, newest first. */
 export const JobListQuery = Type.Object({
+  site: Type.Optional(
+    Type.String({ maxLength: 64, description: 'Only jobs with a device that was at this site.' }),
+  ),
   offset,
   limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 500, description: 'Default 100.' })),
 });

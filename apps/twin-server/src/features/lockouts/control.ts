@@ -3,7 +3,7 @@ import { legacyRecords } from '../../core/devices/legacy-record.ts';
 import { deviceRecords } from '../../core/devices/record.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
 import { principalOf } from '../../core/identity/users.ts';
-import { deviceRights } from '../../core/policies/enforcer.ts';
+import { mayReport } from '../../core/policies/enforcer.ts';
 import { Target } from '../../core/policies/resources.ts';
 import { writePolicy } from '../../core/policies/write.ts';
 import { Guard } from '../../core/twins/guard.ts';
@@ -44,26 +44,49 @@ export async function checkPolicy(
     return await data.transact((transaction): never => {
       const twin = new Guard(transaction).require(principal, thingId, 'WRITE', 'policy:/');
       const id = twin.thing.policyId;
-      const look = (): boolean[] => [
-        controls(transaction, principal, twin),
-        admins.some((admin) => controls(transaction, admin, twin)),
-        hasDevice(transaction, thingId) &&
-          deviceRights(transaction, id, thingId).writeThing.child('features').any,
-      ];
-      const before = look();
+      const before = holdsOf(transaction, principal, admins, twin);
       writePolicy(
         transaction,
         new Target({ actor: principal, method: 'PUT', id, path: [], value, headers: {} }),
       );
-      const [locksOutYou = false, locksOutAdmins = false, silencesDevice = false] = look().map(
-        (holds, index) => before[index] && !holds,
-      );
-      throw new Tried({ locksOutYou, locksOutAdmins, silencesDevice });
+      throw new Tried(losses(before, holdsOf(transaction, principal, admins, twin)));
     });
   } catch (error) {
     if (error instanceof Tried) return error.check;
     throw error;
   }
+}
+
+/** The same for pointing the thing to another policy, which also takes it out of its site. */
+export function checkOtherPolicy(
+  { data, users }: Parts,
+  principal: Principal,
+  thingId: string,
+  policyId: string,
+): Promise<PolicyCheck> {
+  const admins = users.list().map(principalOf).filter(isAdmin);
+  return data.read((reader) => {
+    const twin = new Guard(reader).require(principal, thingId, 'WRITE', 'thing:/policyId');
+    const moved = { ...twin, thing: { ...twin.thing, policyId } };
+    return losses(holdsOf(reader, principal, admins, twin), holdsOf(reader, principal, admins, moved));
+  });
+}
+
+/** Whether the user, any admin and the device each have what they need. */
+function holdsOf(reader: Reader, user: Principal, admins: readonly Principal[], twin: LiveThing): boolean[] {
+  const { thingId, policyId } = twin.thing;
+  return [
+    controls(reader, user, twin),
+    admins.some((admin) => controls(reader, admin, twin)),
+    hasDevice(reader, thingId) && mayReport(reader, policyId, thingId),
+  ];
+}
+
+function losses(before: readonly boolean[], after: readonly boolean[]): PolicyCheck {
+  const [locksOutYou = false, locksOutAdmins = false, silencesDevice = false] = before.map(
+    (held, index) => held && !after[index],
+  );
+  return { locksOutYou, locksOutAdmins, silencesDevice };
 }
 
 /** A user's own twin is out of the admins' reach on purpose, so it is listed only once nobody controls it. */

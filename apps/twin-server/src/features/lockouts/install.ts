@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import type { Json } from '../../base/json/json.ts';
 import { ThingParams as params } from '../../core/devices/schemas.ts';
 import type { Needs } from '../feature.ts';
-import { checkPolicy, listLockouts } from './control.ts';
+import { checkOtherPolicy, checkPolicy, listLockouts } from './control.ts';
 import { recoverControl } from './recover.ts';
 import { LockoutList, PolicyCheck } from './schemas.ts';
 
@@ -26,6 +26,20 @@ export function install(needs: Needs<'app' | 'data' | 'users'>): void {
       },
     },
     ({ principal, params, body }) => checkPolicy(needs, principal, params.thingId, body as Json),
+  );
+
+  app.get(
+    `${THING}/policy-check`,
+    {
+      schema: {
+        summary: 'Tell whom it would lock out to point a thing to another policy',
+        tags,
+        params,
+        querystring: Type.Object({ policyId: Type.String({ maxLength: 256 }) }),
+        response: { 200: PolicyCheck },
+      },
+    },
+    ({ principal, params, query }) => checkOtherPolicy(needs, principal, params.thingId, query.policyId),
   );
 
   app.get(

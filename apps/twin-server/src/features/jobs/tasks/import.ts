@@ -17,14 +17,14 @@ export function importTask(
     follows: [],
     resource: 'thing:/',
     atOnce: Math.ceil(VALUES_AT_ONCE / (columns + 20)),
-    async start(actor, { thingId, attributes }) {
+    async start(actor, { thingId, siteId, attributes }) {
       const [record, twin] = await data.read(
         (reader) => [reader.get(deviceRecords, thingId), findThing(reader, thingId)] as const,
       );
       // A crash came between the registration and its note in the job.
       if (isActive(record) && record.owner === actor.subject && record.issuedAt >= job.createdAt)
         return () => ({ thingId, state: 'acknowledged' });
-      await enrolment.enrol(actor, [{ thingId, attributes, suite, brokerUrl }]);
+      await enrolment.enrol(actor, [{ thingId, siteId, attributes, suite, brokerUrl }]);
       return () => ({ thingId, state: 'acknowledged', added: twin ? 'key' : 'thing' });
     },
     check: (_reader, item) => item,

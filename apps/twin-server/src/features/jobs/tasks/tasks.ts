@@ -4,6 +4,7 @@ import { commandTask } from './command.ts';
 import { desiredTask } from './desired.ts';
 import { importTask } from './import.ts';
 import { revokeTask, rotateTask } from './keys.ts';
+import { placeTask } from './place.ts';
 import type { Task } from './task.ts';
 
 export type TaskParts = Needs<'data' | 'vault' | 'things' | 'deviceKeys' | 'enrolment' | 'commands'>;
@@ -19,6 +20,8 @@ export function taskOf(parts: TaskParts, job: JobRecord): Task {
       return rotateTask(parts, job);
     case 'import':
       return importTask(parts, job, action);
+    case 'place':
+      return placeTask(action.siteId);
     case 'revoke':
       return revokeTask(parts);
   }
