@@ -27,6 +27,11 @@ function Summary({ device }: { device: DeviceDetail }): ReactNode {
     <Group gap="0.25rem 0.75rem">
       <StatusTags device={device} />
       {device.simulated && <Tag {...STATUS_LOOKS.simulated} />}
+      {device.site && (
+        <Anchor component={Link} href={`/fleet?site=${device.site.id}`}>
+          <bdi>{device.site.name}</bdi>
+        </Anchor>
+      )}
       {device.name && <code>{device.thingId}</code>}
       {device.lastSeen !== null && (
         <span>

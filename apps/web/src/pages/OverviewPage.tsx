@@ -1,4 +1,5 @@
 import { Anchor } from '@mantine/core';
+import { IconFilterOff } from '@tabler/icons-react';
 import type { Overview } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -10,9 +11,12 @@ import { Health } from '../features/overview/Health.tsx';
 import { BrokerWarning, Rate } from '../features/overview/Rate.tsx';
 import { count, formatNumber } from '../lib/format.ts';
 import { useGet } from '../lib/query.ts';
+import { useChosenSite } from '../lib/sites.ts';
+import { Empty } from '../ui/Empty.tsx';
 import { Loaded } from '../ui/Loaded.tsx';
 import { Columns, Page } from '../ui/Page.tsx';
 import { Panel, Sheet } from '../ui/Panel.tsx';
+import { SiteFilter } from '../ui/SiteSelect.tsx';
 import { FirstRun, RegisterButton } from './FirstRun.tsx';
 
 function summaryOf({ counts, total, partial }: Overview): string {
@@ -21,6 +25,7 @@ function summaryOf({ counts, total, partial }: Overview): string {
 }
 
 function Board({ overview }: { overview: Overview }): ReactNode {
+  const site = useChosenSite();
   const aside = (
     <>
       <Health overview={overview} />
@@ -41,7 +46,7 @@ function Board({ overview }: { overview: Overview }): ReactNode {
           }
           flush
         >
-          <EventList query={{ loud: true, limit: 5 }} />
+          <EventList query={{ loud: true, site, limit: 5 }} />
         </Panel>
       </Columns>
       <DemoNote />
@@ -50,10 +55,20 @@ function Board({ overview }: { overview: Overview }): ReactNode {
 }
 
 export default function OverviewPage(): ReactNode {
-  const query = useGet('/api/fleet/overview', { every: 2000 });
+  const site = useChosenSite();
+  const query = useGet('/api/fleet/overview', { query: { site }, every: 2000 });
   const filled = query.data?.total || query.data?.partial ? query.data : undefined;
   return (
-    <Page title="Overview" lead={filled && summaryOf(filled)} actions={filled && <RegisterButton />}>
+    <Page
+      title="Overview"
+      lead={filled && summaryOf(filled)}
+      actions={
+        <>
+          <SiteFilter />
+          {filled && <RegisterButton />}
+        </>
+      }
+    >
       <BrokerWarning />
       <Loaded query={query}>
         {(overview) =>
@@ -61,7 +76,13 @@ export default function OverviewPage(): ReactNode {
             <Board overview={overview} />
           ) : (
             <Sheet>
-              <FirstRun />
+              {site ? (
+                <Empty icon={IconFilterOff} title="No device that you may see is at this site">
+                  Select devices in the fleet, and move them here.
+                </Empty>
+              ) : (
+                <FirstRun />
+              )}
             </Sheet>
           )
         }

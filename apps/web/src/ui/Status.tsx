@@ -7,6 +7,7 @@ import {
   IconCircleFilled,
   IconFlask,
   IconMoon,
+  IconPencilOff,
   IconPlugConnectedX,
 } from '@tabler/icons-react';
 import type { DeviceRow } from '@twinseal/server/api/fleet';
@@ -14,7 +15,7 @@ import type { DeviceStatus } from '@twinseal/server/api/selection';
 import type { ReactNode } from 'react';
 import { type Look, Tag } from './Tag.tsx';
 
-export const STATUS_LOOKS: Record<DeviceStatus | 'alert' | 'fault' | 'simulated', Look> = {
+export const STATUS_LOOKS: Record<DeviceStatus | 'alert' | 'muted' | 'fault' | 'simulated', Look> = {
   online: { label: 'Online', tone: 'good', icon: IconCircleFilled },
   asleep: { label: 'Asleep', tone: 'calm', icon: IconMoon },
   offline: { label: 'Offline', tone: 'bad', icon: IconPlugConnectedX },
@@ -22,6 +23,7 @@ export const STATUS_LOOKS: Record<DeviceStatus | 'alert' | 'fault' | 'simulated'
   revoked: { label: 'Revoked', tone: 'quiet', icon: IconBan },
   'no-device': { label: 'API only', tone: 'quiet', icon: IconApi },
   alert: { label: 'Alert firing', tone: 'bad', icon: IconBellRinging },
+  muted: { label: 'Readings dropped', tone: 'bad', icon: IconPencilOff },
   fault: { label: 'Sensor fault', tone: 'warn', icon: IconAlertTriangle },
   simulated: { label: 'Simulated', tone: 'quiet', icon: IconFlask },
 };
@@ -31,6 +33,7 @@ export function StatusTags({ device }: { device: DeviceRow }): ReactNode {
     <>
       <Tag {...STATUS_LOOKS[device.status]} />
       {device.firingAlerts > 0 && <Tag {...STATUS_LOOKS.alert} />}
+      {device.muted && <Tag {...STATUS_LOOKS.muted} />}
       {device.faults.length > 0 && <Tag {...STATUS_LOOKS.fault} />}
     </>
   );

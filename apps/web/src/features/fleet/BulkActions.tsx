@@ -8,10 +8,12 @@ import { count } from '../../lib/format.ts';
 import { openJob, saveBundles } from '../../lib/jobs.ts';
 import { parseTyped } from '../../lib/json-text.ts';
 import { useGet } from '../../lib/query.ts';
+import { useSites } from '../../lib/sites.ts';
 import { AlsoGoes, listNames } from '../../ui/AlsoGoes.tsx';
 import { BundlesNote } from '../../ui/BundlesNote.tsx';
 import { CommandFields, commandOf } from '../../ui/CommandFields.tsx';
 import { FormButton } from '../../ui/FormDialog.tsx';
+import { SiteField } from '../../ui/SiteSelect.tsx';
 
 const BUNDLES = urlOf('POST', '/api/fleet/bundles');
 
@@ -35,6 +37,7 @@ function RevocationLosses({ select: { thingIds } }: { select: Selection }): Reac
 /** `select` matches `amount` devices. */
 export function BulkActions({ select, amount }: { select: Selection; amount: number }): ReactNode {
   const devices = count(amount, 'device');
+  const hasSites = useSites().some(({ mayPlace }) => mayPlace);
   const scope = { select, all: !select.thingIds };
   const shared = (actionOf: (fields: Fields) => BulkAction) => ({
     button: { size: 'xs' },
@@ -68,6 +71,19 @@ export function BulkActions({ select, amount }: { select: Selection; amount: num
           required
         />
       </FormButton>
+      {hasSites && (
+        <FormButton
+          label="Move to a site"
+          title={`Move ${devices}`}
+          submitLabel="Move"
+          {...shared((fields) => ({ type: 'place', siteId: fields.optional('siteId') ?? null }))}
+        >
+          <SiteField
+            description="Its members get access at once, and those of their present site lose it."
+            data-autofocus
+          />
+        </FormButton>
+      )}
       <FormButton
         label="Rotate keys"
         title={`Rotate the keys of ${devices}`}

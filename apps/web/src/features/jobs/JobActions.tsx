@@ -12,6 +12,7 @@ const CANCELLING: Record<Job['action']['type'], string> = {
     'Devices that have not answered get their earlier desired value back. The others keep the new one.',
   rotate: 'Devices that have not begun keep their key. An exchange that is under way goes on.',
   revoke: 'Devices that are revoked already stay revoked.',
+  place: 'Devices that are moved already stay there.',
   import: 'Devices that are registered already stay registered.',
 };
 

@@ -31,6 +31,8 @@ function About({ job }: { job: JobDetail }): ReactNode {
           Payload: json(action.payload ?? undefined),
           Value: json(action.value),
           'Expires after': action.timeoutMs && formatDuration(action.timeoutMs),
+          Site: selection.site,
+          Firmware: selection.firmware,
           Search: selection.q,
           Filter: code(selection.filter),
           Status: selection.status && STATUS_FILTERS[selection.status],

@@ -6,6 +6,7 @@ import { Link } from 'wouter';
 import { jobHref } from '../../lib/jobs.ts';
 import { useGet } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
+import { useChosenSite } from '../../lib/sites.ts';
 import { useUrlState } from '../../lib/url-state.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
@@ -14,6 +15,7 @@ import { Loaded } from '../../ui/Loaded.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Pager } from '../../ui/Pager.tsx';
 import { Sheet } from '../../ui/Panel.tsx';
+import { SiteFilter } from '../../ui/SiteSelect.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 import { countsOf, ProgressBar } from './Progress.tsx';
 import { jobLook, titleOf } from './words.ts';
@@ -45,9 +47,10 @@ const COLUMNS: Column<Job>[] = [
 
 export default function JobsPage(): ReactNode {
   const [from, setFrom] = useUrlState('from', '0');
+  const site = useChosenSite();
   const offset = Number(from) || 0;
   const list = useGet('/api/fleet/jobs', {
-    query: { offset, limit: PAGE_SIZE },
+    query: { site, offset, limit: PAGE_SIZE },
     every: 2000,
     keepLast: true,
   });
@@ -55,7 +58,13 @@ export default function JobsPage(): ReactNode {
   const empty = (
     <Empty
       icon={IconListCheck}
-      title={isAdmin ? 'No jobs yet' : 'You have started no job'}
+      title={
+        site
+          ? 'No job that you may see concerns this site'
+          : isAdmin
+            ? 'No jobs yet'
+            : 'You have started no job'
+      }
       actions={
         <Button component={Link} href="/fleet" variant="default">
           Open the fleet
@@ -69,6 +78,7 @@ export default function JobsPage(): ReactNode {
   return (
     <Page
       title="Jobs"
+      actions={<SiteFilter />}
       lead={`What ${isAdmin ? 'was' : 'you'} asked of many devices at once, and how it ended.`}
     >
       <Sheet>

@@ -13,6 +13,7 @@ const DONE: Record<Kind, string> = {
   desired: 'Accepted',
   rotate: 'Rotated',
   revoke: 'Revoked',
+  place: 'Moved',
   import: 'Registered',
 };
 
@@ -21,12 +22,13 @@ const WAITING: Partial<Record<CommandState, string>> = {
   sent: "Waiting for the device's answer.",
 };
 
-export function titleOf({ action: { type, subject, feature, property }, stages }: Job): string {
+export function titleOf({ action: { type, subject, feature, property, siteId }, stages }: Job): string {
   const titles: Record<Kind, string> = {
     command: `Command ${subject}`,
     desired: `Set ${feature}/${property}`,
     rotate: stages ? 'Rotate keys in stages' : 'Rotate keys',
     revoke: 'Revoke',
+    place: siteId ? `Move to ${siteId}` : 'Take out of their sites',
     import: 'Import',
   };
   return titles[type];

@@ -5,6 +5,7 @@ import {
   IconCircleCheck,
   IconEyeOff,
   IconHourglass,
+  IconPencilOff,
   IconPlugConnectedX,
   IconShieldX,
 } from '@tabler/icons-react';
@@ -13,6 +14,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { formatNumber } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
+import { useSiteHref } from '../../lib/sites.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DeviceLink } from '../../ui/DeviceLink.tsx';
 import { Empty } from '../../ui/Empty.tsx';
@@ -22,8 +24,11 @@ import { Panel } from '../../ui/Panel.tsx';
 
 const SHOWN = 6;
 
+const TABS: Partial<Record<keyof typeof REASONS, string>> = { security: 'security', muted: 'access' };
+
 const REASONS = {
   alert: { icon: IconBellRinging, tone: 'bad' },
+  muted: { icon: IconPencilOff, tone: 'bad' },
   security: { icon: IconShieldX, tone: 'bad' },
   fault: { icon: IconAlertTriangle, tone: 'warn' },
   offline: { icon: IconPlugConnectedX, tone: 'warn' },
@@ -66,8 +71,9 @@ function NothingListed({ partial }: Pick<Overview, 'partial'>): ReactNode {
 }
 
 export function Attention({ overview: { attention, counts, partial } }: { overview: Overview }): ReactNode {
+  const inSite = useSiteHref();
   const more = counts.attention > SHOWN && (
-    <Anchor component={Link} href="/fleet?status=attention">
+    <Anchor component={Link} href={inSite('/fleet?status=attention')}>
       See all {formatNumber(counts.attention)}
     </Anchor>
   );
@@ -81,9 +87,7 @@ export function Attention({ overview: { attention, counts, partial } }: { overvi
             <FeedItem
               key={thingId}
               {...REASONS[reason]}
-              title={
-                <DeviceLink thingId={thingId} name={name} tab={reason === 'security' ? reason : undefined} />
-              }
+              title={<DeviceLink thingId={thingId} name={name} tab={TABS[reason]} />}
               meta={
                 <>
                   {since !== null && (

@@ -2,10 +2,12 @@ import type { Overview } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { formatNumber } from '../../lib/format.ts';
+import { useSiteHref } from '../../lib/sites.ts';
 import { Sheet } from '../../ui/Panel.tsx';
 import classes from './Overview.module.css';
 
 export function Figures({ overview }: { overview: Overview }): ReactNode {
+  const inSite = useSiteHref();
   const figures = [
     {
       label: 'Need attention',
@@ -21,7 +23,7 @@ export function Figures({ overview }: { overview: Overview }): ReactNode {
     <Sheet>
       <div className={classes.figures}>
         {figures.map(({ label, value, href, tone }) => (
-          <Link key={label} href={href} data-tone={value > 0 ? tone : undefined}>
+          <Link key={label} href={inSite(href)} data-tone={value > 0 ? tone : undefined}>
             {label} <b>{formatNumber(value)}</b>
           </Link>
         ))}

@@ -2,6 +2,7 @@ import type { Overview } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { formatNumber } from '../../lib/format.ts';
+import { useSiteHref } from '../../lib/sites.ts';
 import { Panel } from '../../ui/Panel.tsx';
 import { STATUS_LOOKS } from '../../ui/Status.tsx';
 import { Tag } from '../../ui/Tag.tsx';
@@ -11,6 +12,7 @@ const STATUSES = ['online', 'asleep', 'offline', 'never-seen', 'revoked', 'no-de
 const ALWAYS_LISTED = ['online', 'asleep', 'offline'];
 
 export function Health({ overview: { counts } }: { overview: Overview }): ReactNode {
+  const inSite = useSiteHref();
   const listed = [...STATUSES, 'fault' as const].filter(
     (status) => counts[status] > 0 || ALWAYS_LISTED.includes(status),
   );
@@ -23,7 +25,7 @@ export function Health({ overview: { counts } }: { overview: Overview }): ReactN
       </div>
       <div className={classes.legend}>
         {listed.map((status) => (
-          <Link key={status} href={`/fleet?status=${status}`}>
+          <Link key={status} href={inSite(`/fleet?status=${status}`)}>
             <Tag {...STATUS_LOOKS[status]} /> {formatNumber(counts[status])}
           </Link>
         ))}

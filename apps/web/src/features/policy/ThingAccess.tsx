@@ -6,6 +6,7 @@ import { Columns } from '../../ui/Page.tsx';
 import { AccessCheck } from './AccessCheck.tsx';
 import { Recover } from './Lockouts.tsx';
 import { PolicyEditor } from './PolicyEditor.tsx';
+import { ThingSite } from './ThingSite.tsx';
 import { Vendors } from './Vendors.tsx';
 
 export default function ThingAccess({ device }: { device: DeviceDetail }): ReactNode {
@@ -22,12 +23,14 @@ export default function ThingAccess({ device }: { device: DeviceDetail }): React
             action={<Recover thingId={thingId} />}
           />
         )}
+        <ThingSite device={device} />
         {check}
       </>
     );
   }
   return (
     <Columns aside={check}>
+      <ThingSite device={device} />
       <Vendors device={device} />
       {thing.policyId && (
         <PolicyEditor

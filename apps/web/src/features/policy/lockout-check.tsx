@@ -1,15 +1,8 @@
-import { Checkbox, List } from '@mantine/core';
-import type { PolicyCheck } from '@twinseal/server/api/lockouts';
+import { Checkbox } from '@mantine/core';
 import { type ReactNode, useEffect, useState } from 'react';
 import { send } from '../../lib/api.ts';
 import type { Fields } from '../../lib/form.ts';
-import { Note } from '../../ui/Note.tsx';
-
-const RISKS: Record<keyof PolicyCheck, string> = {
-  locksOutYou: 'You could no longer see this thing, or change its policy.',
-  locksOutAdmins: 'No admin could manage this thing, until one recovers it under Access.',
-  silencesDevice: 'The device could no longer write, so its readings would be dropped.',
-};
+import { PolicyRisks, risksOf } from '../../ui/PolicyRisks.tsx';
 
 interface LockoutCheck {
   /** Throws until the user has agreed to whatever the policy would take away. */
@@ -24,13 +17,7 @@ function Warning({ risks, onClose }: { risks: string[]; onClose: (none: []) => v
   const agreed = risks.join();
   return (
     <>
-      <Note tone="warn" title="This locks someone out.">
-        <List size="sm">
-          {risks.map((risk) => (
-            <List.Item key={risk}>{risk}</List.Item>
-          ))}
-        </List>
-      </Note>
+      <PolicyRisks risks={risks} />
       <Checkbox key={agreed} name="agreed" value={agreed} label="Do it anyway" />
     </>
   );
@@ -43,9 +30,7 @@ export function useLockoutCheck(thingId: string): LockoutCheck {
     async confirm(fields, policyText) {
       const input = { path: { thingId }, body: JSON.parse(policyText) };
       const check = await send('POST', '/api/fleet/things/{thingId}/policy-check', input);
-      const found = Object.entries(RISKS).flatMap(([name, words]) =>
-        check[name as keyof PolicyCheck] ? words : [],
-      );
+      const found = risksOf(check);
       setRisks(found);
       if (found.join() !== fields.raw('agreed')) throw new Error('Nothing has been saved yet.');
     },

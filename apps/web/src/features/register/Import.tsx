@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Text } from '@mantine/core';
+import { Button, Checkbox, Group, NativeSelect, Text } from '@mantine/core';
 import { IconFileSpreadsheet } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import type { ImportOptions, ImportPreview } from '@twinseal/server/api/devices';
@@ -8,6 +8,7 @@ import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
 import { openJob } from '../../lib/jobs.ts';
 import { useAction } from '../../lib/query.ts';
+import { useSites } from '../../lib/sites.ts';
 import { SUITES } from '../../lib/suites.ts';
 import { BrokerField } from '../../ui/BrokerField.tsx';
 import { DataTable } from '../../ui/DataTable.tsx';
@@ -16,6 +17,7 @@ import { Form } from '../../ui/Form.tsx';
 import { ErrorNote, Note } from '../../ui/Note.tsx';
 import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { SiteField } from '../../ui/SiteSelect.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 import classes from './Register.module.css';
 import { SuiteField } from './SuiteField.tsx';
@@ -55,18 +57,35 @@ function HowToRead(props: {
   onChange(options: ImportOptions): void;
 }): ReactNode {
   const { options, preview, onChange } = props;
+  const hasSites = useSites().some(({ mayPlace }) => mayPlace);
   const isAssumed = !options.encoding && preview?.encoding.startsWith('utf-') === false;
   return (
     <Panel title="How to read the file">
       <EncodingField
         maw={320}
         value={options.encoding ?? ''}
-        onChange={({ target }) => onChange({ encoding: target.value })}
+        onChange={({ target }) => onChange({ siteId: options.siteId, encoding: target.value })}
       />
       {isAssumed && (
         <Note tone="warn" title="The file is not Unicode, and is taken for Western.">
           If letters in the preview look wrong, choose its encoding.
         </Note>
+      )}
+      {hasSites && (
+        <Group align="flex-start">
+          <SiteField
+            description="For rows that name none."
+            value={options.siteId ?? ''}
+            onChange={({ target }) => onChange({ ...options, siteId: target.value })}
+          />
+          <NativeSelect
+            label="Column that names the site"
+            description="By its ID or its name."
+            data={[{ value: '', label: 'None' }, ...(preview?.columns ?? [])]}
+            value={options.siteColumn ?? ''}
+            onChange={({ target }) => onChange({ ...options, siteColumn: target.value })}
+          />
+        </Group>
       )}
       {preview && preview.numericColumns.length > 0 && (
         <Checkbox.Group
@@ -107,8 +126,10 @@ function Problems({ preview: { problems, problemCount } }: Inspected): ReactNode
   );
 }
 
-function Rows({ name, preview }: Inspected): ReactNode {
-  const { rows, columns, encoding, delimiter } = preview;
+function Rows({ name, options, preview }: Inspected): ReactNode {
+  const { rows, encoding, delimiter } = preview;
+  const columns = preview.columns.filter((column) => column !== options.siteColumn);
+  const site = { title: 'Goes to site', cell: ({ siteId }: ImportPreview['rows'][number]) => siteId };
   const read = `${name}, read as ${encoding} with ${DELIMITERS.get(delimiter) ?? delimiter}.`;
   const others =
     columns.length > MAX_COLUMNS ? ` Also imported: ${columns.slice(MAX_COLUMNS).join(', ')}.` : '';
@@ -132,6 +153,7 @@ function Rows({ name, preview }: Inspected): ReactNode {
               </>
             ),
           },
+          ...(rows.some(({ siteId }) => siteId) ? [site] : []),
           ...columns.slice(0, MAX_COLUMNS).map((title) => ({
             title,
             cell: ({ attributes }: ImportPreview['rows'][number]) => attributes[title],

@@ -12,6 +12,7 @@ import { BrokerField } from '../../ui/BrokerField.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { SiteField } from '../../ui/SiteSelect.tsx';
 import { Steps } from './Steps.tsx';
 import { SuiteField } from './SuiteField.tsx';
 
@@ -19,6 +20,7 @@ function registrationOf(fields: Fields): Registration {
   const name = fields.optional('name');
   return {
     thingId: fields.text('thingId'),
+    siteId: fields.optional('siteId'),
     attributes: name ? { name } : undefined,
     suite: fields.choice('suite', SUITES),
     brokerUrl: fields.changed('brokerUrl'),
@@ -74,6 +76,7 @@ export function RegisterForm(): ReactNode {
               required
             />
             <TextInput name="name" label="Display name" placeholder="North greenhouse" maxLength={200} />
+            <SiteField />
             <BrokerField />
             <SuiteField />
           </Form>

@@ -1,6 +1,6 @@
 import { Button, Group, Stack } from '@mantine/core';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { urlOf } from '../../lib/api.ts';
 import { useRevision } from '../../lib/document.ts';
 import { useDraft } from '../../lib/draft.ts';
@@ -11,8 +11,10 @@ import { JsonField, JsonView } from '../../ui/JsonView.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
 import { ErrorNote, Note } from '../../ui/Note.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { PolicyRisks } from '../../ui/PolicyRisks.tsx';
 import { DeleteTwin } from './DeleteTwin.tsx';
 import type { Conflict } from './edits.ts';
+import { policyRisks } from './policy-change.ts';
 import { type Edit, saveEdit } from './save.ts';
 
 interface EditorProps {
@@ -23,7 +25,11 @@ interface EditorProps {
 }
 
 function Editor({ thingId, edit, onChange }: EditorProps): ReactNode {
+  const [risks, setRisks] = useState<string[]>([]);
   const save = useAction(async (shown: Conflict[]) => {
+    const found = await policyRisks(thingId, edit);
+    setRisks(found);
+    if (found.join() !== risks.join()) return shown;
     const left = await saveEdit(thingId, edit, shown);
     if (left.length === 0) onChange(undefined);
     return left;
@@ -37,11 +43,13 @@ function Editor({ thingId, edit, onChange }: EditorProps): ReactNode {
         value={edit.edited}
         onChange={({ target }) => {
           onChange({ ...edit, edited: target.value });
+          setRisks([]);
           if (conflicts.length > 0) save.reset();
         }}
         autoFocus
       />
       <ErrorNote error={save.error} />
+      {risks.length > 0 && <PolicyRisks risks={risks} />}
       {conflicts.length > 0 && (
         <>
           <Note tone="warn" title="Someone else changed the same values while you were editing.">
@@ -61,11 +69,11 @@ function Editor({ thingId, edit, onChange }: EditorProps): ReactNode {
       )}
       <Group gap="xs">
         <Button
-          color={conflicts.length > 0 ? 'red' : undefined}
+          color={conflicts.length + risks.length > 0 ? 'red' : undefined}
           loading={save.isPending}
           onClick={() => save.mutate(conflicts)}
         >
-          {conflicts.length > 0 ? 'Overwrite with mine' : 'Save'}
+          {conflicts.length > 0 ? 'Overwrite with mine' : risks.length > 0 ? 'Save anyway' : 'Save'}
         </Button>
         <Button variant="default" onClick={() => onChange(undefined)}>
           Discard
