@@ -32,7 +32,7 @@ describe.runIf(needsBrowser())('jobs', () => {
     const page = await openSelection('demo');
     await submitDialog(button(page, 'Command'), { Command: 'ledd' });
     await sees(page, 'Failed 8 devices');
-    await sees(row(page, 'Greenhouse'), 'The device answered with status 404.');
+    await sees(row(page, 'Greenhouse'), 'The device does not know this command.');
     await expectAccessible(page);
 
     const other = await openSelection('demo');

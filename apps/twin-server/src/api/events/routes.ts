@@ -7,6 +7,7 @@ import { type EventGroup, eventGroups, groupsOf, isOpen, openEvents } from '../.
 import { Acknowledgement, EventPage, EventQuery, type SecurityEvent } from '../../core/events/schemas.ts';
 import { concern, seesFleet, viewEvent } from '../../core/events/views.ts';
 import type { Principal } from '../../core/identity/principal.ts';
+import { standsAt } from '../../core/sites/record.ts';
 import type { Needs } from '../../features/feature.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
 
@@ -47,7 +48,7 @@ export function install({ app, data, events }: Needs<'app' | 'data' | 'events'>)
 }
 
 async function listEvents(data: Store, principal: Principal, query: EventQuery): Promise<EventPage> {
-  const { thingId, q, kind, loud, open, offset = 0, limit = 100 } = query;
+  const { thingId, q, site, kind, loud, open, offset = 0, limit = 100 } = query;
   const page = new First<EventGroup>(offset + limit, (a, b) => b.lastAt - a.lastAt);
   const matches = (group: EventGroup): boolean =>
     (kind === undefined || group.kind === kind) &&
@@ -65,7 +66,10 @@ async function listEvents(data: Store, principal: Principal, query: EventQuery):
       matching.filter((group) => concern(reader, principal, group.thingId) !== 'none'),
     );
     hidden ||= visible.length < matching.length;
-    const found = part ? visible.filter((group) => group.thingId?.toLowerCase().includes(part)) : visible;
+    const named = part ? visible.filter((group) => group.thingId?.toLowerCase().includes(part)) : visible;
+    const found = site
+      ? await data.read((reader) => named.filter((group) => standsAt(reader, group.thingId, site)))
+      : named;
     for (const group of found) page.offer(group);
     total += found.length;
   }

@@ -7,8 +7,8 @@ import type { Reader, Store, Transaction } from '../../storage/contract/collecti
 import { record as audit } from '../audit/audit.ts';
 import { type Principal, requireRole } from '../identity/principal.ts';
 import type { Secrets } from '../keys/wrapping.ts';
+import { provisionAt } from '../sites/placement.ts';
 import type { Deletion } from '../twins/deletion.ts';
-import { provisionTwin } from '../twins/provision.ts';
 import { findThing } from '../twins/record.ts';
 import { checkBrokerUrl } from './broker-address.ts';
 import type { Bundles } from './bundles.ts';
@@ -64,7 +64,7 @@ export class Enrolment {
     const created = await data.transact((transaction) =>
       applicants.filter(
         ({ particulars, attributes, siteId }) =>
-          provisionTwin(transaction, principal, particulars.thingId, attributes, siteId).created,
+          provisionAt(transaction, principal, particulars.thingId, attributes, siteId).created,
       ),
     );
     try {

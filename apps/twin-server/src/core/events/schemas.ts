@@ -46,6 +46,7 @@ export type SecurityEvent = Static<typeof SecurityEvent>;
 export const EventQuery = Type.Object({
   thingId: Type.Optional(Type.String({ maxLength: 256 })),
   q: Type.Optional(Type.String({ maxLength: 256, description: 'A part of the thing id.' })),
+  site: Type.Optional(Type.String({ maxLength: 64, description: 'Only things at this site, or below it.' })),
   kind: Type.Optional(EventKind),
   loud: Type.Optional(Type.Boolean()),
   open: Type.Optional(Type.Boolean()),

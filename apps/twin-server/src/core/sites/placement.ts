@@ -1,15 +1,20 @@
 import { ApiError } from '../../base/errors.ts';
 import { foldCase } from '../../base/fold-case.ts';
+import type { JsonObject } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import type { Store } from '../../storage/contract/store.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { Actor } from '../entities/actor.ts';
+import { seesFleet } from '../events/views.ts';
+import type { Principal } from '../identity/principal.ts';
 import { findPolicy } from '../policies/enforcer.ts';
 import { parseImports } from '../policies/parse.ts';
 import { type Policy, policies } from '../policies/record.ts';
 import { siteIdOfPolicy, sitePolicyId } from '../policies/site-policies.ts';
 import { Guard } from '../twins/guard.ts';
+import { provisionTwin } from '../twins/provision.ts';
+import { findThing } from '../twins/record.ts';
 import { roleAt, siteNotFound, siteOf, siteRecords } from './record.ts';
 
 export function requirePlacer(reader: Reader, actor: Actor, siteId: string): void {
@@ -31,7 +36,7 @@ export function atSite(policy: Policy, siteId: string | null): Policy {
 }
 
 /** A shared policy cannot be placed for one thing, since that would move every thing that uses it. */
-export function requireOwnPolicy(thingId: string, policyId: string): void {
+function requireOwnPolicy(thingId: string, policyId: string): void {
   if (policyId === thingId) return;
   throw new ApiError(
     409,
@@ -61,6 +66,32 @@ export function place(transaction: Transaction, actor: Actor, thingId: string, s
     target: siteId ?? undefined,
     detail: { from },
   });
+}
+
+/** `provisionTwin`, at a site if one is given. */
+export function provisionAt(
+  transaction: Transaction,
+  actor: Principal,
+  thingId: string,
+  attributes: JsonObject,
+  siteId: string | undefined,
+): { created: boolean } {
+  if (siteId === undefined) return provisionTwin(transaction, actor, thingId, attributes);
+  requirePlacer(transaction, actor, siteId);
+  const hadPolicy = findPolicy(transaction, thingId) !== undefined;
+  const outcome = provisionTwin(transaction, actor, thingId, attributes);
+  requireOwnPolicy(thingId, findThing(transaction, thingId)?.thing.policyId ?? thingId);
+  const policy = findPolicy(transaction, thingId);
+  if (!policy) return outcome;
+  // A member reaches what they register through the site alone, so that this ends with the membership.
+  const { DEFAULT: _creator, ...others } = policy.entries;
+  const entries = hadPolicy || seesFleet(actor) ? policy.entries : others;
+  transaction.write(policies, thingId, {
+    op: 'set',
+    at: transaction.now,
+    policy: atSite({ ...policy, entries }, siteId),
+  });
+  return outcome;
 }
 
 /** Finds the id of a site from that id or from its name, in any case, among those where the actor may put devices. */

@@ -4,6 +4,7 @@ import { type Reader, records } from '../../storage/contract/collection.ts';
 import type { Actor } from '../entities/actor.ts';
 import { findPolicy } from '../policies/enforcer.ts';
 import { siteIdOfPolicy } from '../policies/site-policies.ts';
+import { findThing } from '../twins/record.ts';
 import type { SiteRole } from './schemas.ts';
 
 export interface SiteRecord {
@@ -38,6 +39,12 @@ export function siteOf(reader: Reader, { policyId }: { readonly policyId: string
     if (siteId !== undefined) return reader.get(siteRecords, siteId);
   }
   return undefined;
+}
+
+/** Whether the thing is at this site, or below it. */
+export function standsAt(reader: Reader, thingId: string | null, siteId: string): boolean {
+  const thing = thingId === null ? undefined : findThing(reader, thingId)?.thing;
+  return thing !== undefined && isWithin(reader, siteOf(reader, thing)?.id, siteId);
 }
 
 /** The actor's strongest role at a site: as a member there or above, or by a role for the whole fleet. */

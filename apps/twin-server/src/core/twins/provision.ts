@@ -8,9 +8,8 @@ import { checkSize } from '../entities/limits.ts';
 import { chargeChange, chargeNew } from '../entities/quota.ts';
 import { devicePolicy, withDevice } from '../policies/defaults.ts';
 import { findPolicy, rightsUnder } from '../policies/enforcer.ts';
-import { type Policy, policies } from '../policies/record.ts';
+import { policies } from '../policies/record.ts';
 import { refuseSitePolicy } from '../policies/site-policies.ts';
-import { atSite, requireOwnPolicy, requirePlacer } from '../sites/placement.ts';
 import { edited, findThing, type Thing, things } from './record.ts';
 
 /**
@@ -22,7 +21,6 @@ export function provisionTwin(
   actor: Actor,
   thingId: string,
   attributes: JsonObject = {},
-  siteId?: string,
 ): { created: boolean } {
   checkThingId(thingId);
   checkJson(attributes, 1);
@@ -43,17 +41,7 @@ export function provisionTwin(
       );
     }
   }
-  let policy = withDevice(found ?? devicePolicy(policyId, actor.subject), thingId);
-  if (siteId !== undefined) {
-    requirePlacer(transaction, actor, siteId);
-    requireOwnPolicy(thingId, policyId);
-    policy = atSite(
-      found || actor.role === 'admin' || actor.subjects.includes(`role:${actor.role}`)
-        ? policy
-        : withoutCreator(policy),
-      siteId,
-    );
-  }
+  const policy = withDevice(found ?? devicePolicy(policyId, actor.subject), thingId);
   if (found === undefined) chargeNew(transaction, 'policy', policyId, policy, actor);
   else {
     checkSize('policy', policy);
@@ -76,9 +64,4 @@ export function provisionTwin(
     transaction.write(things, thingId, { ...edit, at, cause });
   }
   return { created: existing === undefined };
-}
-
-/** A site's member reaches what they register there through the site alone, so that ends with the membership. */
-function withoutCreator({ entries: { DEFAULT: _creator, ...entries }, ...policy }: Policy): Policy {
-  return { ...policy, entries };
 }

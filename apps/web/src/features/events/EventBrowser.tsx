@@ -1,9 +1,11 @@
 import type { EventQuery } from '@twinseal/server/api/events';
 import type { ReactNode } from 'react';
 import { EVENT_KINDS } from '../../lib/event-kinds.ts';
+import { useChosenSite } from '../../lib/sites.ts';
 import { useUrlState } from '../../lib/url-state.ts';
 import { Panel } from '../../ui/Panel.tsx';
 import { SearchField } from '../../ui/SearchField.tsx';
+import { SiteFilter } from '../../ui/SiteSelect.tsx';
 import { UrlSelect } from '../../ui/UrlSelect.tsx';
 import { EventList } from './EventList.tsx';
 
@@ -15,10 +17,12 @@ export function EventBrowser({ thingId }: { thingId?: string }): ReactNode {
   const [show] = useUrlState('show');
   const [kindName] = useUrlState('kind');
   const [typedId] = useUrlState('thing');
+  const site = useChosenSite();
   const kind = EVENT_KINDS.find((known) => known === kindName);
   const query: EventQuery = {
     thingId,
     q: thingId ? undefined : typedId.trim(),
+    site,
     kind,
     open: show === 'open' || undefined,
     loud: (show === '' && !kind) || undefined,
@@ -26,6 +30,7 @@ export function EventBrowser({ thingId }: { thingId?: string }): ReactNode {
   const filters = (
     <>
       {!thingId && <SearchField parameter="thing" label="Thing ID" size="xs" maxLength={256} />}
+      {!thingId && <SiteFilter size="xs" />}
       <UrlSelect parameter="kind" label="Kind" options={KINDS} size="xs" />
       <UrlSelect parameter="show" label="Show" options={SHOWN} size="xs" />
     </>

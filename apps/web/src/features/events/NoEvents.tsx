@@ -15,7 +15,7 @@ export function NoEvents({ query, hidden }: { query: EventQuery; hidden: boolean
       </Empty>
     );
   }
-  if (query.q || query.kind || query.open) {
+  if (query.q || query.site || query.kind || query.open) {
     return (
       <Empty icon={IconFilterOff} title="No such events">
         Widen the filters to see the others.

@@ -14,7 +14,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { formatNumber } from '../../lib/format.ts';
 import { useGet } from '../../lib/query.ts';
-import { useSiteHref } from '../../lib/sites.ts';
+import { useChosenSite, useSiteHref } from '../../lib/sites.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DeviceLink } from '../../ui/DeviceLink.tsx';
 import { Empty } from '../../ui/Empty.tsx';
@@ -36,7 +36,8 @@ const REASONS = {
 
 /** No device needs attention, which is an all-clear only if the user would be told of everything. */
 function NothingListed({ partial }: Pick<Overview, 'partial'>): ReactNode {
-  const events = useGet('/api/fleet/events', { query: { open: true, limit: 1 } }).data;
+  const site = useChosenSite();
+  const events = useGet('/api/fleet/events', { query: { site, open: true, limit: 1 } }).data;
   if (partial)
     return (
       <Empty icon={IconHourglass} title="Still looking">

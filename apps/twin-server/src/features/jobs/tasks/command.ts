@@ -64,9 +64,15 @@ function check(reader: Reader, item: Item): Item {
   return {
     thingId,
     state,
-    reason: reason ?? (state === 'failed' ? `The device answered with status ${status}.` : undefined),
+    reason: reason ?? (state === 'failed' ? failureOf(status) : undefined),
     reply: reply === null ? undefined : stringifyJson(reply).slice(0, MAX_REPLY_LENGTH),
   };
+}
+
+function failureOf(status: number | undefined): string {
+  return status === 404
+    ? 'The device does not know this command.'
+    : `The device answered with status ${status}.`;
 }
 
 function lost(reader: Reader, { thingId }: Item): Item {
