@@ -37,7 +37,7 @@ test('a new account inherits no device, key, group, rule or job', async () => {
   expect((await fleet.admin.delete('/api/fleet/users/ops')).status).toBe(204);
 
   const heir = await fleet.server.addUser('ops');
-  for (const list of ['devices', 'groups', 'jobs'])
+  for (const list of ['devices', 'groups', 'alert-rules', 'jobs'])
     expect((await fleet.read(list, heir)).items, list).toEqual([]);
   await fleet.admin.patch('/api/fleet/users/ops', { wholeFleet: true });
   expect((await heir.get('/api/fleet/devices/plant:1/bundle')).status).toBe(403);

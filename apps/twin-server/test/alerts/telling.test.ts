@@ -35,6 +35,36 @@ test('a mail has the name, site, value with its unit, time and link', async () =
   );
 });
 
+test("a site's manager sees its alerts, and its mail goes to the site in the site's time", async () => {
+  await fleet.admin.post('/api/fleet/sites', {
+    id: 'japan',
+    name: 'Japan',
+    timeZone: 'Asia/Tokyo',
+    recipients: ['all@example.org'],
+  });
+  await fleet.admin.post('/api/fleet/sites', {
+    id: 'kobe',
+    name: 'Kobe',
+    parentId: 'japan',
+    recipients: ['kobe@example.org'],
+  });
+  const manager = await fleet.server.addUser('manager');
+  await fleet.admin.put('/api/fleet/sites/kobe/members/manager', { role: 'viewer' });
+  await fleet.register('kobe:1', { siteId: 'kobe' });
+  await fleet.addRule({ thingId: 'kobe:1', channelIds: [await mailbox('desk')] });
+  await fleet.measure('kobe:1', 4);
+  await expect
+    .poll(() => smtp.mails)
+    .toMatchObject([{ text: expect.stringMatching(/Site: Kobe\nBegan: .*(GMT\+9|JST)/) }]);
+  expect(JSON.stringify(smtp.mails[0].to).match(/\w+(?=@)/g)).toEqual(
+    expect.arrayContaining(['desk', 'kobe', 'all']),
+  );
+  const firing = async (site: string) =>
+    (await fleet.read(`alerts?state=firing&site=${site}`, manager)).total;
+  expect([await firing('kobe'), await firing('elsewhere')]).toEqual([1, 0]);
+  expect((await fleet.read('overview?site=japan')).firingAlerts).toBe(1);
+});
+
 test('reminders and escalation go on until someone acknowledges, and all who were told hear the end', async () => {
   const [first, second, third] = [
     await fleet.addWebhook(),

@@ -38,6 +38,7 @@ test('the drill sees five attacks refused, and keeps its proof but not its devic
   expect(await server.parts.registry.find(report.thingId)).toBeUndefined();
   const untouched = { revision: 2, features: { door: { properties: { open: false } } } };
   expect(report.twin).toEqual({ before: untouched, after: untouched });
+  expect((await server.admin.get('/api/fleet/alerts?history=true')).body).toMatchObject({ items: [] });
   expect((await server.admin.get('/metrics')).text).not.toContain('twinseal_security_events_total{');
 
   await server.restart();

@@ -1,4 +1,5 @@
 import type { Selection, StatusFilter } from '@twinseal/server/api/selection';
+import { useChosenSite } from './sites.ts';
 import { useUrlState } from './url-state.ts';
 
 export const STATUS_FILTERS: Record<StatusFilter, string> = {
@@ -21,12 +22,14 @@ function isStatusFilter(text: string): text is StatusFilter {
 
 /** The search, RQL filter, status and version in the address. The table and the map share them. */
 export function useFleetFilter(): FleetFilter {
+  const site = useChosenSite();
   const [q] = useUrlState('q');
   const [filter] = useUrlState('filter');
   const [status] = useUrlState('status');
   const [firmware] = useUrlState('firmware');
   return {
     firmware: firmware || undefined,
+    site,
     q: q.trim() || undefined,
     filter: filter.trim() || undefined,
     status: isStatusFilter(status) ? status : undefined,

@@ -2,6 +2,7 @@ import { ApiError } from '../../base/errors.ts';
 import { quote } from '../../base/json/keys.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import type { Principal } from '../../core/identity/principal.ts';
+import { standsAt } from '../../core/sites/record.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
 import { collect } from '../../storage/contract/scan.ts';
 import {
@@ -125,7 +126,12 @@ export class Alerts {
 }
 
 /** The alerts of a deleted rule show only in the history. */
-function matches(reader: Reader, firing: Firing, { state, thingId, ruleId, history }: AlertQuery): boolean {
+function matches(
+  reader: Reader,
+  firing: Firing,
+  { state, thingId, site, ruleId, history }: AlertQuery,
+): boolean {
+  if (site && !standsAt(reader, firing.thingId, site)) return false;
   if (state !== undefined && (firing.resolvedAt === null) !== (state === 'firing')) return false;
   if ((thingId ?? firing.thingId) !== firing.thingId || (ruleId ?? firing.ruleId) !== firing.ruleId)
     return false;

@@ -42,7 +42,7 @@ export interface Entry {
 
 export function addToDigest(transaction: Transaction, channelId: string, entry: Entry): void {
   const { firing, occasion, subject, notice } = entry;
-  const key = `${channelId}/${hash('sha256', `${firing.ruleId}/${subject.site.name ?? ''}`).slice(0, 24)}`;
+  const key = `${channelId}/${hash('sha256', `${firing.ruleId}/${subject.site.key}`).slice(0, 24)}`;
   const before = transaction.get(digests, key);
   // Devices that fail together were last heard within one interval, which is shorter than the rule's silence.
   const spreadMs = firing.condition.type === 'silence' ? firing.condition.forSeconds * 1000 : 0;

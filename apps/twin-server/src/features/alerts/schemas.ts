@@ -193,6 +193,7 @@ export type Alert = Static<typeof Alert>;
 export const AlertQuery = Type.Object({
   state: Type.Optional(Type.Enum(['firing', 'resolved'])),
   thingId: Type.Optional(Type.String({ maxLength: 256 })),
+  site: Type.Optional(Type.String({ maxLength: 64, description: 'Only things at this site, or below it.' })),
   ruleId: Type.Optional(Type.String({ maxLength: 64 })),
   history: Type.Optional(
     Type.Boolean({ description: 'Every firing, not only the latest of each rule and thing.' }),

@@ -1,6 +1,7 @@
 import { getAt } from '../../base/json/pointer.ts';
 import { linkStatuses } from '../../core/devices/link-status.ts';
 import type { Principal } from '../../core/identity/principal.ts';
+import { siteOf } from '../../core/sites/record.ts';
 import { Guard, viewThing } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Notice } from '../../outbound/channels/notice.ts';
@@ -8,7 +9,7 @@ import type { Reader } from '../../storage/contract/collection.ts';
 import { describeBreach, isOnValue, withUnit } from './conditions.ts';
 import type { Firing } from './record.ts';
 import type { EndReason } from './schemas.ts';
-import { type Site, siteOf } from './site.ts';
+import { type Site, siteFor } from './site.ts';
 
 export type Occasion = 'firing' | 'reminder' | 'resolved';
 
@@ -31,7 +32,8 @@ export interface Subject {
 export function subjectOfFiring(reader: Reader, firing: Firing, author: Principal | undefined): Subject {
   const { thingId, condition } = firing;
   const twin = thingId === null ? undefined : findThing(reader, thingId);
-  if (!twin || !author) return { label: thingId ?? undefined, site: siteOf(undefined), unit: undefined };
+  if (!twin || !author)
+    return { label: thingId ?? undefined, site: siteFor(reader, undefined, undefined), unit: undefined };
   const thing = viewThing(new Guard(reader).rights(author, twin).readThing, twin.thing);
   const name = getAt(thing, ['attributes', 'name']);
   const declared = isOnValue(condition)
@@ -42,7 +44,7 @@ export function subjectOfFiring(reader: Reader, firing: Firing, author: Principa
         )
     : undefined;
   const label = typeof name === 'string' && name ? `${name.slice(0, 120)} (${thingId})` : twin.thing.thingId;
-  return { label, site: siteOf(thing), unit: declared?.unit };
+  return { label, site: siteFor(reader, siteOf(reader, twin.thing), thing), unit: declared?.unit };
 }
 
 const formats = new Map<string | undefined, Intl.DateTimeFormat>();

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
 import { useRole } from '../../lib/session.ts';
 import { Page } from '../../ui/Page.tsx';
+import { SiteFilter } from '../../ui/SiteSelect.tsx';
 import { TabLinks } from '../../ui/TabLinks.tsx';
 import { AlertList } from './AlertList.tsx';
 import { Channels } from './Channels.tsx';
@@ -18,7 +19,11 @@ export default function AlertsPage(): ReactNode {
     </>
   );
   return (
-    <Page title="Alerts" lead="Limits, silence and security events, watched for you.">
+    <Page
+      title="Alerts"
+      lead="Limits, silence and security events, watched for you."
+      actions={!tab && <SiteFilter />}
+    >
       <TabLinks
         label="Alerts"
         base="/alerts"
