@@ -46,23 +46,28 @@ test('a new account inherits no device, key, group, rule or job', async () => {
   expect((await fleet.read('lockouts')).items).toEqual([{ thingId: 'plant:notes', hasDevice: false }]);
 });
 
-test("older twin data does not bring a removed user's grants back", async () => {
-  const { dataDir } = fleet.server.settings;
-  const twinFiles = (folder: string) => readdirSync(folder).filter((name) => name.startsWith('data.sqlite'));
-  await (await fleet.server.addUser('tom')).put('/api/2/things/toms:diary', {});
-  const copy = join(dataDir, 'copy');
-  await fleet.server.restart();
-  for (const name of twinFiles(dataDir)) cpSync(join(dataDir, name), join(copy, name));
-  await fleet.admin.delete('/api/fleet/users/tom');
-  const heir = await fleet.server.addUser('tom');
+// It copies SQLite's files back by hand.
+test.skipIf(process.env.TEST_STORE === 'postgres')(
+  "older twin data does not bring a removed user's grants back",
+  async () => {
+    const { dataDir } = fleet.server.settings;
+    const twinFiles = (folder: string) =>
+      readdirSync(folder).filter((name) => name.startsWith('data.sqlite'));
+    await (await fleet.server.addUser('tom')).put('/api/2/things/toms:diary', {});
+    const copy = join(dataDir, 'copy');
+    await fleet.server.restart();
+    for (const name of twinFiles(dataDir)) cpSync(join(dataDir, name), join(copy, name));
+    await fleet.admin.delete('/api/fleet/users/tom');
+    const heir = await fleet.server.addUser('tom');
 
-  await fleet.server.restart({}, () => {
-    for (const name of twinFiles(dataDir)) rmSync(join(dataDir, name));
-    cpSync(copy, dataDir, { recursive: true });
-  });
-  expect(await visibleTo(heir)).toEqual([]);
-  expect((await fleet.read('lockouts')).items).toContainEqual({ thingId: 'toms:diary', hasDevice: false });
-});
+    await fleet.server.restart({}, () => {
+      for (const name of twinFiles(dataDir)) rmSync(join(dataDir, name));
+      cpSync(copy, dataDir, { recursive: true });
+    });
+    expect(await visibleTo(heir)).toEqual([]);
+    expect((await fleet.read('lockouts')).items).toContainEqual({ thingId: 'toms:diary', hasDevice: false });
+  },
+);
 
 test('a vendor writes what a grant opens, and nothing before, beside or after it', async () => {
   await fleet.register('boiler:1');

@@ -88,9 +88,9 @@ test('a start removes the device that a crash left in the middle of a drill', as
   await server.parts.data.transact((transaction) => transaction.write(drillRecords, drill.id, drill));
   expect((await server.admin.post('/api/fleet/devices', { thingId: drill.thingId })).status).toBe(201);
   await server.restart();
+  await expect
+    .poll(async () => (await server.admin.get('/api/fleet/drills')).body)
+    .toMatchObject({ items: [{ state: 'interrupted' }] });
   expect((await server.admin.get(`/api/2/things/${drill.thingId}`)).status).toBe(404);
   expect(await server.parts.registry.find(drill.thingId)).toBeUndefined();
-  expect((await server.admin.get('/api/fleet/drills')).body).toMatchObject({
-    items: [{ state: 'interrupted' }],
-  });
 });
