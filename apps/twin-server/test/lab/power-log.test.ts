@@ -8,6 +8,7 @@ test.each([
   ['semicolons and decimal commas', 'Time;Current [mA];Voltage [V]\r\n0;40,5;3,3\r\n1;59,5;3,3\r\n'],
   ['other units', 'time\tcurrent_uA\tvoltage_mV\n0\t40500\t3300\n1\t59500\t3300\n'],
   ['a comment and an error cell', 'T,Current (mA),Voltage (V)\n#N/A,40.5,3.3\n# paused\n1,59.5,3.3\n'],
+  ['a line of other text', 'T,Current (mA),Voltage (V)\n0,40.5,3.3\n1,59.5,3.3\nend of log\n'],
   ['units in the cells', 'Current,Voltage\n40.5 mA,3.3V\n0.0595 A,3300 mV\n'],
   [
     'a title, a blank row and a total',

@@ -68,6 +68,7 @@ function columnMean({ header, rows }: Samples, pattern: RegExp, symbol: string):
 async function readSamples(text: string): Promise<Samples> {
   const { header, slices } = await readTable(text, { keyColumn: currentHeading(text), maxRows: MAX_ROWS });
   const rows: TableRow[] = [];
+  const measured = header.cells.flatMap((cell, at) => (CURRENT.test(cell) || VOLTAGE.test(cell) ? at : []));
   for await (const slice of slices()) {
     for (const { row, cells } of slice) {
       if (cells.some((cell) => SUMMARY.test(cell)) || COMMENT.test(cells[0] ?? '')) continue;
@@ -77,7 +78,7 @@ async function readSamples(text: string): Promise<Samples> {
           'With decimal commas, separate columns by semicolons.',
         );
       }
-      rows.push({ row, cells });
+      if (measured.some((at) => cells[at])) rows.push({ row, cells });
     }
   }
   return { header, rows };
