@@ -52,6 +52,18 @@ describe('twinseal device run', () => {
     expect(text).toBe('{"big":9007199254740993,"last":"é"}');
   });
 
+  test('takes accented names, and fails with the reason if the server leaves a reading out', async () => {
+    const { path } = await server.register('pipe:names');
+    expect(await pipe(path, '{"météo":{"température":2.5e19}}').exited).toBe(0);
+    const device = pipe(path, '{"météo":{"km/h":3}}\n{"météo":{"°C":4}}');
+    expect(await device.exited).toBe(1);
+    expect(device.stderr).toMatch(/left a reading out.*"km\/h".*left 1 of the readings out/s);
+    expect(await read('/api/2/things/pipe:names/features/météo/properties')).toEqual({
+      température: 2.5e19,
+      '°C': 4,
+    });
+  });
+
   test('prints a command, answers it, and keeps a rotated key for the next run', async () => {
     const { path } = await server.register('pipe:talk');
     const device = twinseal(['device', 'run', path]);

@@ -7,6 +7,7 @@ import {
   type DeviceOptions,
   Diagnostics,
   type GroupState,
+  hearLeftOut,
   identityOf,
   type Json,
   type JsonObject,
@@ -31,6 +32,8 @@ export interface ConnectOptions extends Omit<DeviceOptions, 'sleeps'> {
   onCommand?(command: Command): CommandResult | Promise<CommandResult>;
   /** Gets all desired properties, perhaps more than once. Returns a reason for each value that it refuses. */
   onDesired?(properties: JsonObject): JsonObject | undefined;
+  /** Gets the reason for each reading that the server acknowledges and does not store. */
+  onLeftOut?(reason: string): void;
   /** Where rotated keys go. The default for a bundle file is `BUNDLE.state`; with no store, no rotation. */
   readonly keyStore?: KeyStore;
   readonly passphrase?: Passphrase;
@@ -251,7 +254,7 @@ export class Device extends EventEmitter<DeviceEvents> {
     this.#timer = setTimeout(wake, Math.max(1, Math.ceil(dueAt - nodeEnvironment.monotonic())));
   }
 
-  #host({ onCommand, onDesired, keyStore, readingsFile }: ConnectOptions): DeviceHost {
+  #host({ onCommand, onDesired, onLeftOut, keyStore, readingsFile }: ConnectOptions): DeviceHost {
     const storeKeys = (keys: readonly VersionedKey[]): boolean => {
       try {
         keyStore?.save(keys);
@@ -266,7 +269,9 @@ export class Device extends EventEmitter<DeviceEvents> {
       publish: (frame) => this.#broker.publish(frame),
       groupsChanged: () =>
         this.#broker.followGroups(this.#end.groups.memberships.map(({ groupId }) => groupId)),
-      extensions: [this.#updater, this.#diagnostics].filter((extension) => extension !== undefined),
+      extensions: [this.#updater, this.#diagnostics, onLeftOut && hearLeftOut(onLeftOut)].filter(
+        (extension) => extension !== undefined,
+      ),
       log: readingsFile ? logInFile(readingsFile, (message) => this.emit('problem', message)) : undefined,
       storeKeys: keyStore && storeKeys,
       command:

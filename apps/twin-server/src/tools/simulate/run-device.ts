@@ -1,4 +1,10 @@
-import { BundleError, connectDevice, type Device, type UpdateOptions } from '@twinseal/device';
+import {
+  BundleError,
+  type ConnectOptions,
+  connectDevice,
+  type Device,
+  type UpdateOptions,
+} from '@twinseal/device';
 import { printable } from '../../base/cli/output.ts';
 import { readReleaseKeyFile } from '../../base/cli/release-key.ts';
 import { messageOf, SetupError } from '../../base/errors.ts';
@@ -8,6 +14,7 @@ import { linesOf } from './lines.ts';
 import { bundlePassphrase } from './passphrase.ts';
 
 const MAX_LINE_CHARACTERS = 65_536;
+const MAX_REASONS_TOLD = 100;
 const PATIENCE_MS = 10_000;
 
 export interface RunOptions {
@@ -22,12 +29,20 @@ function tell(message: string): void {
 
 /** Sends each line of standard input as a reading, and prints each command on standard output. */
 export async function runDevice(bundlePath: string, options: RunOptions): Promise<void> {
-  const device = await open(bundlePath, await updateOptions(options));
+  let leftOut = 0;
+  const onLeftOut = (reason: string): void => {
+    if (++leftOut <= MAX_REASONS_TOLD) tell(`The server left a reading out. ${reason}`);
+  };
+  const device = await open(bundlePath, { updates: await updateOptions(options), onLeftOut });
   narrate(device);
   const watchdog = giveUpWhenOffline(device, options.timeout);
   try {
     const skipped = await Promise.race([sendLines(device), watchdog.expired]);
-    if (skipped > 0) throw new SetupError(`${skipped} of the lines could not be sent; all others were.`);
+    const faults = [
+      skipped > 0 && `${skipped} of the lines could not be sent; all others were.`,
+      leftOut > 0 && `The server left ${leftOut} of the readings out.`,
+    ].filter(Boolean);
+    if (faults.length > 0) throw new SetupError(faults.join(' '));
   } finally {
     watchdog.stop();
     process.stdin.destroy();
@@ -42,11 +57,11 @@ async function updateOptions({ releaseKey, updatesTo }: RunOptions): Promise<Upd
   return { releaseKey: (await readReleaseKeyFile(releaseKey)).pem, folder: updatesTo };
 }
 
-async function open(bundlePath: string, updates: UpdateOptions | undefined): Promise<Device> {
+async function open(bundlePath: string, options: ConnectOptions): Promise<Device> {
   try {
     return await connectDevice(bundlePath, {
       passphrase: bundlePassphrase,
-      updates,
+      ...options,
       onCommand: ({ subject, feature, payload }) => {
         console.log(stringifyJson({ subject, feature, payload }));
         return { status: 200 };
