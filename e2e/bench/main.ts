@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { setup as build } from '../support/build.ts';
+import { abuse, abuseParts } from './abuse/abuse.ts';
 import { cipher } from './cipher.ts';
 import { clusterCpu } from './cluster/cpu.ts';
 import { clusterSize } from './cluster/size.ts';
@@ -40,6 +41,7 @@ const benchmarks: Record<string, Benchmark> = {
   history,
   disk,
   overload,
+  abuse,
   fleet,
   cluster,
   dashboard,
@@ -47,7 +49,7 @@ const benchmarks: Record<string, Benchmark> = {
   updates,
 };
 
-const choices = { ...benchmarks, ...clusterParts };
+const choices = { ...benchmarks, ...clusterParts, ...abuseParts };
 
 const program = new Command('pnpm bench')
   .description('Measures real processes over loopback. It needs Linux, and an otherwise quiet machine.')
