@@ -52,5 +52,5 @@ export const FEATURES: readonly Feature[] = [
   { server: () => import('../tools/lab/install.ts'), cli: ['Measuring', addLabCommands] },
   { cli: ['Devices', addFlashCommands] },
   { server: () => import('../features/labels/install.ts'), cli: ['Devices', addLabelCommands] },
-  { cli: ['Server', addBackupCommands] },
+  { server: () => import('../tools/backup/install.ts'), cli: ['Server', addBackupCommands] },
 ];

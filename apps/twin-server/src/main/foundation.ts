@@ -12,10 +12,11 @@ export async function openFoundation(
   log: Logger,
   lifecycle: Lifecycle,
 ): Promise<Foundation> {
-  const { data, vault, cluster, run, close } = await openStores(settings, log);
+  const { data, vault, cluster, hasRoom, run, close } = await openStores(settings, log);
   lifecycle.add({ stop: close });
   run(lifecycle);
   const readiness: Readiness = new Map([['database', () => isReachable(data)]]);
+  if (hasRoom) readiness.set('disk space', hasRoom);
   return { settings, log, metrics: new Registry(), lifecycle, readiness, cluster, data, vault };
 }
 

@@ -35,7 +35,7 @@ async function listCollections(): Promise<Collection<unknown, unknown>[]> {
 }
 
 export async function openStores(
-  settings: Pick<Settings, 'dataDir' | 'databaseUrl'>,
+  settings: Pick<Settings, 'dataDir' | 'databaseUrl' | 'acceptDataLoss'>,
   log: StorageLog,
 ): Promise<Storage> {
   return openStorage(settings, await listCollections(), log);

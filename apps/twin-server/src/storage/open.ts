@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { LoneServer } from './cluster/lone-server.ts';
 import type { Collection } from './contract/collection.ts';
 import type { Storage, StorageLog } from './contract/storage.ts';
+import { openChecked } from './embedded/damage.ts';
 import { FILES, SqliteFolder } from './embedded/folder.ts';
 import { JournalStore } from './journal/store.ts';
 import { knownSchemaVersion, migrate } from './schema/migrations.ts';
@@ -12,15 +13,17 @@ export async function openFolderStorage(
   path: string,
   collections: Collections,
   log: StorageLog,
+  acceptLoss = false,
 ): Promise<Storage & { readonly data: JournalStore }> {
   const onError = (err: unknown): void => log.error({ err }, 'The store met an error');
   const folder = new SqliteFolder(path);
   try {
     await folder.lock();
-    const databases = { data: await folder.open('data'), vault: await folder.open('vault') };
+    const databases = await openChecked(folder, { acceptLoss, log });
     await knownSchemaVersion(databases.vault, join(folder.path, FILES.vault));
     await migrate(databases.data, join(folder.path, FILES.data), 'data');
     await migrate(databases.vault, join(folder.path, FILES.vault), 'vault');
+    await folder.noteProgress();
     const data = await JournalStore.open(databases.data, {
       collections,
       checkpointAfterMs: 5 * 60_000,
@@ -33,6 +36,7 @@ export async function openFolderStorage(
       data,
       vault,
       cluster: new LoneServer(onError),
+      hasRoom: () => folder.hasRoom,
       run(lifecycle) {
         for (const store of [data, vault]) lifecycle.every(1000, () => store.maintain());
       },
@@ -53,11 +57,15 @@ export async function openFolderStorage(
 
 /** `collections` lists those that are large or have an `apply` of their own. */
 export async function openStorage(
-  { dataDir, databaseUrl }: { dataDir: string; databaseUrl?: string | undefined },
+  {
+    dataDir,
+    databaseUrl,
+    acceptDataLoss,
+  }: { dataDir: string; databaseUrl?: string | undefined; acceptDataLoss?: boolean },
   collections: Collections,
   log: StorageLog,
 ): Promise<Storage> {
-  if (databaseUrl === undefined) return openFolderStorage(dataDir, collections, log);
+  if (databaseUrl === undefined) return openFolderStorage(dataDir, collections, log, acceptDataLoss);
   const { openPostgresStorage } = await import('./postgres/storage.ts');
   return openPostgresStorage(databaseUrl, collections, log);
 }

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
 let server: TestServer;
@@ -64,4 +64,17 @@ test('all but health and login refuse a stranger', async () => {
     if (status !== 401) open.push(`${method} ${path}`);
   }
   expect(open.sort()).toEqual(['GET /api/fleet/login', 'GET /health', 'POST /api/fleet/login']);
+});
+
+test.skipIf(process.env.TEST_STORE === 'postgres')('health is down while the disk is full', async () => {
+  const cramped = await startTestServer();
+  onTestFinished(() => cramped.stop());
+  await cramped.parts.data.database.query('PRAGMA max_page_count = 1');
+  const attributes = { text: 'x'.repeat(90_000) };
+  expect((await cramped.admin.put('/api/2/things/full:disk', { attributes })).status).toBe(507);
+  expect(await cramped.anonymous.get('/health')).toMatchObject({
+    status: 503,
+    body: { waitingFor: ['disk space'] },
+  });
+  await cramped.parts.data.database.query('PRAGMA max_page_count = 100000');
 });

@@ -75,6 +75,11 @@ async function rotate(thingIds: string[], options: RotateOptions): Promise<void>
   const { stageSize, stageSeconds } = options;
   const request = { select: selectionOf(thingIds, options), stageSize, stageSeconds };
   const rollout = await new Client(options).call<Rollout>('POST', '/api/fleet/rollouts', request);
+  const backup = await new Client(options).call<{ lastBackupAt: number | null }>('GET', '/api/fleet/backup');
+  if (backup.lastBackupAt !== null)
+    console.error(
+      `The backup of ${timeOf(backup.lastBackupAt)} will lack the new keys. Make another afterwards.`,
+    );
   if (options.wait) await follow(rollout, options);
   else
     print(

@@ -34,6 +34,11 @@ export const schema = {
     secret: true,
     about: 'PostgreSQL database to use instead of SQLite. Several servers can share it.',
   },
+  acceptDataLoss: {
+    kind: onOff,
+    fallback: 'false',
+    about: 'Start even though a database file of the data folder is gone, and make it anew.',
+  },
   masterKey: {
     kind: text,
     secret: true,

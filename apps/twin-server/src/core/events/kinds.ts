@@ -32,7 +32,7 @@ export const KINDS: Record<EventKind, KindFacts> = {
     title: 'Authentication failure',
     likelyCause: 'A frame was altered or forged, or the device holds a wrong key or broker password.',
     nextStep:
-      'If the device is online, check who else can reach the broker. If it is not, load its current bundle again.',
+      'If the device is online, check who else can reach the broker. If it is not, load its current bundle again, or after a restore a re-issued one.',
   },
   malformed: {
     loud: true,

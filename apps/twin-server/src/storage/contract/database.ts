@@ -32,6 +32,8 @@ export interface CopySource extends Session {
 export interface Copyable {
   read(store: StoreName, use: (source: CopySource) => Promise<void>): Promise<void>;
   replace(store: StoreName, fill: (target: Session) => Promise<void>): Promise<void>;
+  /** The database of the store `data`, for tables that are not copied. */
+  readonly database: Database;
   close(): Promise<void>;
 }
 

@@ -4,7 +4,7 @@ import type { Store } from './store.ts';
 
 export interface StorageLog {
   info(details: object, message: string): void;
-  error(details: { err: unknown }, message: string): void;
+  error(details: { err?: unknown }, message: string): void;
 }
 
 /** The two stores of an installation, open and ready. */
@@ -12,6 +12,8 @@ export interface Storage {
   readonly data: Store;
   readonly vault: Store;
   readonly cluster: Cluster;
+  /** False while the disk is full. Absent where the disk is another program's. */
+  readonly hasRoom?: () => boolean;
   /** Adds what a server does in the background: its upkeep, and its part in the cluster. */
   run(lifecycle: Lifecycle): void;
   close(): Promise<void>;

@@ -1,3 +1,4 @@
+import { closeSync, openSync, writeSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
 import type { Statement } from '../contract/database.ts';
@@ -11,6 +12,7 @@ const ERASE_PROMPTLY =
 class Connection {
   readonly sqlite: Sqlite.Database;
   readonly #prepared = new Map<string, Sqlite.Statement>();
+  #progressFile: number | undefined;
 
   constructor(path: string, timeout: number) {
     this.sqlite = new Sqlite(path, { timeout });
@@ -33,9 +35,31 @@ class Connection {
         if (this.prepare(sql).run(params).changes === 0 && guards) return false;
       }
       this.prepare('COMMIT').run();
+      this.#noteProgress();
       return true;
     } finally {
       if (this.sqlite.inTransaction) this.prepare('ROLLBACK').run();
+    }
+  }
+
+  noteProgressIn(file: string): void {
+    this.#progressFile = openSync(file, 'w', 0o600);
+    this.#noteProgress();
+  }
+
+  close(): void {
+    if (this.#progressFile !== undefined) closeSync(this.#progressFile);
+    this.sqlite.close();
+  }
+
+  /** Written after the commit and not synced, so it may lag behind the database but is never ahead. */
+  #noteProgress(): void {
+    if (this.#progressFile === undefined) return;
+    try {
+      const seq = this.prepare('SELECT coalesce(max(seq), 0) FROM journal').pluck().get();
+      writeSync(this.#progressFile, `${String(seq).padStart(16, '0')}\n`, 0);
+    } catch {
+      // The commit stands, so its caller must not hear of a failure.
     }
   }
 }
@@ -55,15 +79,17 @@ function perform(operation: Operation): unknown {
     return connect(path, 500, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   }
   if (operation.kind === 'open') {
+    // On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore fullfsync.
     return connect(
       path,
       5000,
-      `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -8000;
+      `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -8000;
        PRAGMA journal_size_limit = 16777216; ${operation.erases ? ERASE_PROMPTLY : ''}`,
     );
   }
   const connection = connections.get(path);
   if (!connection) throw new Error('it is closed');
+  if (operation.kind === 'note-progress') return connection.noteProgressIn(operation.file);
   if (operation.kind === 'write') return connection.write(operation.statements);
   if (operation.kind === 'query') {
     const statement = connection.prepare(operation.sql);
@@ -72,7 +98,7 @@ function perform(operation: Operation): unknown {
     return [];
   }
   connections.delete(path);
-  return void connection.sqlite.close();
+  return connection.close();
 }
 
 function answer(operation: Operation): Answer {

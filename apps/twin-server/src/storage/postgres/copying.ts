@@ -32,6 +32,7 @@ export async function openCopyable(url: string, { exclusive }: { exclusive: bool
   }
   return {
     close,
+    database: databases.data,
     read: (store, use) =>
       databases[store].session(async (session) => {
         if (await isUnconverted(session)) return use(session);

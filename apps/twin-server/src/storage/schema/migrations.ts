@@ -42,6 +42,8 @@ const migrations: Migration[] = [
        body ${dialect === 'sqlite' ? 'BLOB' : 'BYTEA'} NOT NULL, PRIMARY KEY (name, part))`,
   ],
   (dialect, store) => (dialect === 'postgres' ? systemOfRecord(store === 'vault') : []),
+  // When each backup of this installation began. It is no part of a backup itself.
+  () => ['CREATE TABLE backups (at BIGINT NOT NULL)'],
 ];
 
 /** The first schema in which PostgreSQL holds rows, and no longer a journal that all servers share. */

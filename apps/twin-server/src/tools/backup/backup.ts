@@ -1,11 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { chmod, copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SetupError } from '../../base/errors.ts';
+import { messageOf, SetupError } from '../../base/errors.ts';
 import type { Settings } from '../../base/settings/settings.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Copyable, StoreName } from '../../storage/contract/database.ts';
+import { forgetProgress } from '../../storage/embedded/damage.ts';
 import { FILES } from '../../storage/embedded/folder.ts';
 import { openDatabase, openFolder, requireFolder, using } from './installation.ts';
+import { noteBackup } from './last-backup.ts';
 import { copyTables, isEmpty, markAsRestored, type Progress } from './tables.ts';
 
 type Place = Pick<Settings, 'dataDir' | 'databaseUrl'>;
@@ -48,17 +51,31 @@ async function writeBackup(source: Copyable, folder: string, progress: Progress)
   if (existsSync(folder) && readdirSync(folder).length > 0) {
     throw new SetupError(`${folder} is not empty. Name a new folder for each backup.`);
   }
-  await using(openFolder(folder, { exclusive: true }), (target) => copy(source, target, BOTH, progress));
-  await rm(join(folder, 'lock'));
-  // Written last: a folder without it is a backup that did not finish.
-  await writeFile(join(folder, MANIFEST), `${JSON.stringify({ ...FORMAT, madeAt: new Date() })}\n`, {
-    flush: true,
-  });
+  const existed = existsSync(folder);
+  try {
+    await using(openFolder(folder, { exclusive: true }), (target) => copy(source, target, BOTH, progress));
+    await rm(join(folder, 'lock'));
+    // Written last: a folder without it is a backup that did not finish.
+    const manifest = { ...FORMAT, madeAt: new Date(clock.now()) };
+    await writeFile(join(folder, MANIFEST), `${JSON.stringify(manifest)}\n`, { flush: true });
+  } catch (error) {
+    // The folder was empty, so all that is in it is ours. It stays if it was there: it may be a mount point.
+    const ours = existed ? readdirSync(folder).map((name) => join(folder, name)) : [folder];
+    await Promise.allSettled(ours.map((path) => rm(path, { recursive: true })));
+    throw new SetupError(
+      `The backup to ${folder} failed, and nothing of it is left there. ${messageOf(error)}`,
+    );
+  }
 }
 
 export function backUp(place: Place, folder: string, progress: Progress): Promise<void> {
   if (place.databaseUrl === undefined) requireFolder(place.dataDir);
-  return using(open(place, { exclusive: false }), (source) => writeBackup(source, folder, progress));
+  return using(open(place, { exclusive: false }), async (source) => {
+    const beganAt = clock.now();
+    await writeBackup(source, folder, progress);
+    // The backup is good even if its source cannot be written to, as on a full disk.
+    await noteBackup(source.database, beganAt).catch(() => undefined);
+  });
 }
 
 async function requireBackup(folder: string): Promise<void> {
@@ -98,7 +115,9 @@ export async function restore(
       for (const file of Object.values(FILES)) await copyWritable(join(folder, file), join(scratch, file));
       await using(openFolder(scratch, { exclusive: true }), async (source) => {
         if (replaced) await writeBackup(target, replaced, progress);
-        await copy(source, target, keysRestored ? BOTH : ['data'], progress);
+        const stores = keysRestored ? BOTH : (['data'] as const);
+        await copy(source, target, stores, progress);
+        if (place.databaseUrl === undefined) for (const store of stores) forgetProgress(place.dataDir, store);
       });
     } finally {
       await rm(scratch, { recursive: true });

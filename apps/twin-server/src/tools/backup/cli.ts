@@ -10,7 +10,8 @@ const KEYS_KEPT =
   'Keys, users, tokens and revocations were left as they are now, so nothing revoked or rotated has come back.';
 const KEYS_RESTORED =
   'Keys, users, tokens and revocations are now those of the backup, and need the master key of that time.\n' +
-  'Revoke again whatever was revoked since. A device that has rotated since needs its bundle again.';
+  'Revoke again whatever was revoked since. A device whose key has changed since is locked out, and shows an\n' +
+  'auth-failure. Give it a new bundle: twinseal keys reissue THING_ID, then load that onto the device.';
 
 export function addBackupCommands(program: Command): void {
   const command = (usage: string): Command =>

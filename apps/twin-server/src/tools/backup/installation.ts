@@ -26,7 +26,12 @@ export async function openFolder(path: string, { exclusive }: { exclusive: boole
       await use(database);
       await database.query('COMMIT');
     };
-    return { read: inTransaction, replace: inTransaction, close: () => folder.close() };
+    return {
+      read: inTransaction,
+      replace: inTransaction,
+      database: databases.data,
+      close: () => folder.close(),
+    };
   } catch (error) {
     await folder.close();
     throw error;

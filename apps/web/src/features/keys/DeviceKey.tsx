@@ -9,6 +9,7 @@ import { saveBundle } from '../../lib/bundle.ts';
 import { deviceHref } from '../../lib/device.ts';
 import type { Fields } from '../../lib/form.ts';
 import { count } from '../../lib/format.ts';
+import { useGet } from '../../lib/query.ts';
 import { useRole } from '../../lib/session.ts';
 import { SUITE_NAMES } from '../../lib/suites.ts';
 import { Ago } from '../../ui/Ago.tsx';
@@ -182,9 +183,21 @@ function Status({ status }: { status: KeyStatus }): ReactNode {
   );
 }
 
+function BackupWarning({ status }: { status: KeyStatus }): ReactNode {
+  const backupAt = useGet('/api/fleet/backup').data?.lastBackupAt;
+  if (!backupAt || backupAt >= status.keySince) return null;
+  return (
+    <Note tone="warn" title="This key is newer than the last backup.">
+      Restoring the backup of <Ago time={backupAt} /> would lock the device out. Run{' '}
+      <code>twinseal backup</code> again.
+    </Note>
+  );
+}
+
 export default function DeviceKey({ device }: { device: DeviceDetail }): ReactNode {
   const { key: status, may } = device;
   const isAdmin = useRole('admin');
+  const isOperator = useRole('operator');
   if (!status) {
     return (
       <Sheet>
@@ -198,6 +211,7 @@ export default function DeviceKey({ device }: { device: DeviceDetail }): ReactNo
   const usable = status.state !== 'revoked';
   return (
     <Columns aside={<Status status={status} />}>
+      {usable && isOperator && <BackupWarning status={status} />}
       {(may.downloadBundle || isAdmin) && <Bundle device={device} status={status} />}
       {usable && may.manageKeys && <Rotation device={device} status={status} />}
       {may.manageKeys && <Withdrawal device={device} status={status} />}
