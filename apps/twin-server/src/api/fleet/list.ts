@@ -60,8 +60,10 @@ export async function listThings(
 
   const { order, positionOf } = ordering(sort);
   const isById = /^[+ ]?thingId$/.test(sort);
-  const mayMove = !isById || Boolean(selection.status || selection.filter);
-  const compare = (one: Position, other: Position): number => (isById ? 0 : order.compare(one, other));
+  const mayMove =
+    /^[-+ ]?(lastSeen|status|keyVersion|features)/.test(sort) ||
+    Boolean(selection.status || selection.filter);
+  const compare = (one: Position, other: Position): number => order.compare(one, other);
   const idsOf = (first: First<Position>): string[] =>
     first.sorted().map((position) => String(position.at(-1)));
   const [first, listed] = [new First(offset + limit, compare), new First(MAX_LISTED, compare)];

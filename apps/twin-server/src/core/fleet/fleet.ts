@@ -51,8 +51,8 @@ export class Fleet {
   }
 
   /**
-   * Pages of what `describe` makes of the selected things that the user may see, in the order of their
-   * ids. It may run again, as the work of `Store.read` may.
+   * Pages of what `describe` makes of the selected things that the user may see: by id, unless things are
+   * in memory. It may run again, as the work of `Store.read` may.
    */
   async *pages<Item>(
     principal: Principal,

@@ -20,6 +20,8 @@ export class VisibleThing {
   /** What the user may read of it. */
   readonly scope: Scope;
   readonly #reader: Reader;
+  /** Null once it is known that there is none. */
+  #device: DeviceRecord | null | undefined;
 
   constructor(reader: Reader, twin: LiveThing, scope: Scope) {
     this.twin = twin;
@@ -43,7 +45,8 @@ export class VisibleThing {
 
   /** A device that went with an earlier thing of this id is not this thing's. */
   get device(): DeviceRecord | undefined {
-    const device = this.#reader.get(deviceRecords, this.thingId);
+    if (this.#device === undefined) this.#device = this.#reader.get(deviceRecords, this.thingId) ?? null;
+    const device = this.#device ?? undefined;
     const isEarlier = device?.revocation?.reason === 'thing-deleted' && device.issuedAt < this.twin.created;
     return isEarlier ? undefined : device;
   }
@@ -75,8 +78,10 @@ export class VisibleThing {
   }
 
   status(now: number): DeviceStatus {
-    const { device, link } = this;
+    const { device } = this;
     if (device?.revocation) return 'revoked';
+    if (device && this.twin.lastSeen === null) return 'never-seen';
+    const { link } = this;
     // A legacy device has a link status and no record of ours.
     return device || link ? presence(link, this.twin.lastSeen, now, device?.issuedAt) : 'no-device';
   }

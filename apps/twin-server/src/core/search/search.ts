@@ -65,6 +65,7 @@ export class Search {
     const walk = {
       ...query,
       filter,
+      isById,
       wantsFew: isById && holdsRecords,
       after: isById && after ? String(after[0]) : undefined,
     };

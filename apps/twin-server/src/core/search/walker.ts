@@ -26,12 +26,14 @@ export interface Walk {
   readonly thingIds?: readonly string[] | undefined;
   /** Only the things whose ids come later. */
   readonly after?: string | undefined;
+  /** Things in memory come in no order without this, which is quicker. */
+  readonly isById?: boolean;
   /** Set if the walk will be left after a page of matches. */
   readonly wantsFew?: boolean;
   readonly signal?: AbortSignal | undefined;
 }
 
-/** Walks the things that an actor may see, in the order of their ids, and lets other work in between. */
+/** Walks the things that an actor may see, and lets other work in between. */
 export class Walker {
   /** Then a walk through every thing is quick, and indexes would only take memory. */
   readonly isInMemory: boolean;
@@ -59,13 +61,12 @@ export class Walker {
     try {
       for await (const page of this.#data.scan(things, {
         ...query,
+        anyOrder: !walk.isById,
         pageSize: this.isInMemory ? PAGE_IN_MEMORY : pageSize,
       })) {
         for (let start = 0; start < page.length; start += pageSize) {
-          const records = page
-            .slice(start, start + pageSize)
-            .map(({ value }) => value)
-            .filter(isLive);
+          const records: LiveThing[] = [];
+          for (const { value } of page.slice(start, start + pageSize)) if (isLive(value)) records.push(value);
           const scopes = await slices.run(() =>
             this.#data.readFast((reader) => sight.scopesOf(reader, records)),
           );

@@ -29,6 +29,8 @@ export interface ScanQuery<Value> {
   /** Goes on behind this entry of an earlier scan. */
   readonly after?: Pick<Found<unknown>, 'key' | 'term'>;
   readonly pageSize?: number;
+  /** Lets a scan with no bounds come in any order, which is quicker in memory. One that is made anew may come twice. */
+  readonly anyOrder?: boolean;
 }
 
 /** A term as an index holds it: no longer than 256 characters, and text that any database takes. */

@@ -38,7 +38,9 @@ export class Order<Value, Change> {
 
   async *pages(query: ScanQuery<Value>): AsyncGenerator<Found<Value>[]> {
     if (query.among) return yield* this.#among(query.among, query);
-    const { index, after, pageSize = DEFAULT_PAGE_SIZE } = query;
+    const { anyOrder, pageSize = DEFAULT_PAGE_SIZE, ...bounds } = query;
+    if (anyOrder && Object.keys(bounds).length === 0) return yield* this.#unordered(pageSize);
+    const { index, after } = query;
     const { lowest, highest, prefix } = boundsOf(this.#collection, query);
     const partitions = query.partitions?.size === PARTITION_COUNT ? undefined : query.partitions;
     const sorted = this.#sorted(index);
@@ -61,6 +63,14 @@ export class Order<Value, Change> {
       if (page.length > 0) yield page;
       if (isLast) return;
       first = `${texts.at(-1)}\0`;
+    }
+  }
+
+  async *#unordered(pageSize: number): AsyncGenerator<Found<Value>[]> {
+    const entries = this.#values.entries();
+    for (let page = nextEntries(entries, pageSize); page.length > 0; page = nextEntries(entries, pageSize)) {
+      yield page;
+      await nextTurn();
     }
   }
 
@@ -92,4 +102,11 @@ export class Order<Value, Change> {
     }
     return sorted;
   }
+}
+
+/** Leaving the loop does not close a map's iterator. */
+function nextEntries<Value>(entries: Iterable<[string, Value]>, count: number): Found<Value>[] {
+  const page: Found<Value>[] = [];
+  for (const entry of entries) if (page.push({ key: entry[0], value: entry[1] }) === count) break;
+  return page;
 }
