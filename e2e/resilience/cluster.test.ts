@@ -3,6 +3,7 @@ import { startMosquitto, startNatsCluster } from '../support/brokers.ts';
 import { type Postgres, startPostgres } from '../support/postgres.ts';
 import { startServerProcess } from '../support/server.ts';
 import { needs } from '../support/tools.ts';
+import { startCrowd } from './crowd.ts';
 import { startWorkload } from './workload.ts';
 
 describe.runIf(needs('initdb') && needs('mosquitto') && needs('nats-server'))('three servers', () => {
@@ -32,30 +33,34 @@ describe.runIf(needs('initdb') && needs('mosquitto') && needs('nats-server'))('t
     );
   }
 
-  test('on Mosquitto survive a kill, a freeze and a restart of PostgreSQL', async () => {
-    const [first, second, third] = await startServers([(await startMosquitto()).url]);
+  test('with a thousand devices survive a kill, a freeze and a restart of PostgreSQL', async () => {
+    const broker = await startMosquitto();
+    const [first, second, third] = await startServers([broker.url]);
     let serving = [first, second, third];
+    const crowd = await startCrowd(first, broker.port, 1000);
     const workload = await startWorkload(() => serving, 12);
-    await workload.progress();
+    const progress = () => Promise.all([crowd.progress(), workload.progress()]);
+    await progress();
 
     serving = [second, third];
     await first.stop('SIGKILL');
-    await timed('a kill', workload.progress);
+    await timed('a kill', progress);
     await first.start();
 
     serving = [first, third];
-    await workload.progress();
+    await progress();
     second.process.child.kill('SIGSTOP');
-    await timed('a freeze', workload.progress);
+    await timed('a freeze', progress);
     second.process.child.kill('SIGCONT');
     serving = [first, second, third];
-    await workload.progress();
+    await progress();
 
     await postgres.stop();
     expect((await first.admin.put('/api/2/things/load:refused', {})).status).toBe(503);
     await postgres.start();
-    await timed('PostgreSQL came back', workload.progress);
+    await timed('PostgreSQL came back', progress);
     await workload.finishAndVerify();
+    await crowd.finishAndVerify(serving);
     await Promise.all(serving.map((server) => server.stop()));
   });
 
