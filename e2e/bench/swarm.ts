@@ -171,7 +171,8 @@ export async function storedReadings(server: ServerProcess): Promise<number> {
   for (let cursor: string | undefined = ''; cursor !== undefined; ) {
     const option: string = `size(200)${cursor && `,cursor(${cursor})`}`;
     const page = JSON.parse(
-      (await server.admin.get(`/api/2/search/things?namespaces=bench&fields=_revision&option=${option}`)).text,
+      (await server.admin.get(`/api/2/search/things?namespaces=bench&fields=_revision&option=${option}`))
+        .text,
     );
     for (const { _revision } of page.items) total += _revision - 1;
     cursor = page.cursor;

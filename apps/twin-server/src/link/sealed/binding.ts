@@ -20,6 +20,7 @@ import type { Binding, BrokerLogin } from '../bindings/binding.ts';
 import type { Addressee } from '../commands/commands.ts';
 import type { Outgoing } from '../commands/dispatcher.ts';
 import { type HostParts, LinkHost } from './host.ts';
+import { Pauses } from './pauses.ts';
 import { WaitingFrames } from './waiting-frames.ts';
 
 const REVOKED = 'The device is revoked.';
@@ -36,7 +37,8 @@ export class SealedBinding implements Binding {
 
   constructor(parts: Parts) {
     const { cluster, lifecycle, residents, dispatcher, dealer, transport } = parts;
-    const end = new ServerEnd(new LinkHost(parts));
+    const pauses = parts.settings.databaseUrl === undefined ? undefined : new Pauses();
+    const end = new ServerEnd(new LinkHost({ ...parts, pauses }));
     this.#end = end;
     this.#parts = parts;
     this.#prefix = parts.settings.topicPrefix;
@@ -55,6 +57,7 @@ export class SealedBinding implements Binding {
     );
     lifecycle.add({ stop: () => end.close() });
     lifecycle.every(TICK_MS, () => end.tick());
+    if (pauses) lifecycle.every(TICK_MS, () => pauses.isRecovering());
   }
 
   get busy(): boolean {

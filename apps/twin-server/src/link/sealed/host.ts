@@ -30,9 +30,12 @@ import type { Dispatcher, Outgoing } from '../commands/dispatcher.ts';
 import type { Dealer } from '../groups/dealer.ts';
 import type { Intake } from '../intake/intake.ts';
 import { listRefusals, sortDeclarations } from './declarations.ts';
+import type { Pauses } from './pauses.ts';
 import type { Tap } from './tap.ts';
 
 export interface HostParts {
+  /** Only where other servers could take over. */
+  readonly pauses?: Pauses | undefined;
   readonly data: Store;
   readonly registry: Registry;
   readonly residents: Residents;
@@ -79,8 +82,10 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
   }
 
   refused(kind: RefusalKind, device: Device | undefined, detail: string): void {
-    this.#parts.tap.refused(kind);
-    this.#parts.events.report(kind, device, detail);
+    // What waited for a paused server may belong to sessions that devices have since opened with another.
+    const named = kind === 'replay' && this.#parts.pauses?.isRecovering() ? 'stale-session' : kind;
+    this.#parts.tap.refused(named);
+    this.#parts.events.report(named, device, detail);
   }
 
   failed(error: unknown): void {
