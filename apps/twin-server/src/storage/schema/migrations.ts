@@ -1,5 +1,6 @@
 import { SetupError } from '../../base/errors.ts';
 import type { Database, StoreName } from '../contract/database.ts';
+import { spellOutHalfCharacters } from './half-characters.ts';
 import { systemOfRecord } from './postgres.ts';
 
 type Dialect = Database['dialect'];
@@ -71,6 +72,7 @@ export async function knownSchemaVersion(database: Database, label: string): Pro
 
 export async function migrate(database: Database, label: string, store: StoreName): Promise<void> {
   const current = await knownSchemaVersion(database, label);
+  if (current === 1) await spellOutHalfCharacters(database);
   for (const [index, migration] of migrations.entries()) {
     if (index < current) continue;
     await database.write([

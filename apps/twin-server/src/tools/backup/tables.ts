@@ -45,7 +45,9 @@ export async function copyTables(source: CopySource, target: Session, progress: 
         after,
       );
       const rows = page.map((row) => columns.map((column) => row[column] ?? null));
-      for (const { sql, params } of forRows(`INSERT INTO ${name} (${columns.join()}) VALUES ?rows`, rows)) {
+      // Version 1 could store history under two names that differ only in half a character, and read alike.
+      const insert = `INSERT INTO ${name} (${columns.join()}) VALUES ?rows${name === 'history' ? ' ON CONFLICT DO NOTHING' : ''}`;
+      for (const { sql, params } of forRows(insert, rows)) {
         await target.query(sql, params);
       }
       copied += rows.length;
