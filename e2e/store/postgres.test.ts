@@ -167,6 +167,7 @@ describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
     const other = await openPlace(place);
     await expect.poll(() => other.cluster.partitions.size).toBe(256);
     expect(paused.cluster.partitions.size).toBe(256);
+    expect(other.cluster.doubt).toBeUndefined();
     const late = paused.data.transact((transaction) => {
       paused.cluster.fence(transaction, 7);
       transaction.write(notes, 'late', 1);
@@ -176,6 +177,7 @@ describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
     await unfenced;
     await other.data.catchUp();
     expect([...other.data.all(notes).keys()]).toEqual(['other']);
+    expect(paused.cluster.doubt).toBeInstanceOf(Promise);
     await expect
       .poll(() => paused.cluster.beat().then(() => paused.cluster.partitions.size))
       .toBeGreaterThan(0);

@@ -36,6 +36,15 @@ async function follow(query: string, api: Api = fleet.admin) {
   return feed;
 }
 
+test("a device's feed says when its values were taken, and by whom", async () => {
+  await fleet.register('l:timed');
+  const feed = await follow('device=l:timed');
+  await fleet.admin.put('/api/2/things/l:timed/features/air', { properties: { celsius: 20 } });
+  await expect
+    .poll(() => feed.of('reading'))
+    .toMatchObject([{ takenAt: expect.any(Number), timing: 'arrival', origin: { subject: 'local:admin' } }]);
+});
+
 test('a feed sends only the rows that it names, and merges a burst', async () => {
   await Promise.all([fleet.register('l:shown'), fleet.register('l:other')]);
   const feed = await follow('row=l:shown');

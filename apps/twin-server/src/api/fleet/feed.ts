@@ -11,6 +11,7 @@ import type { DeviceStatus } from '../../core/fleet/schemas.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import type { Rights } from '../../core/policies/rights.ts';
 import { type EventStream, textFrame } from '../../core/streams/sse.ts';
+import { readings, type TakenReading } from '../../core/twins/changes.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { things } from '../../core/twins/record.ts';
 import { type Firing, firings } from '../../features/alerts/record.ts';
@@ -58,6 +59,8 @@ interface Shown {
 /** What has changed since the last flush. */
 class Pending {
   readonly things = new Set<string>();
+  /** The latest of the device that is shown in full. */
+  reading: TakenReading | undefined;
   readonly commands: DeviceCommand[] = [];
   readonly events = new Map<string, EventGroup>();
   readonly alerts = new Map<string, Firing>();
@@ -135,6 +138,9 @@ export class Feed {
     const touch = ({ key }: { key: string }): unknown => this.#pending.things.add(key);
     return [
       changes.follow(twinChanges, thingIds, touch),
+      changes.follow(readings, device === undefined ? [] : [device], (reading) => {
+        this.#pending.reading = reading;
+      }),
       changes.follow(linkChanges, thingIds, touch),
       changes.follow(keyChanges, thingIds, touch),
       changes.follow(commandChanges, device === undefined ? [] : [device], ({ after }) => {
@@ -188,7 +194,12 @@ export class Feed {
       if (!pending.things.has(thingId) && was?.status === is.status && was.rights === is.rights) continue;
       shown.set(thingId, is);
       if (this.#rowIds.has(thingId)) changedRows.push(rows.row(reader, principal, visible));
-      if (thingId === this.#query.device) frames += frame('device', rows.detail(reader, principal, visible));
+      if (thingId !== this.#query.device) continue;
+      frames += frame('device', rows.detail(reader, principal, visible));
+      if (pending.reading && is.rights.readThing.child('features').all) {
+        const { values: _values, ...reading } = pending.reading;
+        frames += frame('reading', reading);
+      }
     }
     return { shown, frames: frames + (changedRows.length > 0 ? frame('rows', changedRows) : '') };
   }

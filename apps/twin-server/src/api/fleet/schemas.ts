@@ -3,6 +3,7 @@ import { OrNull } from '../../base/json/or-null.ts';
 import { KeyStatus, Suite, ThingId } from '../../core/devices/schemas.ts';
 import type { SecurityEvent } from '../../core/events/schemas.ts';
 import { DeviceStatus, StatusFilter, selectors } from '../../core/fleet/schemas.ts';
+import type { Provenance } from '../../core/twins/provenance.ts';
 import type { Alert } from '../../features/alerts/schemas.ts';
 import type { CommandView } from '../../link/commands/schemas.ts';
 import { LinkView } from '../link/schemas.ts';
@@ -187,6 +188,8 @@ export interface LiveEvents {
   ready: Record<string, never>;
   rows: DeviceRow[];
   device: DeviceDetail;
+  /** When the device's latest values were taken and stored, and by whom. */
+  reading: Provenance & { thingId: string; at: number };
   /** A thing was deleted, or the caller may no longer see it. */
   gone: { thingId: string };
   command: CommandView;

@@ -90,7 +90,9 @@ export class SealedBinding implements Binding {
     const handle = handleOfUpTopic(this.#prefix, topic);
     if (handle === undefined) return false;
     if (!cluster.partitions.has(partitionOf(handle))) return true;
-    if (residents.byHandle(handle) && !this.#waiting.has(handle)) this.#open(handle, payload);
+    // Frames for another server's sessions would look like replays to one that does not know it was replaced.
+    if (residents.byHandle(handle) && !this.#waiting.has(handle) && !cluster.doubt)
+      this.#open(handle, payload);
     else if (this.#waiting.add(handle, payload)) this.#openOnceLoaded(handle).catch(failed);
     return true;
   }
@@ -141,9 +143,10 @@ export class SealedBinding implements Binding {
   }
 
   async #openOnceLoaded(handle: string): Promise<void> {
-    const { residents, cluster } = this.#parts;
+    const { cluster } = this.#parts;
     try {
-      await residents.load(handle);
+      await cluster.doubt;
+      await this.load(handle);
     } catch (error) {
       this.#waiting.take(handle);
       throw error;

@@ -12,6 +12,8 @@ export interface Channel<Payload> {
 /** This server's place among those that share a database. A lone server owns everything. */
 export interface Cluster {
   readonly partitions: ReadonlySet<number>;
+  /** Set after a pause in which others may have taken over. It resolves once `partitions` has been checked. */
+  readonly doubt?: Promise<void> | undefined;
   /** Calls `listener` after each change of `partitions`. */
   onHandover(listener: (gained: number[], lost: number[]) => void): void;
   /** Throws unless this server still owns `partition`, and keeps the transaction from committing if it loses it first. */

@@ -16,6 +16,7 @@ import type { PostgresStore } from './store.ts';
 export const HEARTBEAT_MS = 500;
 /** A server loses its partitions once another has seen it silent in this many heartbeats of its own. */
 const SILENT_BEATS = 7;
+const DOUBT_AFTER_MS = (SILENT_BEATS - 1) * HEARTBEAT_MS;
 const TIMEOUT_MS = 5000;
 const JOIN_WAIT_MS = 1000;
 
@@ -73,6 +74,9 @@ export class PostgresCluster extends Channels implements Cluster {
   /** After the database was away, the others get time to connect again. */
   #graceBeats = 0;
   #hasLeft = false;
+  /** When the last step that has ended began. */
+  #checkedAt = performance.now();
+  #check: Promise<void> | undefined;
   #lastStep: Promise<unknown> = Promise.resolve();
 
   constructor(parts: Parts) {
@@ -87,6 +91,16 @@ export class PostgresCluster extends Channels implements Cluster {
           this.#adopt([]);
       };
     }
+  }
+
+  get doubt(): Promise<void> | undefined {
+    if (performance.now() - this.#checkedAt < DOUBT_AFTER_MS) return undefined;
+    this.#check ??= this.#inTurn(() => this.#step(false))
+      .catch(this.#parts.onError)
+      .finally(() => {
+        this.#check = undefined;
+      });
+    return this.#check;
   }
 
   onHandover(listener: (gained: number[], lost: number[]) => void): void {
@@ -124,7 +138,13 @@ export class PostgresCluster extends Channels implements Cluster {
   }
 
   #inTurn(step: () => Promise<void>): Promise<void> {
-    const done = this.#lastStep.then(step).catch((error) => {
+    const timed = (): Promise<void> => {
+      const start = performance.now();
+      return step().finally(() => {
+        this.#checkedAt = start;
+      });
+    };
+    const done = this.#lastStep.then(timed).catch((error) => {
       void this.#client?.end();
       this.#client = undefined;
       this.#graceBeats = SILENT_BEATS;
