@@ -311,9 +311,9 @@ default_pool_size = 34`;
             return left-- > 0 ? real.apply(this, args) : Promise.reject(new Error('killed'));
           });
         });
-        const opened = await openStores(interrupted, log).catch((error) =>
-          expect(error.message).toContain('killed'),
-        );
+        const opened = await openStores(interrupted, log).catch((error) => {
+          expect(error.message).toContain('killed');
+        });
         for (const spy of spies) spy.mockRestore();
         if (opened) {
           await opened.close();

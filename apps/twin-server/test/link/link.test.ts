@@ -188,5 +188,5 @@ test("a user without a fleet role learns neither the broker's counts nor a delet
   expect((await vendor.put('/api/2/things/link:reused', {})).status).toBe(201);
   await expect
     .poll(async () => (await vendor.get('/api/fleet/events')).body)
-    .toEqual({ items: [], total: 0 });
+    .toEqual({ items: [], total: 0, hidden: true });
 });

@@ -48,8 +48,9 @@ test('only a reader who asks is told when a value was taken, and by whom', async
   onTestFinished(() => device.close());
   const before = Date.now();
   await device.report({ climate: { humidity: 41 } });
+  const sealed = (await asking.nextData())._provenance;
   await server.admin.put(`${THINGS}/sse:timed/features/climate/properties/humidity`, 42);
-  const [sealed, typed] = [(await asking.nextData())._provenance, (await asking.nextData())._provenance];
+  const typed = (await asking.nextData())._provenance;
   expect(sealed).toEqual({ takenAt: expect.any(String), timing: 'device', origin: { kind: 'sealed' } });
   expect(Math.abs(Date.parse(sealed.takenAt) - before)).toBeLessThan(30_000);
   expect(typed).toMatchObject({ timing: 'arrival', origin: { kind: 'user', subject: 'local:admin' } });

@@ -179,6 +179,6 @@ test('twins, faults, odd keys and ledgers are the same after a restart', async (
   expect(text).toContain('"__proto__":{"properties":{"__proto__":1}}');
   expect(text).toContain('{"big":9223372036854775807,"temperature":null}');
   await world.server.restart();
-  expect(device.record().ledger).toEqual(before);
+  expect((await device.record()).ledger).toEqual(before);
   expect((await world.alice.get('/api/2/things/farm:durable')).text).toBe(text);
 });
