@@ -3,7 +3,7 @@ import { OrNull } from '../../base/json/or-null.ts';
 import { KeyStatus, Suite, ThingId } from '../../core/devices/schemas.ts';
 import type { SecurityEvent } from '../../core/events/schemas.ts';
 import { DeviceStatus, StatusFilter, selectors } from '../../core/fleet/schemas.ts';
-import type { Provenance } from '../../core/twins/provenance.ts';
+import type { Provenance } from '../../core/twins/schemas.ts';
 import type { Alert } from '../../features/alerts/schemas.ts';
 import type { CommandView } from '../../link/commands/schemas.ts';
 import { LinkView } from '../link/schemas.ts';

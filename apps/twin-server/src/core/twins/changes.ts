@@ -5,8 +5,9 @@ import { type ChangeKind, type DurableKind, durableKind } from '../changes/kind.
 import { type ThingEvent, thingEvent } from './events.ts';
 import { Guard, type RightsOf } from './guard.ts';
 import { forEachPoint } from './points.ts';
-import { type Provenance, provenanceOf } from './provenance.ts';
+import { provenanceOf } from './provenance.ts';
 import { findThing, type ThingChange, type ThingNote, type ThingRecord, things } from './record.ts';
+import type { Provenance } from './schemas.ts';
 
 export interface ReportedValue {
   readonly feature: string;

@@ -4,9 +4,10 @@ import { getAt, type Path } from '../../base/json/pointer.ts';
 import type { Committed } from '../../storage/contract/collection.ts';
 import type { Cause } from '../entities/command.ts';
 import { deviceSubject } from '../policies/enforcer.ts';
-import { type Provenance, provenanceOf } from './provenance.ts';
+import { provenanceOf } from './provenance.ts';
 import { asFeaturesPatch } from './readings.ts';
 import { isLive, type LiveThing, type ThingChange, type ThingRecord } from './record.ts';
+import type { Provenance } from './schemas.ts';
 
 /** A change as Ditto announces it, before any policy is applied. */
 export interface ThingEvent {

@@ -1,4 +1,4 @@
-import type { Provenance } from '../../core/twins/provenance.ts';
+import type { Provenance } from '../../core/twins/schemas.ts';
 import type { OriginCounts, PointOrigin } from './schemas.ts';
 
 /**
