@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { setup as build } from '../support/build.ts';
 import { abuse, abuseParts } from './abuse/abuse.ts';
+import { alerts } from './alerts.ts';
 import { cipher } from './cipher.ts';
 import { clusterCpu } from './cluster/cpu.ts';
 import { clusterSize } from './cluster/size.ts';
@@ -39,6 +40,7 @@ const benchmarks: Record<string, Benchmark> = {
   http,
   latency,
   history,
+  alerts,
   disk,
   overload,
   abuse,

@@ -184,7 +184,7 @@ describe.each(sets)('stored data %s', (set) => {
     });
   });
 
-  test('opens twenty years on, when its history and its login have expired', async () => {
+  test('opens twenty years on, when its login has expired, and keeps its history in case the clock is wrong', async () => {
     const site = await open(set, 'data', TWENTY_YEARS_MS);
     for (const [path, recorded] of site.answers.filter(([path]) => path.includes('_revision'))) {
       expect(await site.read(path)).toEqual(recorded);
@@ -193,7 +193,7 @@ describe.each(sets)('stored data %s', (set) => {
     const device = await site.connect('plain.json');
     await device.report({ climate: { temperature: 19 } });
     await device.flush();
-    expect(await site.temperatures()).toEqual([19]);
+    expect(await site.temperatures()).toEqual([...TEMPERATURES, 19]);
     await site.server.stop();
   });
 });

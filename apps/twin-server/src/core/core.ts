@@ -67,7 +67,7 @@ export async function openCore(
   const deletion = new Deletion(data);
   const walker = new Walker(data, changes);
   const search = new Search(data, walker);
-  const expiries = new Expiries(foundation, changes);
+  const expiries = new Expiries(foundation, changes, retention);
   const connections = new Connections(foundation);
   const secrets = await Keyring.open(vault, masterKeySource(settings));
   const brokerAddress = new BrokerLocator(settings);
@@ -82,7 +82,7 @@ export async function openCore(
   users.onRemoval(quotaForgetter);
   lifecycle.add({ start: () => users.finishRemovals() });
   revokeOnDeletion(vault, deletion);
-  scheduleUpkeep(foundation, changes, restores);
+  scheduleUpkeep(foundation, changes, restores, retention);
   lifecycle.every(PURGE_MS, () => foundation.cluster.leads && purgeDeleted({ ...foundation, retention }));
   expiries.onEnd((subject) => {
     const seesNothing = async (user: Principal): Promise<boolean> =>

@@ -165,9 +165,9 @@ async function importFile(path: string, options: ImportOptions): Promise<void> {
     );
   }
   await withProgress(async (report) => {
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     const ticker = setInterval(
-      () => report(`Registering ${count} devices, ${Math.round((Date.now() - startedAt) / 1000)} s`),
+      () => report(`Registering ${count} devices, ${Math.round((performance.now() - startedAt) / 1000)} s`),
       250,
     );
     const fetch = async (): Promise<Buffer> => buffer(await send(false, 'application/zip'));

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { Client, type ClientOptions, withClientOptions } from '../../base/cli/client.ts';
 import { print, table, timeOf } from '../../base/cli/output.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { IssuedToken, TokenList } from '../../core/identity/schemas.ts';
 
 const TOKENS = '/api/fleet/tokens';
@@ -32,7 +33,7 @@ export function addTokenCommands(program: Command): void {
     .option('--days <days>', 'let it expire after so many days', parseDays)
     .option('--for <name>', 'as an admin, make it for another user')
     .action(async (label: string, options: ClientOptions & { days?: number; for?: string }) => {
-      const expiresAt = options.days && Math.round(Date.now() + options.days * 86_400_000);
+      const expiresAt = options.days && Math.round(clock.now() + options.days * 86_400_000);
       const issued = await new Client(options).call<IssuedToken>('POST', TOKENS, {
         label,
         expiresAt,

@@ -43,6 +43,8 @@ function stillServes(server: Identity, authority: Identity, names: string[]): bo
   return (
     certificate.verify(new X509Certificate(authority.cert).publicKey) &&
     Date.parse(certificate.validFrom) > Date.now() - RENEW_AFTER_MS &&
+    // One that was issued while the clock was ahead is not valid yet.
+    Date.parse(certificate.validFrom) <= Date.now() &&
     names.every((name) => (isIP(name) ? certificate.checkIP(name) : certificate.checkHost(name)))
   );
 }

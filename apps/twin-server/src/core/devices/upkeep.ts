@@ -7,6 +7,7 @@ import type { Foundation } from '../../storage/foundation.ts';
 import type { ChangeFeed } from '../changes/feed.ts';
 import { changesOf } from '../changes/kind.ts';
 import type { Restores } from '../restores/restores.ts';
+import type { Retention } from '../retention/retention.ts';
 import type { Deletion } from '../twins/deletion.ts';
 import { provisionTwin } from '../twins/provision.ts';
 import { byDeletionTime, findThing, isLive, things } from '../twins/record.ts';
@@ -44,6 +45,7 @@ export function scheduleUpkeep(
   parts: Stores & Pick<Foundation, 'lifecycle' | 'cluster'>,
   changes: ChangeFeed,
   restores: Restores,
+  retention: Retention,
 ): void {
   const { data, lifecycle, cluster } = parts;
   const noteNewKey = ({ before }: { before: unknown }): void => {
@@ -58,7 +60,7 @@ export function scheduleUpkeep(
     if (!cluster.leads) return;
     const lately = { index: byDeletionTime, from: timeTerm(clock.now() - RACE_MS) };
     for await (const page of data.scan(things, lately)) await reconcile(parts, page);
-    await startDueRotations(parts, clock.now());
+    await startDueRotations(parts, retention.provenNow());
   });
 }
 

@@ -1,10 +1,10 @@
 import { own } from '../../base/json/json.ts';
-import { clock } from '../../base/time/clock.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { ChangeFeed } from '../changes/feed.ts';
 import { changesOf } from '../changes/kind.ts';
+import type { Retention } from '../retention/retention.ts';
 import { findPolicy } from './enforcer.ts';
 import { expiringPolicies, type Policy, type PolicyEntry, policies } from './record.ts';
 
@@ -37,6 +37,7 @@ export class Expiries {
   constructor(
     { data, cluster, lifecycle }: Pick<Foundation, 'data' | 'cluster' | 'lifecycle'>,
     changes: ChangeFeed,
+    retention: Retention,
   ) {
     lifecycle.add({
       start: async () => {
@@ -53,9 +54,11 @@ export class Expiries {
     });
     lifecycle.every(SWEEP_MS, () => {
       if (!cluster.leads) return undefined;
-      const now = clock.now();
+      const now = retention.provenNow();
       const due = [...this.#next].filter(([, until]) => until <= now);
-      return Promise.all(due.map(([id]) => data.transact((transaction) => removeExpired(transaction, id))));
+      return Promise.all(
+        due.map(([id]) => data.transact((transaction) => removeExpired(transaction, id, now))),
+      );
     });
   }
 
@@ -72,8 +75,7 @@ export class Expiries {
   }
 }
 
-function removeExpired(transaction: Transaction, policyId: string): void {
-  const { now } = transaction;
+function removeExpired(transaction: Transaction, policyId: string, now: number): void {
   const before = findPolicy(transaction, policyId);
   const expired = leasesOf(before).filter(({ until }) => until <= now);
   if (before === undefined || expired.length === 0) return;
@@ -86,7 +88,7 @@ function removeExpired(transaction: Transaction, policyId: string): void {
   });
   transaction.write(policies, policyId, {
     op: 'set',
-    at: now,
+    at: transaction.now,
     policy: { ...before, entries: Object.fromEntries(entries) },
   });
   for (const { label, subject } of expired) {

@@ -3,14 +3,18 @@ import { isoTime } from '../../base/time/iso-time.ts';
 import { horizonOf, type Run, withRun } from '../../base/time/running-time.ts';
 import { records } from '../../storage/contract/collection.ts';
 import type { Foundation } from '../../storage/foundation.ts';
+import { AUDIT_KEY, auditLog } from '../audit/audit.ts';
 import { things } from '../twins/record.ts';
 
 const SAVE_MS = 60_000;
+/** A clock that has leapt further than `LEAP_MS` is believed once the server has run on it for `PROOF_MS`. */
+const LEAP_MS = 10 * 60_000;
+const PROOF_MS = 3_600_000;
 const KEY = 'runs';
 
 const runningTime = records<readonly Run[]>('running-time');
 
-type Parts = Pick<Foundation, 'data' | 'cluster' | 'lifecycle' | 'log'>;
+type Parts = Pick<Foundation, 'data' | 'vault' | 'cluster' | 'lifecycle' | 'log'>;
 
 /** Says what is old enough to delete. Only time in which a server ran counts, since a clock can be wrong. */
 export class Retention {
@@ -25,13 +29,13 @@ export class Retention {
     const { data, lifecycle, log } = parts;
     const retention = new Retention(parts);
     if (retention.#runs.length === 0) {
-      const start = Math.min(clock.now(), await lastKnownTime(data));
+      const start = Math.min(clock.now(), await lastKnownTime(parts));
       await data.transact((transaction) => {
         if (!transaction.get(runningTime, KEY)) transaction.write(runningTime, KEY, [[start, 0]]);
       });
     }
     const [start, length] = retention.#runs.at(-1) ?? [0, 0];
-    if (start > 0) clock.resume(start + length);
+    clock.resume(start + length);
     const stopListening = clock.onStep(({ from, to }) =>
       log.warn(
         { from: isoTime(from), to: isoTime(to) },
@@ -49,6 +53,11 @@ export class Retention {
   /** What bears a time before this has really been kept for `ageMs`. Use it in place of `now - ageMs`. */
   horizon(ageMs: number): number {
     return Math.max(0, Math.floor(horizonOf(this.#runs, ageMs, clock.now())));
+  }
+
+  /** The time by which to do what cannot be undone, such as removing an expired grant. It lags after a leap. */
+  provenNow(): number {
+    return Math.min(clock.now(), this.horizon(PROOF_MS) + PROOF_MS + LEAP_MS);
   }
 
   /** Logs a deletion by age. `what` is a plural, such as "history points". */
@@ -75,7 +84,8 @@ export class Retention {
 }
 
 /** For data from before running time was counted: a time at which a server is known to have run. */
-async function lastKnownTime(data: Parts['data']): Promise<number> {
+async function lastKnownTime({ data, vault }: Parts): Promise<number> {
   for await (const page of data.scan(things)) return Math.max(...page.map(({ value }) => value.modified));
-  return 0;
+  for await (const { at } of vault.trail(auditLog, AUDIT_KEY, { newestFirst: true })) return at;
+  return clock.now();
 }

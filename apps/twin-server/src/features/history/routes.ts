@@ -13,7 +13,12 @@ import { bucketsAsCsv, latestPoints, pointsAsCsv } from './views.ts';
 
 const DEFAULT_CHART_MS = DAY_MS;
 
-export function addHistoryRoutes({ app, data, settings }: Needs<'app' | 'data' | 'settings'>): void {
+export function addHistoryRoutes({
+  app,
+  data,
+  settings,
+  retention,
+}: Needs<'app' | 'data' | 'settings' | 'retention'>): void {
   app.get(
     '/api/fleet/history/:thingId/:feature/*',
     {
@@ -49,7 +54,7 @@ export function addHistoryRoutes({ app, data, settings }: Needs<'app' | 'data' |
       const to = query.to ?? (query.buckets ? now : Number.MAX_SAFE_INTEGER);
       const asked = query.from ?? (query.buckets ? to - DEFAULT_CHART_MS : 0);
       if (asked > to) throw new ApiError(400, 'history:range.invalid', '"from" is later than "to".');
-      const oldest = now - settings.historyDays * DAY_MS;
+      const oldest = retention.horizon(settings.historyDays * DAY_MS);
       const series = { thingId, series: name, from: Math.max(asked, oldest), to };
       const latest = (range: Range, limit: number): Promise<Points> =>
         latestPoints(readRuns(data, { ...series, ...range, newestFirst: true }), limit, query.origins);

@@ -70,7 +70,8 @@ export class Dealer {
 
   /** Renewing at half-life leaves members the other half for working without the server. */
   #isDue(reader: Reader, group: GroupRecord, now: number): boolean {
-    const aged = now >= (group.dealtAt + expiryOf(group)) / 2;
+    // A seed that was dealt while the clock was ahead would otherwise last that much longer.
+    const aged = Math.abs(now - group.dealtAt) >= (expiryOf(group) - group.dealtAt) / 2;
     return aged || group.members.some((member) => this.#standing(reader, member) !== member);
   }
 

@@ -3,6 +3,7 @@ import { ApiError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import { formatPointer } from '../../base/json/pointer.ts';
+import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { mailboxOf } from '../../core/signals/address.ts';
@@ -170,7 +171,7 @@ function headersFor(signal: Signal, { subject }: Principal, { responseRequired }
   const mailbox = signal.criterion === 'messages' ? mailboxOf(signal.path) : undefined;
   if (mailbox === undefined) return headers;
   return {
-    timestamp: new Date().toISOString(),
+    timestamp: new Date(clock.now()).toISOString(),
     ...headers,
     'ditto-message-direction': mailbox.box === 'inbox' ? 'TO' : 'FROM',
     'ditto-message-subject': signal.action,

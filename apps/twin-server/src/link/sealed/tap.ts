@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Downlink, downTopic, frameName, type Uplink, upTopic } from '@twinseal/envelope';
 import { stringifyJson } from '../../base/json/text.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Channel, Cluster } from '../../storage/contract/cluster.ts';
 import type { TappedFrame } from './schemas.ts';
 
@@ -100,7 +101,7 @@ export class Tap {
     const plaintext = message && shown(message);
     return {
       id: randomUUID(),
-      at: Date.now(),
+      at: clock.now(),
       direction,
       topic: (direction === 'up' ? upTopic : downTopic)(this.#prefix, handle),
       type: frameName(bytes) ?? 'unknown',

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { ApiError, messageOf } from '../../base/errors.ts';
 import { shippedPath } from '../../base/paths.ts';
+import { clock } from '../../base/time/clock.ts';
 import { record } from '../../core/audit/audit.ts';
 import { records, type Store } from '../../storage/contract/collection.ts';
 import type { LabReport, LabRun, LabStatus, RunRequest } from './model/schemas.ts';
@@ -27,7 +28,7 @@ interface Local {
 
 function latestRun(reader: Pick<Store, 'get'>, now: number): LabRun | undefined {
   const run = reader.get(runs, LATEST);
-  if (run?.state !== 'running' || now - run.updatedAt < SILENCE_MS) return run;
+  if (run?.state !== 'running' || clock.since(run.updatedAt, now) < SILENCE_MS) return run;
   return { ...run, state: 'failed', text: 'The server stopped during the run.' };
 }
 
@@ -89,7 +90,7 @@ export class Runner {
   }
 
   get status(): LabStatus {
-    return { run: latestRun(this.#store, Date.now()), hasOwnReport: this.report !== undefined };
+    return { run: latestRun(this.#store, clock.now()), hasOwnReport: this.report !== undefined };
   }
 
   async begin(actor: string, request: RunRequest): Promise<void> {
@@ -102,7 +103,7 @@ export class Runner {
       record(transaction, { actor, action: 'lab.run', detail: request });
     });
     this.#local?.abort.abort();
-    const local = { id, startedAt: Date.now(), progress, abort: new AbortController() };
+    const local = { id, startedAt: clock.now(), progress, abort: new AbortController() };
     this.#local = local;
     this.#finished = runCommand(request, local)
       .then(
@@ -128,7 +129,7 @@ export class Runner {
     await this.#update(local.id, local.progress);
     const run = this.#store.get(runs, LATEST);
     if (run?.id !== local.id || run.state !== 'running') local.abort.abort();
-    if (Date.now() - local.startedAt > LONGEST_RUN_MS) {
+    if (clock.since(local.startedAt) > LONGEST_RUN_MS) {
       local.abort.abort(
         new Error('The run took over 30 minutes. Choose fewer targets, or use the command line.'),
       );

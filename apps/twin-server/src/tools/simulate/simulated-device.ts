@@ -1,5 +1,6 @@
 import { type Bundle, type Declaration, Device, type JsonObject, keysInMemory } from '@twinseal/device';
 import { isObject, setOwn } from '../../base/json/json.ts';
+import { clock } from '../../base/time/clock.ts';
 import type { Kind } from './kinds.ts';
 import { MODELS, type Model } from './models.ts';
 
@@ -20,7 +21,7 @@ export class SimulatedDevice {
   readonly #model: Model;
   readonly #usualInterval: number;
   #interval: number;
-  #readAt = Date.now();
+  #readAt = clock.now();
   #timer: NodeJS.Timeout | undefined;
   #isStopped = false;
 
@@ -52,8 +53,8 @@ export class SimulatedDevice {
 
   #read(shareOfInterval = 1): void {
     if (this.#isStopped) return;
-    const now = Date.now();
-    const reading = this.#model.read(now, Math.max(0, now - this.#readAt));
+    const now = clock.now();
+    const reading = this.#model.read(now, clock.since(this.#readAt, now));
     this.#readAt = now;
     this.taken++;
     this.device.sample({ ...reading, config: { interval: this.#interval } });

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../../../base/errors.ts';
+import { clock } from '../../../base/time/clock.ts';
 import { checkAccess, openPort } from '../../flash/serial-port.ts';
 import { ALGORITHMS } from '../model/algorithms.ts';
 import { planLine } from '../model/plan.ts';
@@ -15,23 +16,23 @@ const UPLOAD = 'pio run --project-dir lab --environment esp32 --target upload';
 export async function measureBoard(path: string, { plan, algorithms, progress }: Job): Promise<Measured> {
   checkAccess(path);
   const transcript = new Transcript();
-  const openedAt = Date.now();
+  const openedAt = performance.now();
   let advanced = { at: openedAt, steps: 0 };
   const port = await openPort(path, (text) => transcript.add(text));
   try {
     while (!transcript.ended) {
       // Opening the port restarts most boards, so the plan is repeated until one is heard.
       if (transcript.hertz === undefined) {
-        if (Date.now() - openedAt > FIRST_ANSWER_MS) {
+        if (performance.now() - openedAt > FIRST_ANSWER_MS) {
           throw new SetupError(`The lab does not answer on ${path}. Put it on the board with: ${UPLOAD}`);
         }
         await port.write(`${planLine(plan, plan.samples)}\n`);
       }
       await sleep(POLL_MS);
       const { checked, rounds } = transcript;
-      if (checked + rounds > advanced.steps) advanced = { at: Date.now(), steps: checked + rounds };
+      if (checked + rounds > advanced.steps) advanced = { at: performance.now(), steps: checked + rounds };
       if (
-        Date.now() - advanced.at > LONGEST_SILENCE_MS ||
+        performance.now() - advanced.at > LONGEST_SILENCE_MS ||
         checked > ALGORITHMS.length ||
         rounds > plan.samples
       ) {
@@ -55,7 +56,7 @@ export async function measureBoard(path: string, { plan, algorithms, progress }:
       hertz,
       emulated: false,
       method,
-      measuredAt: Date.now(),
+      measuredAt: clock.now(),
     },
     results: algorithms.map(({ id }) => transcript.result(id, 'board', plan.sizes)),
   };

@@ -1,4 +1,5 @@
 import { shippedPath } from '../../../base/paths.ts';
+import { clock } from '../../../base/time/clock.ts';
 import { type Core, type CoreId, compilerOf, cores, missingTools } from '../emulation/cores.ts';
 import { Emulator, type Sizes } from '../emulation/emulator.ts';
 import { ToolError, versionOf } from '../emulation/tools.ts';
@@ -74,7 +75,7 @@ export async function measureEmulated(id: CoreId, job: Job, mbedtls?: MbedtlsSou
     hertz: MEGAHERTZ[id] * 1e6,
     emulated: true,
     method: '',
-    measuredAt: Date.now(),
+    measuredAt: clock.now(),
   };
   if (skipped) return { target: { ...target, skipped }, results: [] };
 

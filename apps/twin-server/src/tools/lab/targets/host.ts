@@ -1,4 +1,5 @@
 import { cpus, loadavg } from 'node:os';
+import { clock } from '../../../base/time/clock.ts';
 import { isInstalled, runTool, versionOf } from '../emulation/tools.ts';
 import { needsMbedtls } from '../model/algorithms.ts';
 import { planLine } from '../model/plan.ts';
@@ -22,7 +23,7 @@ function describe(method: string): LabTarget {
     hertz: 1e9,
     emulated: false,
     method,
-    measuredAt: Date.now(),
+    measuredAt: clock.now(),
   };
 }
 

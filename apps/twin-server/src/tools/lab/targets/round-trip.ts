@@ -76,9 +76,9 @@ async function runLong(
   const runs: LongRun[] = [];
   // A process each, so that one cipher's memory is not charged to the next.
   for (const algorithm of chosen) {
-    const [program, started] = [await builder.program([algorithm]), Date.now()];
+    const [program, started] = [await builder.program([algorithm]), performance.now()];
     const onOutput = (): void => {
-      const elapsed = Math.min(seconds, Math.round((Date.now() - started) / 1000));
+      const elapsed = Math.min(seconds, Math.round((performance.now() - started) / 1000));
       const fraction = (runs.length + elapsed / seconds) / chosen.length;
       progress(0.7 + 0.3 * fraction, `Long run of ${algorithm.name}: ${elapsed} of ${seconds} s`);
     };
