@@ -73,7 +73,6 @@ export const alerts: Benchmark = async (scale) => {
   const receiver = createServer((_, response) => response.end());
   await once(receiver.listen(0, '127.0.0.1'), 'listening');
   const site = await startSite('sqlite');
-  await site.growTo(1);
   const server = site.first;
   const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`;
   const rules = rulesFor(

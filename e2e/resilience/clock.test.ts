@@ -91,12 +91,12 @@ describe.concurrent('a server whose wall clock is wrong', () => {
       }
       expect((await site.read('devices/clock:live')).status).toBe('online');
       await silence('Half a minute', 30);
-      await expect
+      await context.expect
         .poll(async () => (await site.read('alerts')).items)
         .toMatchObject([{ ruleName: 'Half a minute' }]);
       await site.liveFor(1000);
       expect((await site.read('devices/clock:live')).lastSeen - Date.now()).toBeCloseTo(ms, -5);
-      await expect
+      await context.expect
         .poll(async () => (await site.read('alerts')).items)
         .toMatchObject([{ reason: 'recovered' }]);
       expect((await site.read('devices/clock:away/commands')).items).toMatchObject([{ state: 'queued' }]);
@@ -116,7 +116,7 @@ describe.concurrent('a server whose wall clock is wrong', () => {
     await sleep(65_000);
     await site.expectNothingLost();
     site.shift(0);
-    await expect.poll(() => site.server.process.stderr).toContain('the server follows it');
+    await context.expect.poll(() => site.server.process.stderr).toContain('the server follows it');
     await site.report();
     expect((await site.read('devices/clock:live')).lastSeen - Date.now()).toBeCloseTo(0, -5);
     await site.expectNothingLost();

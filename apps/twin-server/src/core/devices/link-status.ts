@@ -46,7 +46,8 @@ export function presence(
 ): Presence {
   if (lastSeen === undefined || lastSeen === null) return 'never-seen';
   // It was re-issued, and is locked out until it gets its new bundle.
-  if (lastSeen < issuedAt) return 'offline';
+  // A key from the future was issued before the clock was set back.
+  if (lastSeen < issuedAt && issuedAt <= now) return 'offline';
   const silence = clock.since(lastSeen, now);
   if (silence > allowedSilence(status)) return 'offline';
   return status?.sleeps && silence > SLEEPER_AWAKE_MS ? 'asleep' : 'online';

@@ -44,8 +44,8 @@ export function AlertList({ state, thingId }: { state: Alert['state']; thingId?:
           <>
             {total === 0 && (
               <Empty icon={IconBellCheck} title="Nothing is firing">
-                Under Rules, you can watch for a value past a limit, a device gone silent, or a security
-                event.
+                That is, on the things that you may read. Under Rules, you can watch for a value past a limit,
+                a device gone silent, or a security event.
               </Empty>
             )}
             <Alerts items={items} named={!thingId} />
