@@ -107,7 +107,7 @@ export async function restore(
     const hadKeys = await holds(target, 'vault');
     const keysRestored = withKeys || !hadKeys;
     const replaced =
-      hadKeys || (await holds(target, 'data')) ? join(place.dataDir, `replaced-${Date.now()}`) : undefined;
+      hadKeys || (await holds(target, 'data')) ? join(place.dataDir, `replaced-${clock.now()}`) : undefined;
     // The backup may need migrating, and may be read-only, so the work is done on a copy.
     await mkdir(place.dataDir, { recursive: true, mode: 0o700 });
     const scratch = await mkdtemp(join(place.dataDir, 'restoring-'));
