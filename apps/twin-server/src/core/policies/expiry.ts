@@ -4,7 +4,6 @@ import type { Foundation } from '../../storage/foundation.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { ChangeFeed } from '../changes/feed.ts';
 import { changesOf } from '../changes/kind.ts';
-import type { Retention } from '../retention/retention.ts';
 import { findPolicy } from './enforcer.ts';
 import { expiringPolicies, type Policy, type PolicyEntry, policies } from './record.ts';
 
@@ -37,7 +36,7 @@ export class Expiries {
   constructor(
     { data, cluster, lifecycle }: Pick<Foundation, 'data' | 'cluster' | 'lifecycle'>,
     changes: ChangeFeed,
-    retention: Retention,
+    retention: { provenNow(): number },
   ) {
     lifecycle.add({
       start: async () => {
