@@ -27,7 +27,9 @@ export function useFleetFilter(): FleetFilter {
   const [filter] = useUrlState('filter');
   const [status] = useUrlState('status');
   const [firmware] = useUrlState('firmware');
+  const [type] = useUrlState('type');
   return {
+    type: type || undefined,
     firmware: firmware || undefined,
     site,
     q: q.trim() || undefined,

@@ -64,6 +64,30 @@ export function formatValue(value: unknown, unit?: string, property = ''): strin
   return typeof value === 'string' ? value : stringifyJson(value);
 }
 
+/** How a property's type wants its values shown. */
+export interface Display {
+  property: string;
+  unit?: string | null;
+  precision?: number;
+  words?: Record<string, string>;
+}
+
+export function formatFigure(value: number, precision: number | undefined): string {
+  if (precision === undefined) return formatNumber(value);
+  return value.toLocaleString(undefined, {
+    minimumFractionDigits: precision,
+    maximumFractionDigits: precision,
+  });
+}
+
+/** `formatValue`, in the words and to the decimals of the property's type. */
+export function formatAs(value: unknown, { property, unit, precision, words }: Display): string {
+  if (words && Object.hasOwn(words, String(value))) return words[String(value)] ?? '';
+  if (typeof value !== 'number' || precision === undefined)
+    return formatValue(value, unit ?? undefined, property);
+  return [formatFigure(value, precision), unit].filter(Boolean).join(' ');
+}
+
 /** A duration that someone chose, in full: 90 s is "1 min 30 s". */
 export function formatDuration(milliseconds: number): string {
   const total = Math.round(milliseconds);
@@ -109,4 +133,12 @@ export function humanize(name: string): string {
     .replace(/[-_.]/g, ' ')
     .toLowerCase();
   return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** Empty for a property with no bounds. */
+export function formatRange({ min, max, unit }: { min?: number; max?: number; unit?: string }): string {
+  if (min === undefined && max === undefined) return '';
+  const [low, high] = [min, max].map((bound) => (bound === undefined ? undefined : formatExact(bound)));
+  const bounds = low && high ? `${low} to ${high}` : low ? `At least ${low}` : `At most ${high}`;
+  return unit ? `${bounds} ${unit}` : bounds;
 }

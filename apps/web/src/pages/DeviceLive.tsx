@@ -6,6 +6,7 @@ import { Desired } from '../features/controls/Desired.tsx';
 import { EventList } from '../features/events/EventList.tsx';
 import { About } from '../features/readings/About.tsx';
 import { Readings } from '../features/readings/Readings.tsx';
+import { DeviceType } from '../features/types/DeviceType.tsx';
 import { Columns } from '../ui/Page.tsx';
 import { Panel } from '../ui/Panel.tsx';
 
@@ -31,6 +32,7 @@ export function DeviceLive({ device }: { device: DeviceDetail }): ReactNode {
       <Panel title="Security" flush>
         <EventList query={{ thingId, loud: true, limit: 4 }} />
       </Panel>
+      <DeviceType device={device} />
       <About device={device} />
     </>
   );

@@ -1,17 +1,28 @@
-import { NativeSelect, Textarea, TextInput } from '@mantine/core';
+import { NativeSelect, Textarea } from '@mantine/core';
 import type { NewCommand } from '@twinseal/server/api/commands';
 import type { ReactNode } from 'react';
 import { parseJson } from '../lib/exact-json.ts';
 import { FieldError, type Fields } from '../lib/form.ts';
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../lib/format.ts';
 import { jsonProblem } from '../lib/json-text.ts';
+import { useGet } from '../lib/query.ts';
+import { SuggestField } from './SuggestField.tsx';
 
 const TIMEOUTS = [30 * SECOND, 10 * MINUTE, HOUR, DAY];
 
 export function CommandFields(): ReactNode {
+  const known = useGet('/api/fleet/known').data?.commands ?? [];
   return (
     <>
-      <TextInput name="subject" label="Command" placeholder="led" maxLength={128} required data-autofocus />
+      <SuggestField
+        suggestions={known.map(({ command }) => command)}
+        name="subject"
+        label="Command"
+        placeholder="led"
+        maxLength={128}
+        required
+        data-autofocus
+      />
       <Textarea
         name="payload"
         label="Payload"

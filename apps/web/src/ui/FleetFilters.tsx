@@ -7,6 +7,7 @@ import { useGet } from '../lib/query.ts';
 import { useUrlState } from '../lib/url-state.ts';
 import { SearchField } from './SearchField.tsx';
 import { SiteFilter } from './SiteSelect.tsx';
+import { TypeFilter } from './TypeSelect.tsx';
 import { UrlSelect } from './UrlSelect.tsx';
 
 /** Shown once there is a version to choose. */
@@ -30,6 +31,7 @@ export function FleetFilters(): ReactNode {
     <Group gap="xs">
       <SearchField parameter="q" label="Search devices" maxLength={200} flex="2 1 10rem" />
       <SiteFilter />
+      <TypeFilter />
       <UrlSelect parameter="status" label="Status" options={{ '': 'Any status', ...STATUS_FILTERS }} />
       <FirmwareFilter />
       {/* Half-typed RQL is never valid, so it waits for Enter or for the focus to leave. */}

@@ -8,6 +8,7 @@ export interface SelectionOptions {
   readonly search?: string;
   readonly filter?: string;
   readonly site?: string;
+  readonly type?: string;
   readonly status?: Selection['status'];
 }
 
@@ -22,6 +23,7 @@ export function withSelectionOptions(command: Command): Command {
   return command
     .option('--search <words>', 'only devices with these words in their id or attributes')
     .option('--site <id>', 'only devices at this site, or below it')
+    .option('--type <id>', 'only devices of this type')
     .option('--filter <rql>', 'only devices that match, such as \'eq(attributes/site,"north")\'')
     .option(
       '--status <status>',
@@ -31,13 +33,13 @@ export function withSelectionOptions(command: Command): Command {
 
 export function selectionOf(
   thingIds: string[],
-  { search: q, filter, site, status, all }: ManyOptions,
+  { search: q, filter, site, type, status, all }: ManyOptions,
 ): Selection {
-  if (thingIds.length > 0 || q || filter || site || status || all) {
-    return { q, filter, site, status, thingIds: thingIds.length > 0 ? thingIds : undefined };
+  if (thingIds.length > 0 || q || filter || site || type || status || all) {
+    return { q, filter, site, type, status, thingIds: thingIds.length > 0 ? thingIds : undefined };
   }
   throw new SetupError(
-    'Name some devices, or choose them with --search, --filter, --site, --status or --all.',
+    'Name some devices, or choose them with --search, --filter, --site, --type, --status or --all.',
   );
 }
 

@@ -20,7 +20,8 @@ import {
 } from './cli-support.ts';
 
 type ListOptions = ClientOptions & SelectionOptions & Partial<Record<'sort' | 'offset' | 'limit', string>>;
-type KeyOptions = ClientOptions & OutputOptions & { site?: string; suite?: string; deviceBrokerUrl?: string };
+type KeyOptions = ClientOptions &
+  OutputOptions & { site?: string; type?: string; suite?: string; deviceBrokerUrl?: string };
 type ImportOptions = KeyOptions & {
   preview?: boolean;
   siteColumn?: string;
@@ -31,6 +32,7 @@ type ImportOptions = KeyOptions & {
 function withKeyOptions(command: Command): Command {
   return command
     .option('--site <id>', 'the site where it stands')
+    .option('--type <id>', 'its device type')
     .option('--suite <suite>', 'ascon-aead128 (default) or aes-128-gcm')
     .option('--device-broker-url <url>', 'the broker address to put in bundles');
 }
@@ -60,7 +62,14 @@ export function addDeviceRegistryCommands(program: Command): void {
     .option('--name <name>', 'the name that the dashboard shows')
     .action((thingId: string, options: KeyOptions & { name?: string }) => {
       const { suite, deviceBrokerUrl: brokerUrl, name } = options;
-      const registration = { thingId, siteId: options.site, suite, brokerUrl, attributes: { name } };
+      const registration = {
+        thingId,
+        siteId: options.site,
+        typeId: options.type,
+        suite,
+        brokerUrl,
+        attributes: { name },
+      };
       return deliverBundle(thingId, options, () =>
         new Client(options).call<object>('POST', '/api/fleet/devices', registration),
       );
@@ -80,8 +89,8 @@ export function addDeviceRegistryCommands(program: Command): void {
 }
 
 async function list(options: ListOptions): Promise<void> {
-  const { search: q, filter, site, status, sort, offset, limit } = options;
-  const query = queryOf({ q, filter, site, status, sort, offset, limit });
+  const { search: q, filter, site, type, status, sort, offset, limit } = options;
+  const query = queryOf({ q, filter, site, type, status, sort, offset, limit });
   const page = await new Client(options).call<DevicePage>('GET', `/api/fleet/devices?${query}`);
   const rows = page.items.map((row) => [
     row.thingId,
@@ -104,6 +113,7 @@ async function show(thingId: string, options: ClientOptions): Promise<void> {
   const facts = [
     ['status', device.status],
     ['site', device.site?.name],
+    ['type', device.type?.name],
     ['last seen', timeOf(device.lastSeen ?? undefined)],
     ['key', key ? `${key.suite}, version ${key.keyVersion}, ${key.state}` : undefined],
     ['next rotation', timeOf(key?.nextRotationAt ?? undefined)],
@@ -127,7 +137,14 @@ async function importFile(path: string, options: ImportOptions): Promise<void> {
     number: numberColumns = [],
     out = 'bundles.zip',
   } = options;
-  const query = queryOf({ suite, brokerUrl, encoding, siteId: options.site, siteColumn: options.siteColumn });
+  const query = queryOf({
+    suite,
+    brokerUrl,
+    encoding,
+    siteId: options.site,
+    typeId: options.type,
+    siteColumn: options.siteColumn,
+  });
   for (const column of numberColumns) query.append('numberColumns', column);
   const send = (preview: boolean, accept: string) =>
     client.open('POST', `/api/fleet/devices/import?preview=${preview}&${query}`, file, {

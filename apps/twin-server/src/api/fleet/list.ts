@@ -53,6 +53,7 @@ export async function listThings(
     selection.filter,
     selection.status,
     selection.site,
+    selection.type,
     selection.firmware,
   ]);
   const kept = asOf && (await listings.find({ asOf, question, offset, limit }));

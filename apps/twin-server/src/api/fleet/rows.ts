@@ -28,11 +28,12 @@ export class Rows {
 
   row(reader: Reader, principal: Principal, visible: VisibleThing): DeviceRow {
     const { fleet } = this.#parts;
-    const { device, site } = visible;
+    const { device, site, type } = visible;
     return {
       thingId: visible.thingId,
       name: visible.name,
       site: site ? { id: site.id, name: site.name } : null,
+      type: type ? { id: type.id, name: type.name } : null,
       status: visible.status(clock.now()),
       muted: visible.isMuted,
       lastSeen: visible.twin.lastSeen,
@@ -74,14 +75,20 @@ export class Rows {
 }
 
 function latestValues(visible: VisibleThing): LatestValue[] {
-  const declared = visible.link?.properties ?? [];
+  const declared = visible.description.properties;
   const values: LatestValue[] = [];
   visible.forEachValue((feature, property, value) => {
     if (values.length >= VALUES_PER_ROW || (typeof value === 'object' && value !== null)) return;
-    const { label = null, unit = null } =
-      declared.find((each) => each.feature === feature && each.property === property) ?? {};
+    const {
+      label = null,
+      unit = null,
+      precision,
+      words,
+    } = declared.find((each) => each.feature === feature && each.property === property) ?? {};
     const isText = typeof value === 'string' || typeof value === 'bigint';
     values.push({
+      precision,
+      words,
       feature,
       property,
       label,

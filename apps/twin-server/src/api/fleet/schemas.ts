@@ -4,6 +4,7 @@ import { KeyStatus, Suite, ThingId } from '../../core/devices/schemas.ts';
 import type { SecurityEvent } from '../../core/events/schemas.ts';
 import { DeviceStatus, StatusFilter, selectors } from '../../core/fleet/schemas.ts';
 import type { Provenance } from '../../core/twins/schemas.ts';
+import { display } from '../../core/types/schemas.ts';
 import type { Alert } from '../../features/alerts/schemas.ts';
 import type { CommandView } from '../../link/commands/schemas.ts';
 import { LinkView } from '../link/schemas.ts';
@@ -27,6 +28,7 @@ export const DeviceQuery = Type.Object({
 export type DeviceQuery = Static<typeof DeviceQuery>;
 
 export const LatestValue = Type.Object({
+  ...display,
   feature: Type.String(),
   property: Type.String(),
   label: OrNull(Type.String()),
@@ -44,6 +46,7 @@ export const DeviceRow = Type.Object({
   thingId: Type.String(),
   name: Name,
   site: OrNull(Type.Object({ id: Type.String(), name: Type.String() })),
+  type: OrNull(Type.Object({ id: Type.String(), name: Type.String() })),
   status: DeviceStatus,
   muted: Type.Boolean({
     description: 'Its policy does not let its device write, so its readings are dropped.',

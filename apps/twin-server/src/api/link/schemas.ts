@@ -5,6 +5,7 @@ import {
   DesiredRefusal,
   Presence,
 } from '../../core/devices/link-schemas.ts';
+import { SettingSource } from '../../core/types/schemas.ts';
 import { TappedFrame } from '../../link/sealed/schemas.ts';
 
 /** `GET /api/fleet/devices/{thingId}/link`. It lists only what the caller may read or send. */
@@ -25,6 +26,7 @@ export const LinkView = Type.Object({
       description: 'Set if the caller may address commands to these features alone.',
     }),
   ),
+  settingSources: Type.Array(SettingSource, { description: 'For a thing with a type.' }),
   desiredRefusals: Type.Array(DesiredRefusal),
 });
 export type LinkView = Static<typeof LinkView>;

@@ -1,4 +1,5 @@
 import { clock } from '../../base/time/clock.ts';
+import { descriptionOf, settingSources } from '../../core/devices/description.ts';
 import { desiredAnswer } from '../../core/devices/desired.ts';
 import { legacyRecords } from '../../core/devices/legacy-record.ts';
 import { linkStatuses, presence } from '../../core/devices/link-status.ts';
@@ -16,6 +17,7 @@ export function viewLink(reader: Reader, principal: Principal, thingId: string):
   const record = findThing(reader, thingId);
   if (!guard.sees(principal, record)) return undefined;
   const status = reader.get(linkStatuses, thingId) ?? {};
+  const { properties, commands } = descriptionOf(reader, thingId);
   const rights = guard.rights(principal, record);
   const mayRead = (section: string, { feature, property }: { feature: string; property: string }): boolean =>
     rights.readThing.at(['features', feature, section, ...property.split('/')]).any;
@@ -38,11 +40,12 @@ export function viewLink(reader: Reader, principal: Principal, thingId: string):
     canRotate: status.canRotate ?? false,
     canJoinGroups: status.canJoinGroups ?? false,
     refusedFrames: status.refusedFrames ?? 0,
-    properties: (status.properties ?? []).filter((item) => mayRead('properties', item)),
-    commands: (status.commands ?? []).filter(
+    properties: properties.filter((item) => mayRead('properties', item)),
+    commands: commands.filter(
       (item) => mayKnow(item.command) || commandFeatures?.some((id) => item.shows?.startsWith(`${id}/`)),
     ),
     commandFeatures,
+    settingSources: settingSources(reader, record.thing).filter((item) => mayRead('desiredProperties', item)),
     desiredRefusals: (desiredAnswer(record.thing, status) ?? []).filter((item) =>
       mayRead('desiredProperties', item),
     ),

@@ -10,6 +10,7 @@ import type { Secrets } from '../keys/wrapping.ts';
 import { provisionAt } from '../sites/placement.ts';
 import type { Deletion } from '../twins/deletion.ts';
 import { findThing } from '../twins/record.ts';
+import { setType } from '../types/record.ts';
 import { checkBrokerUrl } from './broker-address.ts';
 import type { Bundles } from './bundles.ts';
 import { type Credentials, drawCredentials, issue, type Particulars } from './credentials.ts';
@@ -26,6 +27,7 @@ interface Applicant extends Pick<Registrant, 'takeCredentials'> {
   readonly particulars: Particulars;
   readonly attributes: JsonObject;
   readonly siteId?: string | undefined;
+  readonly typeId?: string | undefined;
   /** The handle of an earlier device of this id, whose thing was deleted. */
   readonly replaces: string | undefined;
 }
@@ -62,10 +64,11 @@ export class Enrolment {
     );
     refuseRepeats(registrations);
     const created = await data.transact((transaction) =>
-      applicants.filter(
-        ({ particulars, attributes, siteId }) =>
-          provisionAt(transaction, principal, particulars.thingId, attributes, siteId).created,
-      ),
+      applicants.filter(({ particulars: { thingId }, attributes, siteId, typeId }) => {
+        const { created } = provisionAt(transaction, principal, thingId, attributes, siteId);
+        if (typeId !== undefined) setType(transaction, thingId, typeId);
+        return created;
+      }),
     );
     try {
       return await this.#issueKeys(principal, applicants);
@@ -94,6 +97,7 @@ export class Enrolment {
       attributes: isObject(attributes) ? attributes : {},
       takeCredentials: registration.takeCredentials,
       siteId: registration.siteId,
+      typeId: registration.typeId,
       replaces: reader.get(deviceRecords, thingId)?.handle,
     };
   }

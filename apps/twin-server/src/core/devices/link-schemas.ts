@@ -1,4 +1,5 @@
 import { type Static, Type } from 'typebox';
+import { display } from '../types/schemas.ts';
 
 export const Presence = Type.Enum(['never-seen', 'online', 'asleep', 'offline']);
 export type Presence = Static<typeof Presence>;
@@ -14,6 +15,7 @@ export const DeclaredProperty = Type.Object({
   min: Type.Optional(Type.Number()),
   max: Type.Optional(Type.Number()),
   writable: Type.Boolean({ description: 'Set through its desired value.' }),
+  ...display,
 });
 export type DeclaredProperty = Static<typeof DeclaredProperty>;
 

@@ -1,5 +1,5 @@
 import type { Restart } from '@twinseal/envelope';
-import type { Index, LargeCollection } from '../../storage/contract/collection.ts';
+import { type Index, type LargeCollection, records } from '../../storage/contract/collection.ts';
 import { timeTerm } from '../../storage/contract/scan.ts';
 import { durableKind } from '../changes/kind.ts';
 
@@ -41,6 +41,9 @@ export const restarts: LargeCollection<Restarts, StoredRestart | null> = {
     return { items: [change, ...earlier.filter((restart) => restart !== spare)] };
   },
 };
+
+/** The versions of published builds. An image that crashes before it connects is known by its build alone. */
+export const buildVersions = records<string>('build-versions');
 
 export const crashes = durableKind(restarts, ({ key, change }) =>
   change?.crash ? { thingId: key, version: change.crashedVersion } : undefined,

@@ -1,6 +1,7 @@
 import { type Static, Type } from 'typebox';
 import { OrNull } from '../../base/json/or-null.ts';
 import { SiteId } from '../sites/schemas.ts';
+import { TypeId } from '../types/schemas.ts';
 
 const strict = { additionalProperties: false } as const;
 
@@ -19,6 +20,7 @@ export const Registration = Type.Object(
   {
     thingId: ThingId,
     siteId: Type.Optional(SiteId),
+    typeId: Type.Optional(TypeId),
     attributes: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
     suite: Type.Optional(Suite),
     simulated: Type.Optional(Type.Boolean()),
@@ -117,6 +119,7 @@ export type KeyStatus = Static<typeof KeyStatus>;
 export const ImportQuery = Type.Object({
   preview: Type.Optional(Type.Boolean()),
   siteId: Type.Optional(SiteId),
+  typeId: Type.Optional(TypeId),
   siteColumn: Type.Optional(
     Type.String({
       maxLength: 256,
@@ -139,7 +142,10 @@ export const ImportQuery = Type.Object({
   ),
 });
 export type ImportQuery = Static<typeof ImportQuery>;
-export type ImportOptions = Pick<ImportQuery, 'encoding' | 'numberColumns' | 'siteId' | 'siteColumn'>;
+export type ImportOptions = Pick<
+  ImportQuery,
+  'encoding' | 'numberColumns' | 'siteId' | 'siteColumn' | 'typeId'
+>;
 
 const ImportRow = Type.Object({
   row: Type.Integer(),

@@ -56,7 +56,7 @@ export class Fleet {
    */
   async *pages<Item>(
     principal: Principal,
-    { thingIds, except, q, filter: rql, status, site, firmware }: Selection,
+    { thingIds, except, q, filter: rql, status, site, type, firmware }: Selection,
     describe: (visible: VisibleThing, reader: Reader) => Item | undefined,
     signal?: AbortSignal,
   ): AsyncGenerator<Item[]> {
@@ -76,6 +76,7 @@ export class Fleet {
           const visible = new VisibleThing(reader, twin, scope);
           const isSelected =
             (!site || isWithin(reader, visible.site?.id, site)) &&
+            (!type || visible.type?.id === type) &&
             (!firmware || visible.link?.firmware === firmware) &&
             (!hasStatus || hasStatus(visible, reader));
           const item = isSelected ? describe(visible, reader) : undefined;

@@ -22,6 +22,7 @@ export const selectors = {
   site: Type.Optional(
     Type.String({ maxLength: 64, description: 'The id of a site. Those below it count too.' }),
   ),
+  type: Type.Optional(Type.String({ maxLength: 64, description: 'The id of a device type.' })),
   firmware: Type.Optional(Type.String({ maxLength: 100, description: 'The version that devices run.' })),
 };
 

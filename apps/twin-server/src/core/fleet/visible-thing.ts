@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
+import { type Description, descriptionOf } from '../devices/description.ts';
 import { type LinkStatus, linkStatuses, presence } from '../devices/link-status.ts';
 import { type DeviceRecord, deviceRecords } from '../devices/record.ts';
 import { type EventGroup, groupsOf, isOpen } from '../events/record.ts';
@@ -8,6 +9,7 @@ import type { Scope } from '../policies/scope.ts';
 import { type SiteRecord, siteOf } from '../sites/record.ts';
 import { viewThing } from '../twins/guard.ts';
 import type { LiveThing } from '../twins/record.ts';
+import { type TypeRecord, typeOf } from '../types/record.ts';
 import type { DeviceStatus } from './schemas.ts';
 
 const NO_FAULTS: readonly string[] = [];
@@ -57,6 +59,14 @@ export class VisibleThing {
 
   get openEvents(): EventGroup[] {
     return this.scope.here ? groupsOf(this.#reader, this.thingId).filter(isOpen) : [];
+  }
+
+  get type(): TypeRecord | undefined {
+    return typeOf(this.#reader, this.thingId);
+  }
+
+  get description(): Description {
+    return descriptionOf(this.#reader, this.thingId);
   }
 
   get site(): SiteRecord | undefined {

@@ -19,6 +19,7 @@ import type { Resource } from '../entities/resource.ts';
 import { findPolicy } from '../policies/enforcer.ts';
 import { policyNotFound } from '../policies/errors.ts';
 import type { Scope } from '../policies/scope.ts';
+import { checkDesired } from '../types/ranges.ts';
 import { applyPatchConditions, checkCondition, conditionOf } from './conditions.ts';
 import { thingNotModifiable } from './errors.ts';
 import { Guard } from './guard.ts';
@@ -91,6 +92,7 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
   if (thing.policyId !== record.thing.policyId && findPolicy(transaction, thing.policyId) === undefined) {
     throw policyNotFound(thing.policyId);
   }
+  checkDesired(transaction, id, record.thing, thing);
   let size: Size | undefined;
   if (method === 'DELETE')
     chargeChange(transaction, 'thing', id, path.length === 0 ? null : [thing, metadata]);

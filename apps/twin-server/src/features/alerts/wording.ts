@@ -1,5 +1,5 @@
 import { getAt } from '../../base/json/pointer.ts';
-import { linkStatuses } from '../../core/devices/link-status.ts';
+import { descriptionOf } from '../../core/devices/description.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { siteOf } from '../../core/sites/record.ts';
 import { Guard, viewThing } from '../../core/twins/guard.ts';
@@ -37,11 +37,9 @@ export function subjectOfFiring(reader: Reader, firing: Firing, author: Principa
   const thing = viewThing(new Guard(reader).rights(author, twin).readThing, twin.thing);
   const name = getAt(thing, ['attributes', 'name']);
   const declared = isOnValue(condition)
-    ? reader
-        .get(linkStatuses, twin.thing.thingId)
-        ?.properties?.find(
-          ({ feature, property }) => feature === condition.feature && property === condition.property,
-        )
+    ? descriptionOf(reader, twin.thing.thingId).properties.find(
+        ({ feature, property }) => feature === condition.feature && property === condition.property,
+      )
     : undefined;
   const label = typeof name === 'string' && name ? `${name.slice(0, 120)} (${thingId})` : twin.thing.thingId;
   return { label, site: siteFor(reader, siteOf(reader, twin.thing), thing), unit: declared?.unit };

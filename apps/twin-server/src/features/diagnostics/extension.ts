@@ -10,7 +10,7 @@ import {
 } from '@twinseal/envelope';
 import type { Device } from '../../core/devices/device.ts';
 import { linkStatuses } from '../../core/devices/link-status.ts';
-import { restarts } from '../../core/devices/restarts.ts';
+import { buildVersions, restarts } from '../../core/devices/restarts.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
 import { type DeviceLogs, switches, timeLeft } from './device-logs.ts';
@@ -114,8 +114,7 @@ function storeRestart(transaction: Transaction, { device, boot }: Peer<Device>, 
   const lastKnownVersion = transaction.get(linkStatuses, thingId)?.firmware ?? null;
   if (!findThing(transaction, thingId) || earlier.some((known) => known.boot === boot)) return;
   const { crash, build, version } = restart;
-  const ranBefore = earlier.find((known) => known.build !== null && known.build === crash?.build);
-  const crashedVersion =
-    crash?.build === build ? (version ?? lastKnownVersion) : (ranBefore?.version ?? null);
+  const published = crash?.build ? transaction.get(buildVersions, crash.build) : undefined;
+  const crashedVersion = published ?? (crash?.build === build ? (version ?? lastKnownVersion) : null);
   transaction.write(restarts, thingId, { ...restart, boot, at: transaction.now, crashedVersion });
 }

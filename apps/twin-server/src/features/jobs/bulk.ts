@@ -11,6 +11,7 @@ import { requirePlacer } from '../../core/sites/placement.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
+import { findType } from '../../core/types/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Needs } from '../feature.ts';
 import { type Jobs, withItems } from './jobs.ts';
@@ -29,6 +30,7 @@ export async function createBulkJob(
 ): Promise<JobRecord> {
   requireNarrowed(select, all);
   checkAction(action);
+  if (action.type === 'type' && action.typeId !== null) findType(parts.data, action.typeId);
   const target = action.type === 'place' ? action.siteId : null;
   if (target) await parts.data.read((reader) => requirePlacer(reader, principal, target));
   const { selected, siteIds } = await selectItems(parts, principal, select);
@@ -84,10 +86,10 @@ export function describeSelection({
 }
 
 export function requireNarrowed(
-  { thingIds, q, filter, status, site, firmware }: Selection,
+  { thingIds, q, filter, status, site, type, firmware }: Selection,
   all: boolean | undefined,
 ): void {
-  if (all || thingIds || q?.trim() || filter?.trim() || status || site || firmware) return;
+  if (all || thingIds || q?.trim() || filter?.trim() || status || site || type || firmware) return;
   throw new ApiError(
     400,
     'fleet:selection.empty',

@@ -8,6 +8,7 @@ import { deviceRecords } from '../../core/devices/record.ts';
 import type { ImportQuery } from '../../core/devices/schemas.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { siteFinder } from '../../core/sites/placement.ts';
+import { findType } from '../../core/types/record.ts';
 import type { Needs } from '../feature.ts';
 import type { Jobs } from './jobs.ts';
 import type { Item, JobRecord } from './record.ts';
@@ -30,6 +31,7 @@ export async function createImportJob(
   const preview = await previewImport(parts, principal, file, query);
   if (preview.problemCount > 0) throw new ImportRefusal(preview);
   const brokerUrl = query.brokerUrl === undefined ? undefined : checkBrokerUrl(query.brokerUrl);
+  if (query.typeId !== undefined) findType(parts.data, query.typeId);
   const findSite = await siteFinder(parts.data, principal);
   const siteIds = new Set<string>();
   async function* slices(): AsyncIterable<Item[]> {
@@ -44,7 +46,13 @@ export async function createImportJob(
     }
   }
   return parts.jobs.create(principal, {
-    action: { type: 'import', suite: query.suite, brokerUrl, columns: preview.columns.length },
+    action: {
+      type: 'import',
+      typeId: query.typeId,
+      suite: query.suite,
+      brokerUrl,
+      columns: preview.columns.length,
+    },
     selection: {},
     total: preview.count,
     weight: preview.count + Math.ceil(file.length / BYTES_PER_ITEM),

@@ -4,6 +4,7 @@ import { taggedUnion } from '../../base/json/tagged-union.ts';
 import type { Suite } from '../../core/devices/schemas.ts';
 import { Selection, selectors } from '../../core/fleet/schemas.ts';
 import { Placement } from '../../core/sites/schemas.ts';
+import { TypeId } from '../../core/types/schemas.ts';
 import { CommandState, NewCommand } from '../../link/commands/schemas.ts';
 
 const strict = { additionalProperties: false } as const;
@@ -29,6 +30,7 @@ export const BulkAction = taggedUnion([
   Type.Object({ type: Type.Literal('rotate') }, strict),
   Type.Object({ type: Type.Literal('revoke') }, strict),
   Type.Object({ type: Type.Literal('place'), ...Placement.properties }, strict),
+  Type.Object({ type: Type.Literal('type'), typeId: OrNull(TypeId) }, strict),
 ]);
 export type BulkAction = Static<typeof BulkAction>;
 
@@ -51,6 +53,7 @@ export type BulkResult = Static<typeof BulkResult>;
 
 export interface ImportAction {
   readonly type: 'import';
+  readonly typeId?: string;
   readonly suite?: Suite;
   readonly brokerUrl?: string;
   readonly columns: number;
@@ -69,12 +72,13 @@ export const Job = Type.Object({
   }),
   action: Type.Object(
     {
-      type: Type.Enum(['command', 'desired', 'rotate', 'revoke', 'place', 'import']),
+      type: Type.Enum(['command', 'desired', 'rotate', 'revoke', 'place', 'type', 'import']),
       subject: Type.Optional(Type.String()),
       feature: Type.Optional(Type.String()),
       payload: Type.Optional(Type.Unknown()),
       timeoutMs: Type.Optional(Type.Integer()),
       siteId: Type.Optional(OrNull(Type.String())),
+      typeId: Type.Optional(OrNull(Type.String())),
       property: Type.Optional(Type.String()),
       value: Type.Optional(Type.Unknown()),
     },

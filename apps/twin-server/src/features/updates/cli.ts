@@ -17,6 +17,8 @@ interface RolloutOptions
     Pick<NewFirmwareRollout, 'all' | 'stages' | 'watchSeconds' | 'stageSeconds' | 'maxFailures'> {
   readonly thing?: string[];
   readonly filter?: string;
+  readonly site?: string;
+  readonly type?: string;
 }
 
 const pathOf = (...segments: string[]): string =>
@@ -73,10 +75,20 @@ async function show(options: ClientOptions, client: Client, rollout: FirmwareRol
 }
 
 async function startRollout(version: string, options: RolloutOptions): Promise<void> {
-  const { thing: thingIds, filter, all, stages, watchSeconds, stageSeconds, maxFailures } = options;
-  const select = { thingIds, filter };
+  const {
+    thing: thingIds,
+    filter,
+    site,
+    type,
+    all,
+    stages,
+    watchSeconds,
+    stageSeconds,
+    maxFailures,
+  } = options;
+  const select = { thingIds, filter, site, type };
   if (!all && !Object.values(select).some(Boolean))
-    throw new SetupError('Say which devices: --thing, --filter or --all.');
+    throw new SetupError('Say which devices: --thing, --filter, --site, --type or --all.');
   const request: NewFirmwareRollout = {
     version,
     select,
@@ -158,6 +170,8 @@ function addRolloutCommands(command: Define): void {
   command('rollout <version>', 'update devices to a published version')
     .option('--thing <id>', 'a device; may be repeated', (id: string, ids: string[] = []) => [...ids, id])
     .option('--filter <rql>', 'the devices that match, as in eq(attributes/floor,2)')
+    .option('--site <id>', 'the devices at this site, or below it')
+    .option('--type <id>', 'the devices of this type')
     .option('--all', 'every device')
     .option(
       '--stages <percentages>',

@@ -3,6 +3,7 @@ import { openStatement, releaseKeyId, type Statement } from '@twinseal/envelope'
 import { ApiError } from '../../base/errors.ts';
 import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
+import { buildVersions } from '../../core/devices/restarts.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
 import type { Blobs } from './blobs.ts';
@@ -90,6 +91,7 @@ export class Releases {
         const release = known ? { ...known, ...signed } : { ...fresh, publishedAt: transaction.now };
         const target = `${release.board}/${release.version}`;
         transaction.write(releaseRecords, target, release);
+        if (release.build) transaction.write(buildVersions, release.build, release.version);
         const detail = { sha256: release.sha256, keyId: keyIdOf(release) };
         audit(transaction, { actor: principal.subject, action: 'firmware.publish', target, detail });
         return view(transaction, release);

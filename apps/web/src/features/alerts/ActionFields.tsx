@@ -5,6 +5,7 @@ import { parseJson, stringifyJson } from '../../lib/exact-json.ts';
 import { FieldError, type Fields } from '../../lib/form.ts';
 import { SECOND } from '../../lib/format.ts';
 import { jsonProblem } from '../../lib/json-text.ts';
+import { KnownValueField, PropertyFields } from '../../ui/PropertyFields.tsx';
 import { ThingField } from '../../ui/ThingField.tsx';
 import { SCALAR_HINT, SECONDS, scalarOf, scalarText } from './inputs.ts';
 
@@ -81,27 +82,22 @@ export function ActionFields({ prefix, action }: { prefix: string; action?: Acti
         </>
       ) : (
         <>
-          <TextInput
-            name={`${prefix}feature`}
-            label="Desired feature"
-            placeholder="fan"
-            defaultValue={desired?.feature}
-            required
-          />
-          <TextInput
-            name={`${prefix}property`}
-            label="Desired property"
-            placeholder="on"
-            defaultValue={desired?.property}
-            required
-          />
-          <TextInput
-            name={`${prefix}value`}
-            label="Desired value"
-            description={SCALAR_HINT}
-            defaultValue={scalarText(desired?.value)}
-            required
-          />
+          <PropertyFields
+            prefix={prefix}
+            labels={['Desired feature', 'Desired property']}
+            initial={desired}
+            settings
+          >
+            {(known) => (
+              <KnownValueField
+                name={`${prefix}value`}
+                label="Desired value"
+                known={known}
+                hint={SCALAR_HINT}
+                initial={scalarText(desired?.value)}
+              />
+            )}
+          </PropertyFields>
           <Checkbox
             name={`${prefix}undo`}
             label="Put it back at the end"

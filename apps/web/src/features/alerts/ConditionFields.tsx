@@ -3,9 +3,8 @@ import type { Condition, ValueCondition } from '@twinseal/server/api/alerts';
 import { type ReactNode, useState } from 'react';
 import { LOUD_KINDS } from '../../lib/event-kinds.ts';
 import type { Fields } from '../../lib/form.ts';
-import { useGet } from '../../lib/query.ts';
 import { Choices } from '../../ui/Choices.tsx';
-import { SuggestField } from '../../ui/SuggestField.tsx';
+import { PropertyFields } from '../../ui/PropertyFields.tsx';
 import { ANY_NUMBER, SCALAR_HINT, SECONDS, scalarOf, scalarText } from './inputs.ts';
 
 const TYPES = [
@@ -19,33 +18,12 @@ const TYPES = [
 const TESTS = ['is', 'is-not', 'contains'] as const;
 
 function ValueFields({ type, condition }: { type: string; condition?: ValueCondition }): ReactNode {
-  const devices = useGet('/api/fleet/devices', { query: { sort: '-lastSeen', limit: 100 } });
-  const reported = devices.data?.items.flatMap(({ values }) => values) ?? [];
-  const [feature, setFeature] = useState(condition?.feature ?? '');
   const limited = condition && 'limit' in condition ? condition : undefined;
   const state = condition?.type === 'state' ? condition : undefined;
   const hasLimit = type === 'threshold' || type === 'rate';
   return (
     <SimpleGrid cols={2} verticalSpacing="xs" style={{ alignItems: 'end' }}>
-      <SuggestField
-        name="feature"
-        label="Feature"
-        placeholder="weather"
-        suggestions={reported.map((each) => each.feature)}
-        value={feature}
-        onChange={({ target }) => setFeature(target.value)}
-        required
-      />
-      <SuggestField
-        name="property"
-        label="Property"
-        placeholder="windSpeed"
-        suggestions={reported
-          .filter((each) => !feature || each.feature === feature)
-          .map(({ property }) => property)}
-        defaultValue={condition?.property}
-        required
-      />
+      <PropertyFields initial={condition} />
       {hasLimit && (
         <>
           <NativeSelect

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { send } from '../../lib/api.ts';
 import { stringifyJson } from '../../lib/exact-json.ts';
 import { onFields } from '../../lib/form.ts';
-import { formatValue } from '../../lib/format.ts';
+import { formatAs } from '../../lib/format.ts';
 import { type Property, propertiesOf } from '../../lib/properties.ts';
 import { useAction } from '../../lib/query.ts';
 import { DataTable } from '../../ui/DataTable.tsx';
@@ -33,6 +33,7 @@ function Wish({ thingId, property }: { thingId: string; property: Property }): R
           type={type}
           min={min}
           max={max}
+          words={property.words}
           initial={desired ?? reported}
         />
         <Button
@@ -78,6 +79,12 @@ function Agreement({ device, property }: { device: DeviceDetail; property: Prope
   );
 }
 
+function sourceOf({ link }: DeviceDetail, { id, desired }: Property): string {
+  const source = link.settingSources.find((item) => `${item.feature}/${item.property}` === id);
+  if (desired === undefined) return '';
+  return source && source.from !== 'device' ? `The ${source.from} ${source.name ?? ''}` : 'This device';
+}
+
 export function Desired({ device }: { device: DeviceDetail }): ReactNode {
   const settings = propertiesOf(device).filter(({ writable, desired }) => writable || desired !== undefined);
   if (settings.length === 0) return null;
@@ -89,16 +96,19 @@ export function Desired({ device }: { device: DeviceDetail }): ReactNode {
         rowKey={({ id }) => id}
         columns={[
           { title: 'Setting', cell: ({ label }) => <b>{label}</b> },
-          { title: 'Reported', cell: ({ reported, unit, id }) => formatValue(reported, unit, id) },
+          { title: 'Reported', cell: (property) => formatAs(property.reported, property) },
           {
             title: 'Desired',
             cell: (property) =>
               device.may.edit ? (
                 <Wish thingId={device.thingId} property={property} />
               ) : (
-                formatValue(property.desired, property.unit, property.id)
+                formatAs(property.desired, property)
               ),
           },
+          ...(device.type
+            ? [{ title: 'From', cell: (property: Property) => sourceOf(device, property) }]
+            : []),
           { title: 'State', cell: (property) => <Agreement device={device} property={property} /> },
         ]}
       />

@@ -5,21 +5,20 @@ import type { Fields } from '../../lib/form.ts';
 
 type ValueType = DeclaredProperty['type'];
 
-const ON_OFF = [
-  { value: 'true', label: 'On' },
-  { value: 'false', label: 'Off' },
-];
-
-interface ValueInputProps extends Pick<DeclaredProperty, 'type' | 'min' | 'max'> {
+interface ValueInputProps extends Pick<DeclaredProperty, 'type' | 'min' | 'max' | 'words'> {
   name: string;
   label: string;
   initial?: unknown;
 }
 
 /** The input that suits a declared type. */
-export function ValueInput({ name, label, type, min, max, initial }: ValueInputProps): ReactNode {
+export function ValueInput({ name, label, type, min, max, words, initial }: ValueInputProps): ReactNode {
   const shared = { name, 'aria-label': label, size: 'xs', w: '6.5rem', defaultValue: String(initial ?? '') };
-  if (type === 'boolean') return <NativeSelect {...shared} data={ON_OFF} />;
+  const states = [
+    { value: 'true', label: words?.true ?? 'On' },
+    { value: 'false', label: words?.false ?? 'Off' },
+  ];
+  if (type === 'boolean') return <NativeSelect {...shared} data={states} />;
   if (type === 'string') return <TextInput {...shared} placeholder={label} />;
   return <TextInput {...shared} placeholder={label} type="number" step="any" min={min} max={max} required />;
 }

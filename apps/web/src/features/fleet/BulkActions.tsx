@@ -1,4 +1,4 @@
-import { Group, Text, TextInput } from '@mantine/core';
+import { SimpleGrid, Text, TextInput } from '@mantine/core';
 import type { BulkAction } from '@twinseal/server/api/jobs';
 import type { Selection } from '@twinseal/server/api/selection';
 import type { ReactNode } from 'react';
@@ -13,7 +13,9 @@ import { AlsoGoes, listNames } from '../../ui/AlsoGoes.tsx';
 import { BundlesNote } from '../../ui/BundlesNote.tsx';
 import { CommandFields, commandOf } from '../../ui/CommandFields.tsx';
 import { FormButton } from '../../ui/FormDialog.tsx';
+import { KnownValueField, PropertyFields } from '../../ui/PropertyFields.tsx';
 import { SiteField } from '../../ui/SiteSelect.tsx';
+import { TypeField, useTypes } from '../../ui/TypeSelect.tsx';
 
 const BUNDLES = urlOf('POST', '/api/fleet/bundles');
 
@@ -34,10 +36,28 @@ function RevocationLosses({ select: { thingIds } }: { select: Selection }): Reac
   return <AlsoGoes items={[groups.length > 0 && places, 'Commands that still wait for them']} />;
 }
 
+function SettingFields({ select }: { select: Selection }): ReactNode {
+  return (
+    <SimpleGrid cols={2} verticalSpacing="xs">
+      <PropertyFields among={select} settings>
+        {(known) => (
+          <KnownValueField
+            name="value"
+            label="Value"
+            known={known}
+            hint="A number, true or false, JSON, or plain text."
+          />
+        )}
+      </PropertyFields>
+    </SimpleGrid>
+  );
+}
+
 /** `select` matches `amount` devices. */
 export function BulkActions({ select, amount }: { select: Selection; amount: number }): ReactNode {
   const devices = count(amount, 'device');
   const hasSites = useSites().some(({ mayPlace }) => mayPlace);
+  const hasTypes = useTypes().length > 0;
   const scope = { select, all: !select.thingIds };
   const shared = (actionOf: (fields: Fields) => BulkAction) => ({
     button: { size: 'xs' },
@@ -60,16 +80,7 @@ export function BulkActions({ select, amount }: { select: Selection; amount: num
         submitLabel="Set"
         {...shared(desiredOf)}
       >
-        <Group grow>
-          <TextInput name="feature" label="Feature" placeholder="config" required data-autofocus />
-          <TextInput name="property" label="Property" placeholder="interval" required />
-        </Group>
-        <TextInput
-          name="value"
-          label="Value"
-          description="A number, true or false, JSON, or plain text."
-          required
-        />
+        <SettingFields select={select} />
       </FormButton>
       {hasSites && (
         <FormButton
@@ -82,6 +93,16 @@ export function BulkActions({ select, amount }: { select: Selection; amount: num
             description="Its members get access at once, and those of their present site lose it."
             data-autofocus
           />
+        </FormButton>
+      )}
+      {hasTypes && (
+        <FormButton
+          label="Type"
+          title={`Set the type of ${devices}`}
+          submitLabel="Set"
+          {...shared((fields) => ({ type: 'type', typeId: fields.optional('typeId') ?? null }))}
+        >
+          <TypeField data-autofocus />
         </FormButton>
       )}
       <FormButton

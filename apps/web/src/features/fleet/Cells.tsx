@@ -1,7 +1,7 @@
 import type { DeviceRow } from '@twinseal/server/api/fleet';
 import { memo, type ReactNode } from 'react';
 import { isStale } from '../../lib/device.ts';
-import { formatValue } from '../../lib/format.ts';
+import { formatAs } from '../../lib/format.ts';
 import { withLabels } from '../../lib/properties.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { DeviceLink } from '../../ui/DeviceLink.tsx';
@@ -31,9 +31,9 @@ export const Cells = memo(function Cells({ row }: { row: DeviceRow }): ReactNode
         <div data-stale={isStale(row) || undefined}>
           {withLabels(row.values)
             .slice(0, SHOWN_VALUES)
-            .map(({ feature, property, label, unit, value }) => (
+            .map(({ feature, property, label, value, ...display }) => (
               <div key={`${feature}/${property}`}>
-                {formatValue(value, unit ?? undefined, property)}
+                {formatAs(value, { property, ...display })}
                 <small>{label}</small>
               </div>
             ))}

@@ -13,6 +13,7 @@ const CANCELLING: Record<Job['action']['type'], string> = {
   rotate: 'Devices that have not begun keep their key. An exchange that is under way goes on.',
   revoke: 'Devices that are revoked already stay revoked.',
   place: 'Devices that are moved already stay there.',
+  type: 'Devices that have the new type already keep it.',
   import: 'Devices that are registered already stay registered.',
 };
 

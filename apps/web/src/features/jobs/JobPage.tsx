@@ -32,6 +32,7 @@ function About({ job }: { job: JobDetail }): ReactNode {
           Value: json(action.value),
           'Expires after': action.timeoutMs && formatDuration(action.timeoutMs),
           Site: selection.site,
+          Type: selection.type,
           Firmware: selection.firmware,
           Search: selection.q,
           Filter: code(selection.filter),

@@ -14,6 +14,7 @@ const DONE: Record<Kind, string> = {
   rotate: 'Rotated',
   revoke: 'Revoked',
   place: 'Moved',
+  type: 'Changed',
   import: 'Registered',
 };
 
@@ -22,13 +23,17 @@ const WAITING: Partial<Record<CommandState, string>> = {
   sent: "Waiting for the device's answer.",
 };
 
-export function titleOf({ action: { type, subject, feature, property, siteId }, stages }: Job): string {
+export function titleOf({
+  action: { type, subject, feature, property, siteId, typeId },
+  stages,
+}: Job): string {
   const titles: Record<Kind, string> = {
     command: `Command ${subject}`,
     desired: `Set ${feature}/${property}`,
     rotate: stages ? 'Rotate keys in stages' : 'Rotate keys',
     revoke: 'Revoke',
     place: siteId ? `Move to ${siteId}` : 'Take out of their sites',
+    type: typeId ? `Give the type ${typeId}` : 'Take their types away',
     import: 'Import',
   };
   return titles[type];

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '../../lib/format.ts';
+import { formatFigure, formatNumber } from '../../lib/format.ts';
 import classes from './Gauge.module.css';
 
 const ARC = 'M 19.3 83.5 A 47 47 0 1 1 100.7 83.5';
@@ -12,6 +12,7 @@ interface GaugeProps {
   unit?: string;
   min: number;
   max: number;
+  precision?: number;
   /** The device has gone quiet, so the value may be out of date. */
   stale: boolean;
 }
@@ -27,7 +28,7 @@ export function Gauge(props: GaugeProps): ReactNode {
   const { label, value, unit, min, max, stale } = props;
   const known = typeof value === 'number';
   const share = known ? Math.min(1, Math.max(0, (value - min) / (max - min))) : 0;
-  const figure = known ? formatNumber(value) : '—';
+  const figure = known ? formatFigure(value, props.precision) : '—';
   const remark = caption(props);
   const meter = known && {
     role: 'meter',

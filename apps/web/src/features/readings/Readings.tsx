@@ -4,7 +4,7 @@ import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { deviceHref, isStale } from '../../lib/device.ts';
-import { formatValue, isCoordinate } from '../../lib/format.ts';
+import { formatAs, isCoordinate } from '../../lib/format.ts';
 import { type Property, propertiesOf } from '../../lib/properties.ts';
 import { Empty } from '../../ui/Empty.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -18,7 +18,14 @@ type Ranged = Property & { min: number; max: number; reported: number | null | u
 function fitsGauge(property: Property): property is Ranged {
   const { type, min, max, reported } = property;
   const numeric = type === 'number' && typeof (reported ?? 0) === 'number';
-  return numeric && !isCoordinate(property.id) && min !== undefined && max !== undefined && min < max;
+  return (
+    numeric &&
+    !property.words &&
+    !isCoordinate(property.id) &&
+    min !== undefined &&
+    max !== undefined &&
+    min < max
+  );
 }
 
 function NoReadings({ device }: { device: DeviceDetail }): ReactNode {
@@ -47,17 +54,26 @@ export function Readings({ device }: { device: DeviceDetail }): ReactNode {
       {properties.length === 0 && <NoReadings device={device} />}
       {gauges.length > 0 && (
         <div className={classes.gauges}>
-          {gauges.map(({ id, label, reported, unit, min, max }) => (
-            <Gauge key={id} label={label} value={reported} unit={unit} min={min} max={max} stale={stale} />
+          {gauges.map(({ id, label, reported, unit, min, max, precision }) => (
+            <Gauge
+              key={id}
+              label={label}
+              value={reported}
+              unit={unit}
+              min={min}
+              max={max}
+              precision={precision}
+              stale={stale}
+            />
           ))}
         </div>
       )}
       {others.length > 0 && (
         <dl className={classes.tiles} data-stale={stale || undefined}>
-          {others.slice(0, MAX_TILES).map(({ id, label, reported, unit }) => (
-            <div key={id} title={id} data-fault={reported === null || undefined}>
-              <dt>{label}</dt>
-              <dd>{formatValue(reported, unit, id)}</dd>
+          {others.slice(0, MAX_TILES).map((property) => (
+            <div key={property.id} title={property.id} data-fault={property.reported === null || undefined}>
+              <dt>{property.label}</dt>
+              <dd>{formatAs(property.reported, property)}</dd>
             </div>
           ))}
         </dl>

@@ -19,6 +19,7 @@ import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { SiteField } from '../../ui/SiteSelect.tsx';
 import { Tag } from '../../ui/Tag.tsx';
+import { TypeField } from '../../ui/TypeSelect.tsx';
 import classes from './Register.module.css';
 import { SuiteField } from './SuiteField.tsx';
 
@@ -64,7 +65,9 @@ function HowToRead(props: {
       <EncodingField
         maw={320}
         value={options.encoding ?? ''}
-        onChange={({ target }) => onChange({ siteId: options.siteId, encoding: target.value })}
+        onChange={({ target }) =>
+          onChange({ siteId: options.siteId, typeId: options.typeId, encoding: target.value })
+        }
       />
       {isAssumed && (
         <Note tone="warn" title="The file is not Unicode, and is taken for Western.">
@@ -87,6 +90,11 @@ function HowToRead(props: {
           />
         </Group>
       )}
+      <TypeField
+        maw={320}
+        value={options.typeId ?? ''}
+        onChange={({ target }) => onChange({ ...options, typeId: target.value || undefined })}
+      />
       {preview && preview.numericColumns.length > 0 && (
         <Checkbox.Group
           label="Store as numbers"

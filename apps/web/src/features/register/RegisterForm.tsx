@@ -13,6 +13,7 @@ import { Form } from '../../ui/Form.tsx';
 import { Columns } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { SiteField } from '../../ui/SiteSelect.tsx';
+import { TypeField } from '../../ui/TypeSelect.tsx';
 import { Steps } from './Steps.tsx';
 import { SuiteField } from './SuiteField.tsx';
 
@@ -21,6 +22,7 @@ function registrationOf(fields: Fields): Registration {
   return {
     thingId: fields.text('thingId'),
     siteId: fields.optional('siteId'),
+    typeId: fields.optional('typeId'),
     attributes: name ? { name } : undefined,
     suite: fields.choice('suite', SUITES),
     brokerUrl: fields.changed('brokerUrl'),
@@ -77,6 +79,7 @@ export function RegisterForm(): ReactNode {
             />
             <TextInput name="name" label="Display name" placeholder="North greenhouse" maxLength={200} />
             <SiteField />
+            <TypeField />
             <BrokerField />
             <SuiteField />
           </Form>

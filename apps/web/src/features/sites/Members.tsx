@@ -37,7 +37,7 @@ export function Members({ site }: { site: PlacedSite }): ReactNode {
   const grant = (fields: Fields): Promise<unknown> =>
     send('PUT', MEMBER, {
       path: { id, user: fields.text('user') },
-      body: { role: fields.choice('role', ['viewer', 'operator']) },
+      body: { role: fields.choice('role', ['viewer', 'operator'] as const) },
     });
   const add = (
     <FormButton {...mainButton('Add', 'a member')} onSubmit={grant}>

@@ -11,7 +11,7 @@ const VALUES_AT_ONCE = 2000;
 export function importTask(
   { data, enrolment }: Needs<'data' | 'enrolment'>,
   job: JobRecord,
-  { suite, brokerUrl, columns }: ImportAction,
+  { typeId, suite, brokerUrl, columns }: ImportAction,
 ): Task {
   return {
     follows: [],
@@ -24,7 +24,7 @@ export function importTask(
       // A crash came between the registration and its note in the job.
       if (isActive(record) && record.owner === actor.subject && record.issuedAt >= job.createdAt)
         return () => ({ thingId, state: 'acknowledged' });
-      await enrolment.enrol(actor, [{ thingId, siteId, attributes, suite, brokerUrl }]);
+      await enrolment.enrol(actor, [{ thingId, siteId, typeId, attributes, suite, brokerUrl }]);
       return () => ({ thingId, state: 'acknowledged', added: twin ? 'key' : 'thing' });
     },
     check: (_reader, item) => item,

@@ -6,6 +6,7 @@ import { importTask } from './import.ts';
 import { revokeTask, rotateTask } from './keys.ts';
 import { placeTask } from './place.ts';
 import type { Task } from './task.ts';
+import { typeTask } from './type.ts';
 
 export type TaskParts = Needs<'data' | 'vault' | 'things' | 'deviceKeys' | 'enrolment' | 'commands'>;
 
@@ -22,6 +23,8 @@ export function taskOf(parts: TaskParts, job: JobRecord): Task {
       return importTask(parts, job, action);
     case 'place':
       return placeTask(action.siteId);
+    case 'type':
+      return typeTask(action.typeId);
     case 'revoke':
       return revokeTask(parts);
   }
