@@ -181,3 +181,17 @@ test('a Thing Model is imported, and what cannot be used is named', async () => 
   expect(type.leftOut.join()).toMatch(/samples.*overheated.*base\.tm/);
   expect((await fleet.admin.post(TYPES, { id: 'no', model: { title: 'Nothing' } })).status).toBe(400);
 });
+
+test('a rule on a property that nothing has is saved with a warning, as is an action out of range', async () => {
+  await add('ruled', freezer(-18));
+  const save = async (feature, value) => {
+    const condition = { type: 'threshold', feature, property: 'setpoint', direction: 'above', limit: 0 };
+    const actions = [{ type: 'desired', feature: 'freezer', property: 'setpoint', value }];
+    return (await fleet.admin.post('/api/fleet/alert-rules', { name: 'Warm', condition, actions })).body;
+  };
+  expect(await save('freezer', -20)).not.toHaveProperty('warnings');
+  expect((await save('frezer', 5)).warnings).toEqual([
+    'No type has frezer/setpoint, nor does any device.',
+    'freezer/setpoint takes a number from -30 up to -10.',
+  ]);
+});

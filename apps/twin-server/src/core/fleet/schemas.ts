@@ -1,4 +1,5 @@
 import { type Static, Type } from 'typebox';
+import { DeclaredCommand, DeclaredProperty } from '../devices/link-schemas.ts';
 import { ThingId } from '../devices/schemas.ts';
 
 const strict = { additionalProperties: false } as const;
@@ -36,3 +37,10 @@ export const Selection = Type.Object(
   strict,
 );
 export type Selection = Static<typeof Selection>;
+
+export const Known = Type.Object({
+  properties: Type.Array(DeclaredProperty),
+  commands: Type.Array(DeclaredCommand),
+  partial: Type.Boolean({ description: 'Only the first 200 things were looked at, beside every type.' }),
+});
+export type Known = Static<typeof Known>;

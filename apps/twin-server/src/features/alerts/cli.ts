@@ -180,7 +180,8 @@ export function addRuleCommands(program: Command): void {
         channelIds,
         remindSeconds,
       };
-      print(options, await client.call<AlertRule>('POST', RULES, body), `Added the rule ${printable(name)}.`);
+      const rule = await client.call<AlertRule>('POST', RULES, body);
+      print(options, rule, [`Added the rule ${name}.`, ...(rule.warnings ?? [])].map(printable).join('\n'));
     });
   command('save <file>', 'add any rule from a JSON file, as the API takes it')
     .option('--replace <rule>', 'put it in the place of this rule')

@@ -74,7 +74,7 @@ export async function install(needs: Parts): Promise<void> {
     },
   });
 
-  addRuleRoutes(app, new Rules({ data, views, channels }));
+  addRuleRoutes(needs, new Rules({ data, views, channels }));
   addAlertRoutes(app, alerts);
   addSnoozeRoutes(app, snoozes);
 }

@@ -1,5 +1,7 @@
 import { Type } from 'typebox';
 import type { App } from '../../base/http/app.ts';
+import type { Principal } from '../../core/identity/principal.ts';
+import type { Needs } from '../feature.ts';
 import type { Alerts } from './alerts.ts';
 import type { Rules } from './rules.ts';
 import {
@@ -13,13 +15,19 @@ import {
   SnoozeInput,
 } from './schemas.ts';
 import type { Snoozes } from './snoozes.ts';
+import { warningsAbout } from './warnings.ts';
 
 const tags = ['Alerts'];
 const config = { role: 'operator' } as const;
 const params = Type.Object({ id: Type.String() });
 const listOf = <Item extends Type.TSchema>(item: Item) => ({ 200: Type.Object({ items: Type.Array(item) }) });
 
-export function addRuleRoutes(app: App, rules: Rules): void {
+export function addRuleRoutes(needs: Needs<'app' | 'data' | 'fleet'>, rules: Rules): void {
+  const { app } = needs;
+  const withWarnings = async (principal: Principal, rule: AlertRule): Promise<AlertRule> => {
+    const warnings = await warningsAbout(needs, principal, rule);
+    return warnings.length > 0 ? { ...rule, warnings } : rule;
+  };
   const path = '/api/fleet/alert-rules';
   app.get(
     path,
@@ -31,7 +39,8 @@ export function addRuleRoutes(app: App, rules: Rules): void {
   app.post(
     path,
     { config, schema: { summary: 'Add a rule', tags, body: RuleInput, response: { 201: AlertRule } } },
-    async ({ principal, body }, reply) => reply.code(201).send(await rules.add(principal, body)),
+    async ({ principal, body }, reply) =>
+      reply.code(201).send(await withWarnings(principal, await rules.add(principal, body))),
   );
   app.put(
     `${path}/:id`,
@@ -39,7 +48,8 @@ export function addRuleRoutes(app: App, rules: Rules): void {
       config,
       schema: { summary: 'Replace a rule', tags, params, body: RuleInput, response: { 200: AlertRule } },
     },
-    (request) => rules.replace(request.principal, request.params.id, request.body),
+    async ({ principal, params, body }) =>
+      withWarnings(principal, await rules.replace(principal, params.id, body)),
   );
   app.delete(
     `${path}/:id`,

@@ -138,6 +138,7 @@ export const AlertRule = Type.Object({
   enabled: Type.Boolean(),
   author: Type.String(),
   mayEdit: Type.Boolean(),
+  warnings: Type.Optional(Type.Array(Type.String(), { description: 'On saving: what looks like a slip.' })),
 });
 export type AlertRule = Static<typeof AlertRule>;
 

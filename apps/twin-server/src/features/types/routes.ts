@@ -1,11 +1,11 @@
 import { Type } from 'typebox';
 import { giveType } from '../../core/devices/give-type.ts';
 import { ThingParams } from '../../core/devices/schemas.ts';
-import { selectors } from '../../core/fleet/schemas.ts';
+import { knownItems } from '../../core/fleet/known.ts';
+import { Known, selectors } from '../../core/fleet/schemas.ts';
 import { TypeContent } from '../../core/types/schemas.ts';
 import type { Needs } from '../feature.ts';
-import { knownItems } from './known.ts';
-import { DeviceType, Known, NewType, Settings, TypeChoice, TypeList } from './schemas.ts';
+import { DeviceType, NewType, Settings, TypeChoice, TypeList } from './schemas.ts';
 import { Types } from './types.ts';
 
 const TYPES = '/api/fleet/types';

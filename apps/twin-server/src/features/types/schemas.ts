@@ -1,6 +1,5 @@
 import { type Static, Type } from 'typebox';
 import { OrNull } from '../../base/json/or-null.ts';
-import { DeclaredCommand, DeclaredProperty } from '../../core/devices/link-schemas.ts';
 import { ThingId } from '../../core/devices/schemas.ts';
 import { SettingValue, TypeCommand, TypeContent, TypeId, TypeProperty } from '../../core/types/schemas.ts';
 
@@ -43,10 +42,3 @@ export type TypeList = Static<typeof TypeList>;
 
 /** `PUT /api/fleet/devices/{thingId}/type` */
 export const TypeChoice = Type.Object({ typeId: OrNull(TypeId) }, strict);
-
-export const Known = Type.Object({
-  properties: Type.Array(DeclaredProperty),
-  commands: Type.Array(DeclaredCommand),
-  partial: Type.Boolean({ description: 'Only the first 200 things were looked at, beside every type.' }),
-});
-export type Known = Static<typeof Known>;

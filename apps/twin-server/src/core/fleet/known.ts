@@ -1,21 +1,21 @@
 import { isObject, type Json } from '../../base/json/json.ts';
-import { descriptionOf } from '../../core/devices/description.ts';
-import type { DeclaredCommand, DeclaredProperty } from '../../core/devices/link-schemas.ts';
-import type { Selection } from '../../core/fleet/schemas.ts';
-import type { Principal } from '../../core/identity/principal.ts';
-import { Guard } from '../../core/twins/guard.ts';
-import { findThing } from '../../core/twins/record.ts';
-import { idOf, typeRecords } from '../../core/types/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
-import type { Needs } from '../feature.ts';
-import type { Known } from './schemas.ts';
+import type { Store } from '../../storage/contract/store.ts';
+import { descriptionOf } from '../devices/description.ts';
+import type { DeclaredCommand, DeclaredProperty } from '../devices/link-schemas.ts';
+import type { Principal } from '../identity/principal.ts';
+import { Guard } from '../twins/guard.ts';
+import { findThing } from '../twins/record.ts';
+import { idOf, typeRecords } from '../types/record.ts';
+import type { Fleet } from './fleet.ts';
+import type { Known, Selection } from './schemas.ts';
 
 const THINGS_LOOKED_AT = 200;
 const MAX_ITEMS = 1000;
 
 /** The properties and commands that forms can offer: those of every type, and of the first things selected. */
 export async function knownItems(
-  { data, fleet }: Needs<'data' | 'fleet'>,
+  { data, fleet }: { readonly data: Store; readonly fleet: Fleet },
   principal: Principal,
   selection: Selection,
 ): Promise<Known> {
