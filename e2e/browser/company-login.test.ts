@@ -119,6 +119,18 @@ describe.runIf(needsBrowser())('the company login', () => {
     expect((await withJwt(await provider.sign({ sub: 'robot-7' }))).status).toBe(403);
   });
 
+  test("a group that is a site's member reaches its devices, and no others", async () => {
+    const { server } = dashboard;
+    await server.admin.post('/api/fleet/sites', { id: 'oslo', name: 'Oslo', timeZone: 'Europe/Oslo' });
+    await server.register('oslo:freezer', { siteId: 'oslo' });
+    await server.admin.put('/api/fleet/sites/oslo/members/oidc-group:oslo-staff', { role: 'viewer' });
+    const reach = async (groups: string[]) => {
+      const { body } = await withJwt(await provider.sign({ sub: 'kim', groups }), '/api/fleet/devices');
+      return body.items.map(({ thingId }) => thingId);
+    };
+    expect([await reach(['guests', 'oslo-staff']), await reach(['guests'])]).toEqual([['oslo:freezer'], []]);
+  });
+
   test('a newer JWT lowers the stored role, and an older one does not raise it again', async () => {
     const present = async (groups: string[], iat: number) => {
       await withJwt(await provider.sign({ sub: 'carol', groups, iat }));

@@ -18,7 +18,7 @@ const PUBLISH = 'twinseal firmware publish firmware.bin --key release.key --boar
 
 function FirstRelease(): ReactNode {
   return (
-    <Stack p="md" pt={0} gap="xs" fz="sm">
+    <Stack p="md" gap="xs" fz="sm">
       <span>No release is published yet. Make a release key once, on your own computer:</span>
       <Copyable text="twinseal firmware keygen release.key" label="the command that makes a key" />
       <span>
