@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { Client, type ClientOptions, withClientOptions } from '../../base/cli/client.ts';
@@ -13,12 +14,14 @@ import {
   devicePath,
   type ManyOptions,
   type OutputOptions,
+  saveSecret,
   selectionOf,
   withOutputOptions,
   withSelectionOptions,
 } from './cli-support.ts';
 
 const POLL_MS = 250;
+const ARCHIVE = 'bundles.zip';
 
 type RotateOptions = ManyOptions & { stageSize?: number; stageSeconds?: number; wait: boolean };
 
@@ -58,6 +61,10 @@ export function addKeyCommands(program: Command): void {
     .option('--no-wait', 'return at once; the server goes on')
     .action(rotate);
 
+  withOutputOptions(forMany('bundles [thingIds...]', "save a zip of many devices' current bundles"), ARCHIVE)
+    .option('--job <id>', 'the devices of this job, such as an import')
+    .action(saveBundles);
+
   command('rollout <id>', 'follow a staged rotation')
     .option('--continue', 'go on after a halt')
     .option('--cancel', 'start no further stage')
@@ -69,6 +76,29 @@ export function addKeyCommands(program: Command): void {
   ).action(schedule);
   forMany('revoke [thingIds...]', 'lock devices out at once').action(revoke);
   command('master', 'describe the master key').option('--change', 'change it for a new one').action(master);
+}
+
+async function saveBundles(
+  thingIds: string[],
+  options: ManyOptions & OutputOptions & { job?: string },
+): Promise<void> {
+  const { job, all, out: file = ARCHIVE } = options;
+  const client = new Client(options);
+  const result = { file, count: 0, leftOut: 0 };
+  await saveSecret(file, options.force === true, async () => {
+    const answer = await (job === undefined
+      ? client.open(
+          'POST',
+          '/api/fleet/bundles',
+          JSON.stringify({ select: selectionOf(thingIds, options), all }),
+        )
+      : client.open('GET', `/api/fleet/jobs/${encodeURIComponent(job)}/bundles`));
+    result.count = Number(answer.headers['bundle-count']);
+    result.leftOut = Number(answer.headers['bundles-left-out']);
+    return buffer(answer);
+  });
+  const lacks = result.leftOut > 0 ? ` It lacks ${result.leftOut}; its LEFT-OUT.txt says why.` : '';
+  print(options, result, `${result.count} bundles are in ${file}: keep it private.${lacks}`);
 }
 
 async function rotate(thingIds: string[], options: RotateOptions): Promise<void> {

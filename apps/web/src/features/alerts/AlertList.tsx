@@ -3,6 +3,7 @@ import type { Alert } from '@twinseal/server/api/alerts';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useLive } from '../../lib/live.ts';
 import { useGet, useRefresher } from '../../lib/query.ts';
+import { useChosenSite } from '../../lib/sites.ts';
 import { useSteadyOrder } from '../../lib/steady-order.ts';
 import { Empty } from '../../ui/Empty.tsx';
 import { Feed } from '../../ui/Feed.tsx';
@@ -27,8 +28,9 @@ function Alerts({ items, named }: { items: Alert[]; named: boolean }): ReactNode
 
 export function AlertList({ state, thingId }: { state: Alert['state']; thingId?: string }): ReactNode {
   const [offset, setOffset] = useState(0);
+  const site = useChosenSite();
   const page = useGet(ALERTS, {
-    query: { state, thingId, history: state === 'resolved', offset, limit: PAGE_SIZE },
+    query: { state, thingId, site, history: state === 'resolved', offset, limit: PAGE_SIZE },
   });
   const reload = useRefresher(ALERTS);
   useLive(thingId ? { device: thingId } : { alerts: true }, {
@@ -43,7 +45,10 @@ export function AlertList({ state, thingId }: { state: Alert['state']; thingId?:
         {({ items, total }) => (
           <>
             {total === 0 && (
-              <Empty icon={IconBellCheck} title="Nothing is firing">
+              <Empty
+                icon={IconBellCheck}
+                title={site ? 'Nothing is firing at this site' : 'Nothing is firing'}
+              >
                 That is, on the things that you may read. Under Rules, you can watch for a value past a limit,
                 a device gone silent, or a security event.
               </Empty>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
 import { useRole } from '../../lib/session.ts';
+import { useChosenSite } from '../../lib/sites.ts';
 import { Page } from '../../ui/Page.tsx';
 import { SiteFilter } from '../../ui/SiteSelect.tsx';
 import { TabLinks } from '../../ui/TabLinks.tsx';
@@ -12,10 +13,11 @@ import { Snoozes } from './Snoozes.tsx';
 export default function AlertsPage(): ReactNode {
   const { tab } = useParams();
   const isAdmin = useRole('admin');
+  const site = useChosenSite();
   const alerts = (
     <>
-      <AlertList state="firing" />
-      <AlertList state="resolved" />
+      <AlertList key={`firing ${site}`} state="firing" />
+      <AlertList key={`resolved ${site}`} state="resolved" />
     </>
   );
   return (
