@@ -11,6 +11,7 @@ const SHARED = [
   '/map',
   '/groups',
   '/jobs',
+  '/sites',
   '/access/lockouts',
   '/alerts',
   '/alerts/rules',

@@ -66,6 +66,8 @@ test('a member can neither reach past their sites nor keep anything after leavin
   };
   for (const path of ['c:1/entries/own', 'twinseal.site:porto/entries/own'])
     expect((await pat.put(`/api/2/policies/${path}`, entry)).status, path).toBe(403);
+  await pat.put('/api/2/policies/c:own', { entries: { entry } });
+  expect((await pat.put('/api/2/things/c:1/policyId', 'c:own')).status).toBe(403);
   expect((await pat.put('/api/2/things/twinseal.site:next', {})).status).toBe(403);
   expect((await pat.post('/api/fleet/devices', { thingId: 'twinseal.site:next' })).status).toBe(403);
 

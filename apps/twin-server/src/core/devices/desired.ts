@@ -27,6 +27,8 @@ export function desiredAnswer(
   thing: Thing,
   link: LinkStatus | undefined,
 ): readonly DesiredRefusal[] | undefined {
+  // Version 1 stored refusals without saying which values they were about.
+  if (link?.desiredAnswered === undefined && link?.desiredRefusals?.length) return link.desiredRefusals;
   const isAnswered = link?.desiredAnswered === desiredDigest(desiredOf(thing));
   return isAnswered ? (link.desiredRefusals ?? []) : undefined;
 }

@@ -6,6 +6,7 @@ import { formatPointer, getAt, nest } from '../../base/json/pointer.ts';
 import { expandPurges, type Purges } from '../../base/json/purge.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
+import type { Actor } from '../entities/actor.ts';
 import { causeOf, type DittoCommand, type Outcome } from '../entities/command.ts';
 import {
   checkPreconditions,
@@ -20,6 +21,7 @@ import { findPolicy } from '../policies/enforcer.ts';
 import { policyNotFound } from '../policies/errors.ts';
 import type { Scope } from '../policies/scope.ts';
 import { checkDesired } from '../types/ranges.ts';
+import { siteIdOfPolicy } from '../policies/site-policies.ts';
 import { applyPatchConditions, checkCondition, conditionOf } from './conditions.ts';
 import { thingNotModifiable } from './errors.ts';
 import { Guard } from './guard.ts';
@@ -93,6 +95,8 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
     throw policyNotFound(thing.policyId);
   }
   checkDesired(transaction, id, record.thing, thing);
+  if (thing.policyId !== record.thing.policyId && !mayLeavePolicy(transaction, actor, record))
+    throw thingNotModifiable(id);
   let size: Size | undefined;
   if (method === 'DELETE')
     chargeChange(transaction, 'thing', id, path.length === 0 ? null : [thing, metadata]);
@@ -124,6 +128,12 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
   const etag = tagOf(command, thing, revision, readable);
   const isNew = method === 'PUT' && getAt(record.thing, path) === undefined;
   return isNew ? { status: 201, value: write.value, etag, revision } : { status: 204, etag, revision };
+}
+
+/** A site's member could otherwise keep a device for good, by pointing it to a policy of their own. */
+function mayLeavePolicy(reader: Reader, actor: Actor, record: LiveThing): boolean {
+  const imports = Object.keys(findPolicy(reader, record.thing.policyId)?.imports ?? {});
+  return !imports.some(siteIdOfPolicy) || new Guard(reader).can(actor, record, 'WRITE', 'policy:/');
 }
 
 function tagOf(

@@ -18,7 +18,7 @@ const VIEWS = { Overview: '/', Fleet: '/fleet', Map: '/map', Alerts: '/alerts', 
 export function SitePage({ site, hasChildren }: { site: PlacedSite; hasChildren: boolean }): ReactNode {
   const { id, name } = site;
   const [, navigate] = useLocation();
-  const total = useGet('/api/fleet/devices', { query: { site: id, limit: 1 } }).data?.total;
+  const total = useGet('/api/fleet/devices', { query: { site: id, limit: 1 }, every: 5000 }).data?.total;
   async function remove(): Promise<void> {
     await send('DELETE', SITE, { path: { id } });
     navigate('/sites');

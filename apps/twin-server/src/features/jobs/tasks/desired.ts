@@ -60,7 +60,8 @@ function check(reader: Reader, item: Item, action: DesiredAction, path: Path): I
       ? { thingId, state: 'failed', reason: 'The twin has the value, but a legacy device takes no settings.' }
       : { thingId, state: 'acknowledged', reason: 'The twin has the value. It has no device to ask.' };
   }
-  const refusals = desiredAnswer(thing, reader.get(linkStatuses, thingId));
+  const link = reader.get(linkStatuses, thingId);
+  const refusals = link?.desiredAnswered === undefined ? undefined : desiredAnswer(thing, link);
   if (!refusals) return item;
   const refusal = refusals.find(
     ({ feature, property }) => feature === action.feature && overlap(splitPath(property), path.slice(3)),
