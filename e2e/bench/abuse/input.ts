@@ -20,10 +20,10 @@ async function overreach({ admin, addUser, register, url }: ServerProcess): Prom
   await register('odd:revoked');
   const stream = await fetch(url + THINGS, { headers: { ...viewer.headers, accept: 'text/event-stream' } });
   const drained = stream.body?.pipeTo(new WritableStream()).catch(() => undefined);
-  const subjects = { 'local:viewer': { type: 'user', expiry: new Date(Date.now() + 1500).toISOString() } };
   await expectStatus(operator.put(`${THINGS}/odd:bait`, {}), 201);
+  const subjects = { 'local:viewer': { type: 'user', expiry: new Date(Date.now() + 3000).toISOString() } };
   await expectStatus(operator.put('/api/2/policies/odd:bait/entries/bait', { subjects, resources: {} }), 201);
-  check((await Promise.race([drained, sleep(3000, true)])) === true, "a stranger's policy closed a stream");
+  check((await Promise.race([drained, sleep(4500, true)])) === true, "a stranger's policy closed a stream");
 
   await admin.post('/api/fleet/devices/odd:revoked/revoke');
   await expectStatus(

@@ -86,6 +86,17 @@ test('costly requests are spaced out only while someone else is at work', () => 
   expect([shares.refusedForMs('heavy'), ...waits('heavy', 2)]).toEqual([0, 0, 0]);
 });
 
+test("a flood starts two at a time, and does not hold up another user's request", async () => {
+  const shares = new Shares({ userRate: 20_000, userShare: 50 });
+  const started: string[] = [];
+  for (const subject of ['light', 'heavy', 'heavy', 'heavy', 'heavy', 'heavy', 'light']) {
+    shares.book(subject);
+    shares.start(subject, () => started.push(subject));
+  }
+  expect(started).toEqual(['light', 'heavy', 'heavy', 'light']);
+  await expect.poll(() => started.length).toBe(7);
+});
+
 test.each([0, 3, 40, 3000])('a list of %i comes out as the same JSON, whole or streamed', async (length) => {
   const items = Array.from({ length }, (_, at) =>
     at === 1 ? undefined : { at, text: 'é'.repeat(at % 400) },

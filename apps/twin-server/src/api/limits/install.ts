@@ -64,9 +64,9 @@ export function install(needs: Needs<'app' | 'settings' | 'lifecycle' | 'metrics
       shares.charge(subject, Math.min(bytes, 2 ** 20) / BYTES_PER_MS);
     }
     const waitMs = shares.book(subject);
-    if (waitMs === 0) return done();
+    if (waitMs === 0) return shares.start(subject, done);
     limited.inc({ outcome: 'delayed' });
-    setTimeout(() => request.socket.destroyed || done(), waitMs);
+    setTimeout(() => request.socket.destroyed || shares.start(subject, done), waitMs);
   });
 
   app.addHook('preValidation', (request, _reply, done) => {

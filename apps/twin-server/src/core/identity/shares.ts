@@ -8,6 +8,8 @@ const RATE_BURST_MS = 10_000;
 const MAX_WAIT_MS = 10_000;
 /** The cost of a user's requests is averaged over about this many. */
 const AVERAGED = 64;
+/** While others are at work. It holds back a flood of requests whose cost is not known yet. */
+const STARTS_PER_TURN = 2;
 
 interface Share {
   /** When their requests so far would be over, at their rate and at their share of the time. */
@@ -15,6 +17,9 @@ interface Share {
   timeUntil: number;
   requests: number;
   spentMs: number;
+  /** In this turn of the event loop. */
+  started: number;
+  readonly waiting: (() => void)[];
 }
 
 /**
@@ -56,6 +61,16 @@ export class Shares {
     return Math.max(0, start - now - TIME_BURST_MS);
   }
 
+  /** Starts a booked request, in this turn of the event loop or a later one. */
+  start(subject: string, request: () => void): void {
+    const share = this.#shareOf(subject);
+    if (share.waiting.length === 0 && performance.now() - this.#otherAt > ACTIVE_MS) request();
+    else {
+      share.waiting.push(request);
+      this.#startSome(share);
+    }
+  }
+
   /** Charges the user for what runs from now until the thread next waits, as the start of one request. */
   begin(subject: string): void {
     this.#end();
@@ -81,6 +96,18 @@ export class Shares {
     this.#shareOf(subject).spentMs += ms;
   }
 
+  #startSome(share: Share): void {
+    while (share.waiting.length > 0 && share.started < STARTS_PER_TURN) {
+      if (share.started++ === 0) {
+        setImmediate(() => {
+          share.started = 0;
+          this.#startSome(share);
+        });
+      }
+      share.waiting.shift()?.();
+    }
+  }
+
   #end(): void {
     if (this.#running) this.charge(this.#running.subject, performance.now() - this.#running.since);
     this.#running = undefined;
@@ -89,7 +116,7 @@ export class Shares {
   #shareOf(subject: string): Share {
     let share = this.#bySubject.get(subject);
     if (share === undefined) {
-      share = { rateUntil: 0, timeUntil: 0, requests: 0, spentMs: 0 };
+      share = { rateUntil: 0, timeUntil: 0, requests: 0, spentMs: 0, started: 0, waiting: [] };
       this.#bySubject.set(subject, share);
     }
     return share;

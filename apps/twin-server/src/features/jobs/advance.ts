@@ -20,7 +20,7 @@ export async function advancePage(
 ): Promise<readonly Item[]> {
   const { data, cluster } = parts;
   const items = await data.read((reader) => readPage(reader, job.id, page));
-  const { atOnce = PAGE_SIZE } = task;
+  const { atOnce = PAGE_SIZE, perTransaction = PAGE_SIZE } = task;
   const steps: (Step | undefined)[] = [];
   while (steps.length < items.length) {
     const position = page * PAGE_SIZE + steps.length;
@@ -31,19 +31,29 @@ export async function advancePage(
       );
     steps.push(...(await Promise.all(prepared)));
   }
-  if (!steps.some(Boolean)) return items;
-  return data.transact((transaction) => {
-    cluster.fence(transaction, partitionOfKey(job.id));
-    const changed = readPage(transaction, job.id, page).flatMap((before, index) => {
-      const step = steps[index];
-      if (!step || before.state !== items[index]?.state) return [];
-      const stepped = step(transaction);
-      const after = isUnsettled(stepped) ? task.check(transaction, stepped) : stepped;
-      return after.state === before.state && after.reason === before.reason ? [] : [[index, after] as const];
+  const commit = (some: readonly (Step | undefined)[]) =>
+    data.transact((transaction) => {
+      cluster.fence(transaction, partitionOfKey(job.id));
+      const changed = readPage(transaction, job.id, page).flatMap((before, index) => {
+        const step = some[index];
+        if (!step || before.state !== items[index]?.state) return [];
+        const stepped = step(transaction);
+        const after = isUnsettled(stepped) ? task.check(transaction, stepped) : stepped;
+        return after.state === before.state && after.reason === before.reason
+          ? []
+          : [[index, after] as const];
+      });
+      writeItems(transaction, job.id, page, changed);
+      return readPage(transaction, job.id, page);
     });
-    writeItems(transaction, job.id, page, changed);
-    return readPage(transaction, job.id, page);
-  });
+  let latest: readonly Item[] = items;
+  for (let start = 0; start < steps.length; start += perTransaction) {
+    const some = steps.map((step, index) =>
+      index >= start && index < start + perTransaction ? step : undefined,
+    );
+    if (some.some(Boolean)) latest = await commit(some);
+  }
+  return latest;
 }
 
 async function nextStep(

@@ -31,6 +31,8 @@ export type FindAddressee = (reader: Reader, thingId: string) => Addressee | und
 export class Commands {
   readonly #data: Store;
   readonly #addressee: FindAddressee;
+  /** A job queues one request for many devices. */
+  readonly #checked = new WeakSet<NewCommand>();
   readonly #waiters = new Map<string, Set<() => void>>();
 
   constructor(data: Store, changes: ChangeFeed, addressee: FindAddressee) {
@@ -58,7 +60,8 @@ export class Commands {
     transaction.prefetch(commandLogs, [thingId]);
     const addressee = this.#addressee(transaction, thingId);
     new Guard(transaction).require(principal, thingId, 'WRITE', messageResource(request));
-    checkContent(subject, feature, payload);
+    if (!this.#checked.has(request)) checkContent(subject, feature, payload);
+    this.#checked.add(request);
     if (!addressee || addressee.refusal) {
       throw new ApiError(
         409,

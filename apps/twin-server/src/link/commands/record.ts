@@ -21,7 +21,8 @@ export type Ending = Pick<DeviceCommand, 'status' | 'reply' | 'reason'> & {
 
 type CommandChange = { readonly made: DeviceCommand } | Partial<DeviceCommand> | null;
 
-const compact = (command: DeviceCommand): DeviceCommand => packed(command, ['payload', 'reply']);
+const compact = (command: DeviceCommand, changes: Partial<DeviceCommand> = {}): DeviceCommand =>
+  packed(command, changes, ['payload', 'reply']);
 
 export const openByHandle: Index<DeviceCommand> = {
   name: 'open',
@@ -36,7 +37,7 @@ export const commandRecords: LargeCollection<DeviceCommand, CommandChange> = {
   revive: compact,
   apply(current, change) {
     if (change === null) return undefined;
-    return 'made' in change ? compact(change.made) : current && compact({ ...current, ...change });
+    return 'made' in change ? compact(change.made) : current && compact(current, change);
   },
 };
 

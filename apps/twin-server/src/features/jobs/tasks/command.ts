@@ -15,6 +15,9 @@ import type { Item, JobRecord } from '../record.ts';
 import { DELETED, type Task } from './task.ts';
 
 const MAX_REPLY_LENGTH = 200;
+/** Each device's command holds the payload, so a large one goes to fewer in one transaction. */
+const LARGE_REQUEST_LENGTH = 500;
+const LARGE_AT_ONCE = 40;
 /** A job's turn may come later than a short timeout without any interruption. */
 const LEAST_PATIENCE_MS = 60_000;
 
@@ -27,6 +30,7 @@ export function commandTask({ commands }: Needs<'commands'>, job: JobRecord, req
   const patience = Math.max(request.timeoutMs ?? DEFAULT_TIMEOUT_MS, LEAST_PATIENCE_MS);
   return {
     follows: [commandChanges],
+    perTransaction: stringifyJson(request).length > LARGE_REQUEST_LENGTH ? LARGE_AT_ONCE : undefined,
     resource: messageResource(request),
     start:
       async (actor, { thingId }) =>

@@ -17,6 +17,8 @@ export interface Task {
   readonly resource: string;
   /** How many items may start together, if a whole page would hold up other work. */
   readonly atOnce?: number;
+  /** How many may be written together, for the same reason. */
+  readonly perTransaction?: number;
   start(actor: Principal, item: Item): Promise<Step>;
   /** How an item that has started stands now, from the records that it concerns. */
   check(reader: Reader, item: Item): Item;
