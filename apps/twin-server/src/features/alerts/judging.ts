@@ -49,6 +49,8 @@ export class Judging {
   readonly #now: number;
   /** The judges that cover the thing. */
   readonly #judges: Judge[];
+  /** The rules for which the thing holds a place. One serves all its episodes, since they follow each other. */
+  readonly #placed = new Set<string>();
 
   /** It first closes the alerts that a change of rule, rights or thing has ended. */
   constructor(alerts: ThingAlerts, circumstances: Circumstances, candidates: readonly Judge[]) {
@@ -61,6 +63,7 @@ export class Judging {
       return judge.covers(transaction, twin ?? null) ?? watches.has(judge.rule.id);
     });
     for (const [ruleId, watch] of watches) {
+      if (watch.episode) this.#placed.add(ruleId);
       const judge = circumstances.judges.get(ruleId);
       if (judge && this.#judges.includes(judge)) this.#followRule(judge, watch);
       else if (isActive(watch) || watch.previous) {
@@ -99,6 +102,11 @@ export class Judging {
     }
   }
 
+  #hasPlace({ rule: { id } }: Judge): boolean {
+    if (!this.#placed.has(id) && this.#circumstances.admit(id)) this.#placed.add(id);
+    return this.#placed.has(id);
+  }
+
   #followRule(judge: Judge, watch: Watch): void {
     const { rule, subject, sampler } = judge;
     const alerts = this.#alerts;
@@ -133,7 +141,7 @@ export class Judging {
     const isTyped = sample.user !== undefined && hasDevice(alerts.transaction, alerts.thingId ?? '');
     const finding = findingOf(condition, sample, isTyped, watch);
     const episode = finding ? advance(before, finding, judge.measure) : before;
-    if (!before && episode && !this.#circumstances.admit(judge.rule.id)) return;
+    if (!before && episode && !this.#hasPlace(judge)) return;
     if (episode && isTyped) this.#noteTyped(judge, watch, sample, at);
     if (episode && at - sample.time > DELAYED_MS) watch.delayedAt = at;
     if (episode && episode !== before) this.#setEpisode(judge, watch, episode);
@@ -162,7 +170,7 @@ export class Judging {
     // A value that stood before the rule covered the thing counts from now.
     if (twin && settled && !watches.get(judge.rule.id)?.episode && judge.suspects(twin, this.#now)) {
       const value = getAt(twin.thing, path) ?? null;
-      if (value !== getAt(settled.thing, path) || !this.#circumstances.admit(judge.rule.id)) return;
+      if (value !== getAt(settled.thing, path) || !this.#hasPlace(judge)) return;
       const typed = (twin.lastSeen === null && hasDevice(transaction, thingId ?? '')) || undefined;
       this.#alerts.setEpisode(
         judge,
@@ -210,7 +218,7 @@ export class Judging {
   }
 
   #fireNow(judge: Judge, startedAt: number, message: string): void {
-    if (!this.#circumstances.admit(judge.rule.id)) return;
+    if (!this.#hasPlace(judge)) return;
     this.#alerts.setEpisode(judge, { startedAt, firedAt: this.#now, value: message, peak: null });
   }
 

@@ -74,7 +74,7 @@ export class Rules {
   }
 
   /** Whoever saves a rule becomes its author, and lends it no more than they may read and do. */
-  #save(principal: Principal, id: string, input: RuleInput, isNew: boolean): Promise<AlertRule> {
+  async #save(principal: Principal, id: string, input: RuleInput, isNew: boolean): Promise<AlertRule> {
     const { data, views } = this.#parts;
     const { severity = 'warning', enabled = true } = input;
     const filter = input.filter?.trim() || undefined;
