@@ -1,10 +1,12 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { things } from '../../apps/twin-server/src/core/twins/record.ts';
 import { openStores } from '../../apps/twin-server/src/main/stores.ts';
 import { largeRecords } from '../../apps/twin-server/src/storage/contract/collection.ts';
 import { partitionOfKey } from '../../apps/twin-server/src/storage/contract/partitions.ts';
+import { Cache } from '../../apps/twin-server/src/storage/postgres/cache.ts';
 import { PostgresDatabase } from '../../apps/twin-server/src/storage/postgres/database.ts';
 import { LogBroken } from '../../apps/twin-server/src/storage/postgres/log.ts';
 import {
@@ -101,6 +103,31 @@ describe.runIf(needs('initdb'))('the store on PostgreSQL', () => {
     await write(first.data, notes, 'edited', 1);
     await query(place.databaseUrl, `UPDATE twinseal_data.states SET version = 1 WHERE key = 'edited'`);
     await expect(write(first.data, notes, 'edited', 2)).rejects.toMatchObject({ code: 'storage:contended' });
+  });
+
+  test('a server that is slow to load still gets its turn at a record that another writes without pause', async () => {
+    const { first, second, keyOf } = await twoServers();
+    const key = keyOf(first);
+    const add = (store) =>
+      store.transact((transaction) =>
+        transaction.write(gauges, key, (transaction.get(gauges, key) ?? 0) + 1),
+      );
+    const { load } = Cache.prototype;
+    const slow = vi.spyOn(Cache.prototype, 'load').mockImplementation(async function (addresses) {
+      const rows = await load.call(this, addresses);
+      await sleep(20);
+      return rows;
+    });
+    let [writes, isDone] = [0, false];
+    const flood = (async () => {
+      for (; !isDone; writes++) await add(first.data);
+    })();
+    await add(second.data).finally(() => {
+      isDone = true;
+      slow.mockRestore();
+    });
+    await flood;
+    expect(await read(second.data, gauges, key)).toBe(writes + 1);
   });
 
   test("a server hears another's readings only while it asks for them, and never reads an old one", async () => {

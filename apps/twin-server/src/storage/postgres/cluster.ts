@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
 import { ApiError, messageOf } from '../../base/errors.ts';
 import { Channels } from '../cluster/channels.ts';
-import { type Cluster, PARTITION_COUNT } from '../contract/cluster.ts';
+import { type Channel, type Cluster, PARTITION_COUNT } from '../contract/cluster.ts';
 import type { Transaction } from '../contract/collection.ts';
 import { storageUnavailable } from '../contract/database.ts';
 import { Batch } from './batch.ts';
@@ -85,7 +85,10 @@ export class PostgresCluster extends Channels implements Cluster {
     parts.notifications.on(SERVERS_CHANGED, () => {
       if (this.#epoch > 0) this.#inTurn(() => this.#step(false)).catch(parts.onError);
     });
-    for (const { committer } of parts.stores) {
+    for (const [index, { committer }] of parts.stores.entries()) {
+      const starving: Channel<number> = { name: `starving-${index}` };
+      committer.onStarving = (conflicts) => this.publish(starving, conflicts);
+      this.subscribe(starving, (conflicts) => committer.holdBackFor(conflicts));
       committer.onFencedOff = (epoch, fenced) => {
         if (epoch === this.#epoch && fenced.every((partition) => this.partitions.has(partition)))
           this.#adopt([]);

@@ -11,6 +11,9 @@ import { Request } from './request.ts';
 /** A commit costs as much as dozens of readings, so work that can wait is gathered for this long. */
 const GATHER_MS = 100;
 const MAX_CONFLICTS = 40;
+/** A job that has lost this often has the other servers hold back, for longer each time. */
+const STARVING_CONFLICTS = 4;
+const HOLD_BACK_MS_PER_CONFLICT = 5;
 
 interface Job {
   readonly work: (transaction: Transaction) => unknown;
@@ -30,12 +33,15 @@ interface Attempt {
 export class Committer {
   /** Called when the database denies that this server owns partitions that it believes it does. */
   onFencedOff: (epoch: number, partitions: readonly number[]) => void = () => {};
+  /** Called when a job keeps losing, since it must load anew each time and the winner need not. */
+  onStarving: (conflicts: number) => void = () => {};
   readonly #cache: Cache;
   readonly #log: PostgresLog;
   readonly #queue: Job[] = [];
   #draining: Promise<void> | undefined;
   #stopGathering: (() => void) | undefined;
   #startedAt = Number.NEGATIVE_INFINITY;
+  #starving = { conflicts: 0, until: 0 };
 
   constructor(cache: Cache, log: PostgresLog) {
     this.#cache = cache;
@@ -55,6 +61,13 @@ export class Committer {
     });
   }
 
+  /** Gives a job that has had so many conflicts, on any server, a moment without rivals. */
+  holdBackFor(conflicts: number): void {
+    const now = performance.now();
+    if (now < this.#starving.until && conflicts < this.#starving.conflicts) return;
+    this.#starving = { conflicts, until: now + conflicts * HOLD_BACK_MS_PER_CONFLICT };
+  }
+
   async idle(): Promise<void> {
     await this.#draining;
   }
@@ -63,6 +76,9 @@ export class Committer {
     await nextTurn();
     for (let isRerun = false; this.#queue.length > 0; await nextTurn()) {
       if (!isRerun) await this.#gather();
+      const { conflicts, until } = this.#starving;
+      const pause = until - performance.now();
+      if (pause > 0 && (this.#queue[0]?.conflicts ?? 0) < conflicts) await sleep(pause);
       this.#startedAt = performance.now();
       const { attempts, incomplete } = this.#fill();
       await Promise.all([this.#load(incomplete), this.#commit(attempts)]);
@@ -142,9 +158,8 @@ export class Committer {
   async #requeue(jobs: readonly Job[]): Promise<void> {
     const staying = jobs.filter((job) => ++job.conflicts <= MAX_CONFLICTS);
     for (const job of jobs) if (job.conflicts > MAX_CONFLICTS) job.reject(contended());
-    // Servers that keep meeting on one record get out of step.
     const conflicts = Math.max(0, ...staying.map((job) => job.conflicts));
-    if (conflicts > 3) await sleep(Math.random() * conflicts);
+    if (conflicts >= STARVING_CONFLICTS) this.onStarving(conflicts);
     this.#queue.unshift(...staying);
     await this.#load(staying.filter(({ loads }) => !loads.isComplete));
   }
