@@ -29,7 +29,9 @@ export function desiredAnswer(
 ): readonly DesiredRefusal[] | undefined {
   // Version 1 stored refusals without saying which values they were about.
   if (link?.desiredAnswered === undefined && link?.desiredRefusals?.length) return link.desiredRefusals;
-  const isAnswered = link?.desiredAnswered === desiredDigest(desiredOf(thing));
+  // The first release did not note which values were answered.
+  if (link?.desiredAnswered === undefined) return link?.desiredRefusals;
+  const isAnswered = link.desiredAnswered === desiredDigest(desiredOf(thing));
   return isAnswered ? (link.desiredRefusals ?? []) : undefined;
 }
 
