@@ -194,7 +194,11 @@ export function addRuleCommands(program: Command): void {
         old ? `${RULES}/${old.id}` : RULES,
         body,
       );
-      print(options, rule, `Saved the rule ${printable(rule.name)}.`);
+      print(
+        options,
+        rule,
+        [`Saved the rule ${rule.name}.`, ...(rule.warnings ?? [])].map(printable).join('\n'),
+      );
     });
   for (const verb of ['pause', 'resume']) {
     command(`${verb} <rule>`, `${verb} a rule`).action(async (name: string, options: ClientOptions) => {

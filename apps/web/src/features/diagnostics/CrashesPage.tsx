@@ -49,7 +49,7 @@ export default function CrashesPage(): ReactNode {
             {partial && <Note tone="calm" title="Older crashes are left out" />}
             {items.length === 0 && (
               <Sheet>
-                <Empty icon={IconBug} title="None of those devices has reported a crash">
+                <Empty icon={IconBug} title="No crash among the devices that you may read">
                   A device sends the cause and a backtrace when it comes back from one.
                 </Empty>
               </Sheet>
