@@ -94,6 +94,9 @@ test('a waiting board may log in to the broker until its label is discarded', as
   const { code, bundle } = await label();
   await logIn(bundle);
   await expect(logIn(bundle, 'wrong')).rejects.toThrow();
+  const stranger = await server.addUser('stranger');
+  expect((await stranger.get(PATH)).body.items).toEqual([]);
+  expect((await stranger.delete(`${PATH}/${bundle.handle}`)).status).toBe(404);
   expect((await server.admin.delete(`${PATH}/${bundle.handle}`)).status).toBe(204);
   await expect(logIn(bundle)).rejects.toThrow();
   expect((await claim(code, 'own:discarded')).status).toBe(404);

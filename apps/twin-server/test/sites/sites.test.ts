@@ -149,3 +149,21 @@ test('the tree refuses what would break it, and a later site of an id starts emp
   await fleet.register('g:1');
   expect(await found('site=tent')).toEqual([]);
 });
+
+test("an id that is registered again is at no site, and a site's operator can register it again", async () => {
+  await fleet.register('again:1', { siteId: 'oslo' }, kim);
+  await kim.delete('/api/2/things/again:1');
+  await fleet.register('again:1', { siteId: 'bergen' }, kim);
+  expect(await found('q=again:&site=bergen', kim)).toEqual(['again:1']);
+  await fleet.admin.delete('/api/2/things/again:1');
+  await fleet.register('again:1');
+  expect(await found('q=again:', kim)).toEqual([]);
+});
+
+test('a site whose things stand there through a shared policy is not empty', async () => {
+  await addSite('shared');
+  await fleet.register('shared:first', { siteId: 'shared' });
+  await fleet.admin.put('/api/2/things/shared:second', { policyId: 'shared:first' });
+  await fleet.admin.delete('/api/2/things/shared:first');
+  expect((await fleet.admin.delete('/api/fleet/sites/shared')).status).toBe(409);
+});

@@ -108,6 +108,8 @@ test('only admins change a type, and only its operators set or see the settings 
 
   expect((await manager.put(`${TYPES}/guarded`, freezer(-12))).status).toBe(403);
   expect((await manager.put(`${TYPES}/guarded/sites/theirs`, {})).status).toBe(404);
+  const fleetWide = await fleet.server.addUser('anywhere', 'operator');
+  expect((await fleetWide.put(`${TYPES}/guarded/sites/theirs`, {})).status).toBe(403);
   const { body } = await manager.put(`${TYPES}/guarded/sites/mine`, { 'freezer/setpoint': -12 });
   expect(body.siteSettings).toEqual({ mine: { 'freezer/setpoint': -12 } });
 });
@@ -194,4 +196,15 @@ test('a rule on a property that nothing has is saved with a warning, as is an ac
     'No type has frezer/setpoint, nor does any device.',
     'freezer/setpoint takes a number from -30 up to -10.',
   ]);
+});
+
+test('a setting that a cancelled job had changed is inherited again', async () => {
+  await add('undone', freezer(-18));
+  await fleet.register('undone:1', { typeId: 'undone' });
+  await expect.poll(settingOf('undone:1')).toEqual([-18, 'Freezer']);
+  const action = { type: 'desired', feature: 'freezer', property: 'setpoint', value: -22 };
+  const { jobId } = (await fleet.admin.post('/api/fleet/bulk', { select: { type: 'undone' }, action })).body;
+  await expect.poll(settingOf('undone:1')).toEqual([-22, 'device']);
+  await fleet.admin.post(`/api/fleet/jobs/${jobId}/cancel`);
+  await expect.poll(settingOf('undone:1')).toEqual([-18, 'Freezer']);
 });

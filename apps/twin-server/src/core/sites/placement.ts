@@ -14,7 +14,7 @@ import { type Policy, policies } from '../policies/record.ts';
 import { siteIdOfPolicy, sitePolicyId } from '../policies/site-policies.ts';
 import { Guard } from '../twins/guard.ts';
 import { provisionTwin } from '../twins/provision.ts';
-import { findThing } from '../twins/record.ts';
+import { findThing, things } from '../twins/record.ts';
 import { roleAt, siteNotFound, siteOf, siteRecords } from './record.ts';
 
 export function requirePlacer(reader: Reader, actor: Actor, siteId: string): void {
@@ -76,10 +76,15 @@ export function provisionAt(
   attributes: JsonObject,
   siteId: string | undefined,
 ): { created: boolean } {
-  if (siteId === undefined) return provisionTwin(transaction, actor, thingId, attributes);
-  requirePlacer(transaction, actor, siteId);
+  // A deleted thing leaves its policy behind, and with it the site where it stood.
+  const wasDeleted = transaction.get(things, thingId)?.thing === null;
+  const formerSite = wasDeleted ? siteOf(transaction, { policyId: thingId }) : undefined;
+  if (siteId === undefined && !formerSite) return provisionTwin(transaction, actor, thingId, attributes);
+  if (siteId !== undefined) requirePlacer(transaction, actor, siteId);
+  const mayAdoptPolicy =
+    !!formerSite && siteId !== undefined && roleAt(transaction, actor, formerSite.id) === 'operator';
   const hadPolicy = findPolicy(transaction, thingId) !== undefined;
-  const outcome = provisionTwin(transaction, actor, thingId, attributes);
+  const outcome = provisionTwin(transaction, actor, thingId, attributes, { mayAdoptPolicy });
   requireOwnPolicy(thingId, findThing(transaction, thingId)?.thing.policyId ?? thingId);
   const policy = findPolicy(transaction, thingId);
   if (!policy) return outcome;
@@ -89,7 +94,7 @@ export function provisionAt(
   transaction.write(policies, thingId, {
     op: 'set',
     at: transaction.now,
-    policy: atSite({ ...policy, entries }, siteId),
+    policy: atSite({ ...policy, entries }, siteId ?? null),
   });
   return outcome;
 }

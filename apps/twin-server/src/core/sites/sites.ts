@@ -1,6 +1,7 @@
 import { ApiError } from '../../base/errors.ts';
 import { quote } from '../../base/json/keys.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
+import { firstPage } from '../../storage/contract/scan.ts';
 import type { Store } from '../../storage/contract/store.ts';
 import { record as audit } from '../audit/audit.ts';
 import { hasRole, type Principal } from '../identity/principal.ts';
@@ -9,7 +10,8 @@ import { findPolicy } from '../policies/enforcer.ts';
 import { policies } from '../policies/record.ts';
 import { sitePolicyId } from '../policies/site-policies.ts';
 import { importTerm, policyTerms } from '../policies/terms.ts';
-import { findThing } from '../twins/record.ts';
+import { findThing, things } from '../twins/record.ts';
+import { policyTerm, thingTerms } from '../twins/terms.ts';
 import { writeGrants } from './grants.ts';
 import { atSite } from './placement.ts';
 import { lineageOf, roleAt, type SiteRecord, siteNotFound, siteRecords } from './record.ts';
@@ -119,9 +121,18 @@ export class Sites {
       equals: importTerm(sitePolicyId(id)),
     }))
       importers.push(...page.map(({ key }) => key));
+    const sharers = await firstPage(this.#data, things, {
+      index: thingTerms,
+      among: importers.map(policyTerm),
+      pageSize: 1,
+    });
     await this.#data.transact((transaction) => {
       const { childIds } = findSite(transaction, id);
-      if (childIds.length > 0 || importers.some((thingId) => findThing(transaction, thingId)))
+      if (
+        childIds.length > 0 ||
+        sharers.length > 0 ||
+        importers.some((thingId) => findThing(transaction, thingId))
+      )
         throw new ApiError(
           409,
           'sites:site.notempty',

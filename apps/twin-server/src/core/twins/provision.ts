@@ -21,6 +21,7 @@ export function provisionTwin(
   actor: Actor,
   thingId: string,
   attributes: JsonObject = {},
+  { mayAdoptPolicy = false } = {},
 ): { created: boolean } {
   checkThingId(thingId);
   checkJson(attributes, 1);
@@ -32,7 +33,7 @@ export function provisionTwin(
   if (existing !== undefined || found !== undefined) {
     const onThing = rightsUnder(transaction, actor, policyId, thingId).writeThing;
     const onPolicy = rightsUnder(transaction, actor, policyId, policyId).scope('WRITE', 'policy');
-    if (!onThing.all || !onPolicy.all) {
+    if (!onThing.all || !(onPolicy.all || mayAdoptPolicy)) {
       throw new ApiError(
         409,
         'things:thing.conflict',

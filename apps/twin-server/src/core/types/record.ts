@@ -1,5 +1,7 @@
 import { ApiError } from '../../base/errors.ts';
+import type { Json, JsonObject } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
+import { getAt, type Path } from '../../base/json/pointer.ts';
 import {
   type Index,
   largeRecords,
@@ -73,4 +75,15 @@ export function setType(transaction: Transaction, thingId: string, typeId: strin
   if (typeId !== null) findType(transaction, typeId);
   if ((known?.typeId ?? null) !== typeId)
     transaction.write(typings, thingId, { typeId, inherited: known?.inherited ?? {} });
+}
+
+/** A desired value as an undo should put it back: as none if it was inherited, so that it is inherited again. */
+export function ownValueAt(
+  reader: Reader,
+  thing: JsonObject & { thingId: string },
+  path: Path,
+): Json | undefined {
+  const value = getAt(thing, path);
+  const inherited = reader.get(typings, thing.thingId)?.inherited[path.toSpliced(2, 1).slice(1).join('/')];
+  return inherited?.value === value ? undefined : value;
 }

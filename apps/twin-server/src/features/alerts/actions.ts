@@ -10,6 +10,7 @@ import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import { thingResource } from '../../core/twins/resources.ts';
 import { changeThing } from '../../core/twins/write.ts';
+import { ownValueAt } from '../../core/types/record.ts';
 import type { Commands } from '../../link/commands/commands.ts';
 import { messageResource } from '../../link/commands/record.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
@@ -127,7 +128,7 @@ export class ActionRunner {
       { command, resource: thingResource(path, 'PATCH'), value, purges: new Map() },
       twin,
     );
-    return getAt(twin.thing, path) ?? null;
+    return ownValueAt(this.#transaction, twin.thing, path) ?? null;
   }
 }
 

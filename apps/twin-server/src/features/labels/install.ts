@@ -17,7 +17,7 @@ export function install(parts: LabelParts & Needs<'app' | 'bindings'>): void {
   app.get(
     '/api/fleet/labels',
     { config, schema: { summary: 'The boards that wait to be claimed', tags, response: { 200: LabelList } } },
-    () => labels.list(),
+    ({ principal }) => labels.list(principal),
   );
 
   app.post(

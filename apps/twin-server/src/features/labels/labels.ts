@@ -6,6 +6,7 @@ import { record as audit } from '../../core/audit/audit.ts';
 import { checkBrokerUrl } from '../../core/devices/broker-address.ts';
 import type { Registrant } from '../../core/devices/enrolment.ts';
 import { keyPurpose, passwordPurpose } from '../../core/devices/record.ts';
+import { seesFleet } from '../../core/events/views.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import type { Needs } from '../feature.ts';
 import { type LabelRecord, labelRecords } from './record.ts';
@@ -31,7 +32,9 @@ export class Labels {
     this.#parts = parts;
   }
 
-  list(): LabelList {
+  /** An unclaimed board is at no site, so only those who look after the whole fleet see it. */
+  list(principal: Principal): LabelList {
+    if (!seesFleet(principal)) return { items: [] };
     const items = this.#all().map(({ handle, labelledAt }) => ({ handle, labelledAt }));
     return { items: items.sort((a, b) => b.labelledAt - a.labelledAt) };
   }
@@ -73,10 +76,15 @@ export class Labels {
     return { thingId, handle };
   }
 
-  async discard({ subject }: Principal, handle: string): Promise<void> {
+  async discard(principal: Principal, handle: string): Promise<void> {
+    const { subject } = principal;
     await this.#parts.vault.transact((transaction) => {
-      if (!transaction.get(labelRecords, handle))
-        throw new ApiError(404, 'labels:label.notfound', 'No board with this handle waits to be claimed.');
+      if (!seesFleet(principal) || !transaction.get(labelRecords, handle))
+        throw new ApiError(
+          404,
+          'labels:label.notfound',
+          'No board that you may see waits under this handle.',
+        );
       transaction.write(labelRecords, handle, null);
       audit(transaction, { actor: subject, action: 'label.discard', detail: { handle } });
     });

@@ -6,8 +6,8 @@ import { nest } from '../../base/json/pointer.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { descriptionOf } from '../../core/devices/description.ts';
 import { isReadOnly } from '../../core/entities/actor.ts';
-import type { Principal } from '../../core/identity/principal.ts';
-import { roleAt, siteNotFound } from '../../core/sites/record.ts';
+import { hasRole, type Principal } from '../../core/identity/principal.ts';
+import { lineageOf, roleAt, siteNotFound } from '../../core/sites/record.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { checkSetting } from '../../core/types/ranges.ts';
 import {
@@ -71,11 +71,15 @@ export class Types {
     return this.#data.transact((transaction) => {
       const role = roleAt(transaction, principal, siteId);
       if (!role) throw siteNotFound(siteId);
-      if (role !== 'operator' || isReadOnly(principal))
+      // The settings pass the policies of the site's things, so a role for the whole fleet is not enough.
+      const isMember = lineageOf(transaction, siteId).some(({ members }) =>
+        principal.subjects.some((subject) => members[subject] === 'operator'),
+      );
+      if (!(isMember || hasRole(principal, 'admin')) || isReadOnly(principal))
         throw new ApiError(
           403,
           'sites:site.notmodifiable',
-          `Only operators of ${quote(siteId)} may set its settings.`,
+          `Only admins, and members who operate ${quote(siteId)}, may set its settings.`,
         );
       const known = findType(transaction, id);
       const { [siteId]: _replaced, ...others } = known.siteSettings;

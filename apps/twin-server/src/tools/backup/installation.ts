@@ -16,7 +16,7 @@ export async function openFolder(path: string, { exclusive }: { exclusive: boole
       if (exclusive) await migrate(database, folder.path, store);
       if ((await knownSchemaVersion(database, folder.path)) < SCHEMA_VERSION) {
         throw new SetupError(
-          `${folder.path} is from an earlier release. Start this release on it once first.`,
+          `${folder.path} is from an earlier release. Back it up with that release, or stop the server and copy the folder. Starting this release on it migrates it for good.`,
         );
       }
     }

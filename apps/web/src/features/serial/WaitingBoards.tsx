@@ -44,7 +44,7 @@ export function WaitingBoards(): ReactNode {
       <Loaded query={labels}>
         {({ items }) =>
           items.length === 0 ? (
-            <Empty icon={IconQrcode} title="No board is waiting">
+            <Empty icon={IconQrcode} title="No board that you may see is waiting">
               Label one above, or with <code>twinseal label new</code>.
             </Empty>
           ) : (

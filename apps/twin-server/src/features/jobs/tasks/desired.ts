@@ -7,6 +7,7 @@ import { legacyRecords } from '../../../core/devices/legacy-record.ts';
 import { linkStatuses } from '../../../core/devices/link-status.ts';
 import { deviceRecords } from '../../../core/devices/record.ts';
 import { findThing } from '../../../core/twins/record.ts';
+import { ownValueAt } from '../../../core/types/record.ts';
 import type { Reader } from '../../../storage/contract/collection.ts';
 import type { Needs } from '../../feature.ts';
 import type { Item } from '../record.ts';
@@ -22,7 +23,10 @@ export function desiredTask({ data, things }: Needs<'data' | 'things'>, action: 
     resource: `thing:/${path.join('/')}`,
 
     async start(actor, { thingId }) {
-      const previous = await data.read((reader) => getAt(findThing(reader, thingId)?.thing, path));
+      const previous = await data.read((reader) => {
+        const thing = findThing(reader, thingId)?.thing;
+        return thing && ownValueAt(reader, thing, path);
+      });
       // A merge, unlike a put, also makes the feature for a device that has yet to report it.
       await things.execute({ actor, method: 'PATCH', id: thingId, path, value, headers: {} });
       const isKept = previous !== undefined && stringifyJson(previous).length <= MAX_VALUE_BYTES;
