@@ -77,6 +77,15 @@ test.each([
   expect(await provision(board)).toEqual(outcome);
 });
 
+test("sends the settings again when the commit's answer is lost in a slow restart", async () => {
+  let backAt: number;
+  const board = (verb) => {
+    if (verb === 'commit') backAt ??= performance.now() + 35_000;
+    return performance.now() < backAt ? null : undefined;
+  };
+  expect(await provision(board)).toBeUndefined();
+});
+
 test('refuses settings that a board cannot take', () => {
   const withCa = (size) => ({ ...bundle, broker: { ...bundle.broker, ca: 'x'.repeat(size) } });
   expect(Math.max(...requestsFor(withCa(3919), wifi).map((line) => line.length))).toBeLessThanOrEqual(192);

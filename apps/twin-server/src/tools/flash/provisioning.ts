@@ -25,7 +25,7 @@ export interface Patience {
   readonly refusalMs: number;
 }
 
-const PATIENCE: Patience = { answerMs: 3000, bootMs: 30_000, readingMs: 60_000, refusalMs: 15_000 };
+const PATIENCE: Patience = { answerMs: 10_000, bootMs: 30_000, readingMs: 60_000, refusalMs: 15_000 };
 const POLL_MS = 250;
 const TRIES = 3;
 const MAX_LINE_LENGTH = 1024;
@@ -169,6 +169,8 @@ export class Provisioner {
     for (let tries = 0; tries < TRIES; tries++) {
       fault = await this.#send(requests);
       if (fault === undefined) return;
+      // If only the commit's answer was lost, the board is now restarting.
+      if ((await this.#awaitState(this.#patience.bootMs)) === undefined) break;
     }
     throw new ProvisioningError(
       fault === 'error storage'
