@@ -70,7 +70,7 @@ export async function saveSecret(
   const draft = replace ? `${path}.${process.pid}.tmp` : path;
   const file = await open(draft, 'wx', 0o600).catch((error: NodeJS.ErrnoException) => {
     throw new SetupError(
-      error.code === 'EEXIST' ? `${path} exists. Choose another --out, or add --force.` : error.message,
+      error.code === 'EEXIST' ? `${path} exists. Choose another file, or add --force.` : error.message,
     );
   });
   try {

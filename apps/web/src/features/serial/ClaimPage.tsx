@@ -10,6 +10,8 @@ import { Form } from '../../ui/Form.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { Columns, Page } from '../../ui/Page.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { SiteField } from '../../ui/SiteSelect.tsx';
+import { TypeField } from '../../ui/TypeSelect.tsx';
 import { WifiSteps } from './WifiSteps.tsx';
 
 function ClaimForm(): ReactNode {
@@ -19,6 +21,8 @@ function ClaimForm(): ReactNode {
     const body = {
       code: fields.text('code'),
       thingId: fields.text('thingId'),
+      siteId: fields.optional('siteId'),
+      typeId: fields.optional('typeId'),
       attributes: name ? { name } : undefined,
     };
     const { thingId } = await send('POST', '/api/fleet/labels/claim', { body });
@@ -52,6 +56,8 @@ function ClaimForm(): ReactNode {
         required
       />
       <TextInput name="name" label="Display name" placeholder="North greenhouse" maxLength={200} />
+      <SiteField />
+      <TypeField />
     </Form>
   );
 }
