@@ -57,4 +57,8 @@ test('a release is rolled out, halts on a refusal, and shows in the fleet', asyn
   await sees(row(device, '1.2.0'), 'Installed');
   await expectAccessible(device);
   await expectAccessible(await dashboard.open('/firmware', 'admin', PHONE));
+  await sees(
+    await dashboard.open('/firmware/releases/1.2.0/roll-out?firmware=1.1.0'),
+    '1 device: yard:south',
+  );
 });

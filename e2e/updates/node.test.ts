@@ -153,7 +153,7 @@ test('a download outlives a server that is killed, and a backup holds the image'
   onTestFinished,
 }) => {
   const thing = await start('outlived', onTestFinished);
-  await thing.stallAfter(200_000, 'large');
+  const id = await thing.stallAfter(200_000, 'large');
   await site.server.stop('SIGKILL');
   const [backup, dataDir] = [join(temporaryFolder(), 'backup'), temporaryFolder()];
   expect(await twinseal(['backup', backup], site.server.environment).exited).toBe(0);
@@ -164,5 +164,7 @@ test('a download outlives a server that is killed, and a backup holds the image'
   expect(existsSync(join(thing.folder, 'large'))).toBe(false);
   thing.relay.meddle = undefined;
   await site.server.start({ TWINSEAL_DATA_DIR: dataDir });
+  expect((await site.admin.get(`${ROLLOUTS}/${id}`)).body.haltReason).toContain('restored');
+  await site.admin.post(`${ROLLOUTS}/${id}/resume`);
   expect([await thing.outcome(), thing.holds('large', large)]).toEqual(['installed', true]);
 });

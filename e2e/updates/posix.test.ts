@@ -96,6 +96,26 @@ describe.runIf(await needsMbedTls()).concurrent('the C library on the POSIX port
     expect(thing.board.stdout).toContain('The server did not answer the new image.');
   });
 
+  test.runIf(process.platform === 'linux')(
+    'a crash after the trial counts against the rollout',
+    async ({ expect, onTestFinished }) => {
+      const thing = await start('late-crash', onTestFinished);
+      const absent = await site.register('absent');
+      const select = { thingIds: [thing.thingId, absent.thingId] };
+      const { id } = (await site.admin.post(ROLLOUTS, { version: 'good', select })).body;
+      expect(await thing.outcome()).toBe('installed');
+      const { pid } = thing.board.child;
+      process.kill(
+        Number(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/)[0]),
+        'SIGSEGV',
+      );
+      await thing.board.exited;
+      await thing.boot();
+      await expect.poll(thing.outcome).toBe('crashed');
+      expect((await site.admin.get(`${ROLLOUTS}/${id}`)).body.state).toBe('halted');
+    },
+  );
+
   test('verifies real signatures: of a stranger, and of a step to a new key', async ({
     expect,
     onTestFinished,

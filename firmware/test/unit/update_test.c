@@ -216,6 +216,20 @@ TEST(says_nothing_of_updates_to_a_server_without_them) {
   CHECK(rig.sent == sent && ts_may_sleep(DEVICE));
 }
 
+TEST(reads_version_1_of_its_record) {
+  const ts_update_record *record = &UPDATER->record;
+  slots_reset();
+  slots.record = from_hex("018d4801000000000000005841040200000000000000000000000000000000000000000000000000"
+                          "00000000000000000000000000000000000000000000000000000000000000000000000000000563"
+                          "312e3048000000000000000007010019400063322e30061990005820abababababababababababab"
+                          "abababababababababababababababababababab870f7695");
+  slots_boot();
+  CHECK(strcmp(ts_update_version(UPDATER), "1.0") == 0 && record->security_version == 5 &&
+        record->key[1] == 2);
+  CHECK(STATE == TS_UPDATE_LOADING && record->attempt == 7 && record->offset == 16384);
+  CHECK(strcmp(record->manifest.version, "2.0") == 0 && record->manifest.size == 36864);
+}
+
 /* False once the update needs no more than `steps`. A cut on trial rolls back, so the server tries again. */
 static bool survives_cut_after(int steps, uint32_t seed) {
   bool was_cut = false;

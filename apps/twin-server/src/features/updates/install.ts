@@ -10,7 +10,7 @@ import { Releases } from './releases.ts';
 import { addRolloutRoutes } from './rollout-routes.ts';
 import { advanceRollouts } from './stages.ts';
 import { summonOnNews } from './summons.ts';
-import { forgetAuthor, forgetFirmware, removeOldRollouts } from './upkeep.ts';
+import { forgetAuthor, forgetFirmware, haltAfterRestore, removeOldRollouts } from './upkeep.ts';
 
 const STEP_MS = 500;
 const UPKEEP_MS = 10 * 60_000;
@@ -19,10 +19,19 @@ export const collections = [firmwareRecords, updateRecords];
 
 export function install(
   needs: Needs<
-    'app' | 'lifecycle' | 'cluster' | 'data' | 'changes' | 'deletion' | 'fleet' | 'sealed' | 'users'
+    | 'app'
+    | 'lifecycle'
+    | 'cluster'
+    | 'data'
+    | 'changes'
+    | 'deletion'
+    | 'fleet'
+    | 'sealed'
+    | 'users'
+    | 'restores'
   >,
 ): void {
-  const { lifecycle, cluster, data, deletion, sealed, users } = needs;
+  const { lifecycle, cluster, data, deletion, sealed, users, restores } = needs;
   const blobs = new Blobs(data.database);
   const releases = new Releases(data, blobs);
   const chunks = new ChunkSender(blobs, lifecycle.onError);
@@ -35,6 +44,7 @@ export function install(
   });
   deletion.alongWith(forgetFirmware);
   users.onRemoval({ store: 'data', forget: forgetAuthor });
+  restores.onRestore(() => haltAfterRestore(data));
   lifecycle.every(STEP_MS, () => cluster.leads && advanceRollouts(data));
   lifecycle.every(UPKEEP_MS, async () => {
     blobs.dropCache();

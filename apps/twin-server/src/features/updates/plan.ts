@@ -34,15 +34,14 @@ export interface Wish {
   readonly isNamed: boolean;
 }
 
-/** Undefined for a thing that the user may not change. For a named one, that throws. */
+/** Undefined for a thing that the user may not change. */
 export function assess(
   reader: Reader,
   { principal, version, isNamed }: Wish,
   thingId: string,
 ): Target | undefined {
-  const guard = new Guard(reader);
-  const twin = isNamed ? guard.require(principal, thingId, 'WRITE', 'thing:/') : findThing(reader, thingId);
-  if (!twin || !guard.can(principal, twin, 'WRITE', 'thing:/')) return undefined;
+  const twin = findThing(reader, thingId);
+  if (!twin || !new Guard(reader).can(principal, twin, 'WRITE', 'thing:/')) return undefined;
   const { running } = firmwareOf(reader, thingId);
   const link = reader.get(linkStatuses, thingId);
   const skip = (reason: Reason): Target => ({ thingId, state: 'skipped', reason });

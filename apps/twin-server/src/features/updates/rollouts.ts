@@ -186,7 +186,11 @@ export class FirmwareRollouts {
       data.read((reader) => {
         for (const collection of [things, deviceRecords, linkStatuses, firmwareRecords])
           reader.prefetch<unknown, unknown>(collection, some);
-        return some.flatMap((thingId) => assess(reader, wish, thingId) ?? []);
+        const found = some.map((thingId) => assess(reader, wish, thingId));
+        // A thing that was named is never left out in silence.
+        const refused = isNamed ? some[found.indexOf(undefined)] : undefined;
+        if (refused) new Guard(reader).require(principal, refused, 'WRITE', 'thing:/');
+        return found.filter((target) => target !== undefined);
       }),
     );
     if (targets.length === 0) throw badRequest('The selection holds no thing that you may change.');

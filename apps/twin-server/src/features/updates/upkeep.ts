@@ -1,6 +1,7 @@
 import { formerName, type RemovedUser } from '../../core/identity/removals.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
 import { ENDED_ROLLOUTS_KEPT } from './limits.ts';
+import { halt } from './progress.ts';
 import {
   firmwareOf,
   firmwareRecords,
@@ -27,6 +28,16 @@ export function forgetAuthor({ name, rewrite }: RemovedUser): Promise<void> {
       ? { ...rollout, by: formerName(name), ...(rollout.state === 'running' && halted) }
       : undefined,
   );
+}
+
+/** A rollout may have failed, or been cancelled, since the backup was made. */
+export function haltAfterRestore(data: Store): Promise<void> {
+  return data.transact((transaction) => {
+    for (const id of data.all(rolloutRecords).keys()) {
+      const rollout = transaction.get(rolloutRecords, id);
+      if (rollout?.state === 'running') halt(transaction, rollout, 'The data was restored from a backup.');
+    }
+  });
 }
 
 /** The rollout's own record goes last, so that a removal which is cut short is taken up again. */

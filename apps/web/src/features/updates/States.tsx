@@ -46,7 +46,7 @@ export function RolloutProgress({ counts }: Pick<FirmwareRollout, 'counts'>): Re
     (state) => `${formatNumber(counts[state])} ${UPDATE_LOOKS[state].label.toLowerCase()}`,
   );
   return (
-    <div>
+    <div style={{ width: '100%' }}>
       <Progress.Root aria-hidden mb={4}>
         {Object.entries(parts).map(([colour, amount]) => (
           <Progress.Section key={colour} value={(100 * amount) / total} color={`var(${colour})`} />
