@@ -9,6 +9,7 @@ import { run, temporaryFolder, until } from '../support/processes.ts';
 import { type ServerProcess, startServerProcess } from '../support/server.ts';
 import { readEvents } from './events.ts';
 import { type Benchmark, check, type Figures, percentile } from './figures.ts';
+import { cpuSeconds } from './meter.ts';
 import { mqttPort, registerFleet, Swarm } from './swarm.ts';
 
 const IMAGE_BYTES = 1_500_000;
@@ -91,21 +92,25 @@ async function manyDevices(server: ServerProcess, count: number): Promise<Figure
     for (const [, sentAt] of lines.matchAll(/"sentAt":([\d.]+)/g)) delays.push(now - Number(sentAt));
   });
   const stopSending = readers.pace(READINGS_PER_SECOND, () => ({ probe: { sentAt: performance.now() } }));
-  const time = async (into: number[]): Promise<void> => {
+  /** Gives the server's CPU seconds meanwhile. */
+  const time = async (into: number[]): Promise<number> => {
+    const before = cpuSeconds(server.process);
     delays = into;
     await sleep(PHASE_MS);
     delays = [];
+    return cpuSeconds(server.process) - before;
   };
+  let extraCpu = 0;
   let path: string | undefined;
   for (let round = 0; round < ROUNDS; round++) {
     await sleep(PHASE_MS);
-    await time(quiet);
+    extraCpu -= await time(quiet);
     if (path) await server.admin.post(`${path}/resume`);
     path ??= await rollOut(
       server,
       bundles.map(({ thingId }) => thingId),
     );
-    await time(updating);
+    extraCpu += await time(updating);
     await server.admin.post(`${path}/halt`);
   }
   stopSending();
@@ -120,6 +125,11 @@ async function manyDevices(server: ServerProcess, count: number): Promise<Figure
     quiet: { name: 'A reading with no update under way, median', value: percentile(quiet, 0.5), unit: 'ms' },
     median: { name: `The same with ${count} devices updating`, value: ratio(0.5), unit: '×', atMost: 2 },
     p99: { name: 'The same for the 99th percentile', value: ratio(0.99), unit: '×', atMost: 2 },
+    cpu: {
+      name: "The server's extra CPU meanwhile",
+      value: (100_000 * extraCpu) / (ROUNDS * PHASE_MS),
+      unit: '% of a core',
+    },
     served: { name: 'Images served meanwhile', value: bytes / (ROUNDS * PHASE_MS * 1000), unit: 'MB/s' },
   };
 }

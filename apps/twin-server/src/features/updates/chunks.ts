@@ -15,7 +15,9 @@ const MIN_CHUNK_BYTES = 128;
 const MAX_CHUNKS_OWED = 16;
 /** Chunks are sealed for this long at a time, which is the most that they hold a reading up. */
 const SLICE_MS = 0.25;
-const REST_MS = 1;
+/** The rest grows with the time that a slice really took, so a busy machine sends less. */
+const REST_PER_WORK = 6;
+const LONGEST_REST_MS = 50;
 
 /** The bytes from `offset` to `end` are still to be sent. */
 interface Debt {
@@ -59,14 +61,16 @@ export class ChunkSender {
   }
 
   async #sendAll(): Promise<void> {
-    while (this.#debts.size > 0) {
-      await sleep(REST_MS);
-      const until = performance.now() + SLICE_MS;
+    for (let worked = 0; this.#debts.size > 0; ) {
+      await sleep(Math.min(Math.ceil(REST_PER_WORK * worked), LONGEST_REST_MS));
+      const startedAt = performance.now();
+      const until = startedAt + SLICE_MS;
       for (const [session, debt] of this.#debts) {
         await this.#pay(debt, until);
         if (debt.offset >= debt.end && this.#debts.get(session) === debt) this.#debts.delete(session);
         if (performance.now() >= until) break;
       }
+      worked = performance.now() - startedAt;
     }
     this.#sending = undefined;
   }
