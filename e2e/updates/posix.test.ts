@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { KEYS, makeKey, ROLLOUTS } from '../../apps/twin-server/test/updates/maker.ts';
-import { build, needsMbedTls, runFirmware, untilSaid } from '../firmware/support.ts';
+import { build, needsMbedTls, runFirmware, startBlankBoard, untilSaid } from '../firmware/support.ts';
 import { mischief } from '../support/hostile-relay.ts';
 import { until } from '../support/processes.ts';
+import { twinseal } from '../support/server.ts';
 import { startUpdateSite, type UpdateSite } from './support.ts';
 
 describe.runIf(await needsMbedTls()).concurrent('the C library on the POSIX port', () => {
@@ -50,6 +51,17 @@ describe.runIf(await needsMbedTls()).concurrent('the C library on the POSIX port
     await site.publish('posix', 'newer', anImage(), { securityVersion: 1 });
     await thing.rollOut('newer');
     expect([await thing.outcome(), await thing.version()]).toEqual(['installed', 'newer']);
+  });
+
+  test('takes its release key from `twinseal flash`', async ({ expect, onTestFinished }) => {
+    const thing = await site.behindRelay('flashed', onTestFinished);
+    const { firmware, port } = await startBlankBoard();
+    onTestFinished(() => firmware.stop());
+    const args = ['--no-upload', '--port', port, '--ssid', 'yard', '--release-key', site.keyFile];
+    const flash = twinseal(['flash', thing.file, ...args], { TWINSEAL_WIFI_PASSWORD: 'wifi-password' });
+    expect(await flash.exited, flash.stderr).toBe(0);
+    await thing.rollOut('good');
+    expect(await thing.outcome()).toBe('installed');
   });
 
   test('goes on where a power cut left it', async ({ expect, onTestFinished }) => {

@@ -7,6 +7,7 @@
 #include "restart.h"
 #include "serial.h"
 #include "sketch.h"
+#include "storage.h"
 #include "system.h"
 #include "updates.h"
 
@@ -128,7 +129,9 @@ int main(int count, char **arguments) {
     bundle_path = arguments[1];
     open_files(bundle_path, '.');
   } else if (count == 3 && strcmp(arguments[1], "--serial") == 0) {
-    storage = storage_open(arguments[2]);
+    static ts_storage records;
+    records = storage_in(arguments[2]);
+    storage = &records;
     open_files(arguments[2], '/');
     terminal = serial_open(storage);
   } else {

@@ -3,43 +3,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
-static const char *storage_folder;
 static int terminal;
 static uint8_t staged[TS_NETWORK_RECORD_SIZE];
 static ts_port key_maker = {.random = system_random};
 static ts_console console = {.port = &key_maker, .record = staged};
-
-static const char *path_of(const char *name) {
-  static char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/%s", storage_folder, name);
-  return path;
-}
-
-static size_t read_record(void *context, const char *name, uint8_t *bytes, size_t capacity) {
-  long size = system_read_file(path_of(name), bytes, capacity);
-  (void)context;
-  return size < 0 ? 0 : (size_t)size;
-}
-
-static bool write_record(void *context, const char *name, const uint8_t *bytes, size_t size) {
-  (void)context;
-  return system_replace_file(path_of(name), bytes, size);
-}
-
-const ts_storage *storage_open(const char *folder) {
-  static const ts_storage storage = {NULL, read_record, write_record};
-  if (mkdir(folder, 0700) != 0 && errno != EEXIST) fail("Cannot create %s: %s.", folder, strerror(errno));
-  storage_folder = folder;
-  return &storage;
-}
 
 /* As on a real line, what nobody reads is lost. */
 static void print_line(void *context, const char *line) {

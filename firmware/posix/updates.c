@@ -1,13 +1,12 @@
 #include "updates.h"
 #include "bootloader.h"
+#include "storage.h"
 #include "system.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #ifndef POSIX_UPDATE_WINDOW /* a benchmark sets a board's */
@@ -15,7 +14,7 @@
 #endif
 #define MAX_ARGUMENTS 16
 
-static char folder[PATH_MAX - 16], given_key[2 * TS_RELEASE_KEY_SIZE + 1];
+static char folder[PATH_MAX], given_key[2 * TS_RELEASE_KEY_SIZE + 1];
 static char *all_arguments[MAX_ARGUMENTS + 1];
 static ts_update_port port = {.board = "posix", .window = POSIX_UPDATE_WINDOW, .trial_ms = TS_TRIAL_MS};
 static ts_updater updater;
@@ -63,23 +62,6 @@ static void read_release_key(const char *path) {
 
 #endif
 
-static const char *record_path(const char *name) {
-  static char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/%s", folder, name);
-  return path;
-}
-
-static size_t read_record(void *context, const char *name, uint8_t *bytes, size_t capacity) {
-  long size = system_read_file(record_path(name), bytes, capacity);
-  (void)context;
-  return size < 0 ? 0 : (size_t)size;
-}
-
-static bool write_record(void *context, const char *name, const uint8_t *bytes, size_t size) {
-  (void)context;
-  return system_replace_file(record_path(name), bytes, size);
-}
-
 static void reset(void *context) {
   (void)context;
   say(has_booted_on_trial ? "The server did not answer the new image." : "Restarting for the update.");
@@ -88,10 +70,10 @@ static void reset(void *context) {
 }
 
 static void open_slots(void) {
-  static const ts_storage storage = {NULL, read_record, write_record};
+  static ts_storage storage;
   if (port.storage) return;
   prepare_port(all_arguments[0]);
-  if (mkdir(folder, 0700) != 0 && errno != EEXIST) fail("Cannot create %s: %s.", folder, strerror(errno));
+  storage = storage_in(folder);
   bootloader_start(folder, all_arguments, port.build, port.trial_ms);
   bootloader_use_slots(&port);
   port.storage = &storage;

@@ -156,6 +156,13 @@ test('the fleet shows and filters by version', async () => {
   expect(await rollout.devices()).toMatchObject([{ thingId: updated }]);
 });
 
+test('a rollout to a site reaches its devices alone', async () => {
+  await site.admin.post('/api/fleet/sites', { id: 'oslo', name: 'Oslo', timeZone: 'Europe/Oslo' });
+  await site.admin.post('/api/fleet/devices', { thingId: 'oslo:door', siteId: 'oslo' });
+  const rollout = await site.start({ version: '2', select: { site: 'oslo' } });
+  expect(await rollout.devices()).toMatchObject([{ thingId: 'oslo:door', state: 'waiting' }]);
+});
+
 test('a user reaches only the things that they may change, and only their own rollouts', async () => {
   const thingIds = await site.addDevices('guarded', 2);
   const [operator, viewer] = [
