@@ -12,13 +12,13 @@ test('a pull gets what it names, across parts, and never more than sixteen chunk
   await site.publish('2', { image });
   const thingIds = await site.addDevices('pulling', 1);
   await site.start({ version: '2', select: { thingIds } });
-  const { release } = (await site.report(thingIds[0])).grant;
+  const { grant } = await site.report(thingIds[0]);
   const chunks = [];
-  const sender = new ChunkSender(new Blobs(site.server.parts.data.database), expect.unreachable);
+  const sender = new ChunkSender(new Blobs(site.server.parts.data.database), () => true, expect.unreachable);
   const peer = { session: {}, profile: { inbox: 1020 }, send: ({ items }) => chunks.push(items[2]) };
   const pull = (more: Partial<Pull>) => () =>
-    sender.pull(peer, release, {
-      imageId: imageIdOf(release.sha256),
+    sender.pull(peer, grant, {
+      imageId: imageIdOf(grant.release.sha256),
       offset: 0,
       size: 1000,
       count: 1,
@@ -27,6 +27,7 @@ test('a pull gets what it names, across parts, and never more than sixteen chunk
 
   for (const bad of [{ size: 1001 }, { size: 127 }, { offset: image.length }, { count: 0 }])
     expect(pull(bad)).toThrow();
+  expect(pull({ imageId: '0000000000000000' })()).toBe(false);
   pull({ offset: 0 })();
   pull({ offset: 60_000, count: 2 })();
   pull({ offset: 62_000, count: 2 ** 40 })();

@@ -8,8 +8,8 @@ import {
   type Pull,
 } from '@twinseal/envelope';
 import type { Blobs } from './blobs.ts';
-import type { ReleaseRecord } from './record.ts';
 import { imageOf } from './releases.ts';
+import type { Grant } from './reports.ts';
 
 const MIN_CHUNK_BYTES = 128;
 const MAX_CHUNKS_OWED = 16;
@@ -22,37 +22,46 @@ const LONGEST_REST_MS = 50;
 /** The bytes from `offset` to `end` are still to be sent. */
 interface Debt {
   readonly peer: Peer<unknown>;
-  readonly release: ReleaseRecord;
   readonly size: number;
+  grant: Grant;
   offset: number;
   end: number;
 }
 
-/** Answers pulls in the order they came, in a small share of the server's time however many there are. */
+/** Answers pulls in turns, in a small share of the server's time however many there are. */
 export class ChunkSender {
   readonly #blobs: Blobs;
+  readonly #holds: (grant: Grant) => boolean;
   readonly #onError: (error: unknown) => void;
   /** By session. */
   readonly #debts = new Map<object, Debt>();
   #sending: Promise<void> | undefined;
 
-  constructor(blobs: Blobs, onError: (error: unknown) => void) {
+  constructor(blobs: Blobs, holds: (grant: Grant) => boolean, onError: (error: unknown) => void) {
     this.#blobs = blobs;
+    this.#holds = holds;
     this.#onError = onError;
   }
 
-  /** Throws for a pull that breaks the protocol. A device that pulls again keeps its place in the line. */
-  pull(peer: Peer<unknown>, release: ReleaseRecord, { offset, size, count }: Pull): void {
+  /**
+   * False if the grant does not cover the pull. Throws for one that breaks the protocol. A device that pulls
+   * again keeps its place in the line.
+   */
+  pull(peer: Peer<unknown>, grant: Grant, { imageId, offset, size, count }: Pull): boolean {
+    const { release } = grant;
+    if (!this.#holds(grant) || imageId !== imageIdOf(release.sha256)) return false;
     const largest = Math.min(peer.profile.inbox, MAX_PLAINTEXT_BYTES) - CHUNK_HEAD_BYTES;
     if (size < MIN_CHUNK_BYTES || size > largest)
       throw new Error(`a chunk has ${MIN_CHUNK_BYTES} to ${largest} bytes`);
     if (offset >= release.size || count === 0) throw new Error('the pull names no part of the image');
     const owed = this.#debts.get(peer.session);
-    const goesOn = owed?.release === release && owed.size === size && owed.end === offset;
-    const debt = goesOn ? owed : { peer, release, size, offset, end: offset };
+    const goesOn = owed?.grant.release.blob === release.blob && owed.size === size && owed.end === offset;
+    const debt = goesOn ? owed : { peer, grant, size, offset, end: offset };
+    debt.grant = grant;
     debt.end = Math.min(offset + count * size, debt.offset + MAX_CHUNKS_OWED * size, release.size);
     this.#debts.set(peer.session, debt);
     this.#sending ??= this.#sendAll();
+    return true;
   }
 
   async stop(): Promise<void> {
@@ -66,8 +75,12 @@ export class ChunkSender {
       const startedAt = performance.now();
       const until = startedAt + SLICE_MS;
       for (const [session, debt] of this.#debts) {
-        await this.#pay(debt, until);
-        if (debt.offset >= debt.end && this.#debts.get(session) === debt) this.#debts.delete(session);
+        if (this.#holds(debt.grant)) await this.#pay(debt, until);
+        else debt.end = 0;
+        // A pull may have replaced the debt meanwhile. What is left goes to the back of the line.
+        const left = this.#debts.get(session);
+        this.#debts.delete(session);
+        if (left && left.offset < left.end) this.#debts.set(session, left);
         if (performance.now() >= until) break;
       }
       worked = performance.now() - startedAt;
@@ -77,7 +90,8 @@ export class ChunkSender {
 
   /** Sends at least one chunk. What cannot be read is dropped, and the device pulls it again. */
   async #pay(debt: Debt, until: number): Promise<void> {
-    const { peer, release } = debt;
+    const { peer } = debt;
+    const { release } = debt.grant;
     try {
       do {
         const { offset } = debt;

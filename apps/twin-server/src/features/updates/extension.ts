@@ -1,7 +1,6 @@
 import {
   type ExtensionMessage,
   type FirmwareReport,
-  imageIdOf,
   offerMessage,
   type Peer,
   type Pull,
@@ -14,7 +13,6 @@ import {
 import type { Device } from '../../core/devices/device.ts';
 import type { Store } from '../../storage/contract/collection.ts';
 import type { ChunkSender } from './chunks.ts';
-import { rolloutRecords } from './record.ts';
 import { type Grant, takeReport } from './reports.ts';
 
 /** What is remembered of one session. */
@@ -79,9 +77,6 @@ export class UpdateExtension implements ServerExtension<Device> {
 
   #pulled(peer: Peer<Device>, pull: Pull): void {
     const grant = this.#talks.get(peer.session)?.grant;
-    const isRunning = grant && this.#data.all(rolloutRecords).get(grant.rolloutId)?.state === 'running';
-    if (isRunning && pull.imageId === imageIdOf(grant.release.sha256))
-      this.#chunks.pull(peer, grant.release, pull);
-    else peer.ask(REPORT_REQUEST);
+    if (!grant || !this.#chunks.pull(peer, grant, pull)) peer.ask(REPORT_REQUEST);
   }
 }

@@ -7,6 +7,7 @@ import { noteCrash } from './progress.ts';
 import { firmwareRecords, updateRecords } from './record.ts';
 import { addReleaseRoutes } from './release-routes.ts';
 import { Releases } from './releases.ts';
+import { isInForce } from './reports.ts';
 import { addRolloutRoutes } from './rollout-routes.ts';
 import { advanceRollouts } from './stages.ts';
 import { summonOnNews } from './summons.ts';
@@ -34,7 +35,7 @@ export function install(
   const { lifecycle, cluster, data, deletion, sealed, users, restores } = needs;
   const blobs = new Blobs(data.database);
   const releases = new Releases(data, blobs);
-  const chunks = new ChunkSender(blobs, lifecycle.onError);
+  const chunks = new ChunkSender(blobs, (grant) => isInForce(data, grant), lifecycle.onError);
 
   sealed.extend(new UpdateExtension(data, chunks, lifecycle.onError));
   lifecycle.add(chunks);

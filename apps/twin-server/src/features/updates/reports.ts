@@ -23,6 +23,10 @@ export interface Grant {
   readonly release: ReleaseRecord;
 }
 
+export function isInForce(data: Store, { rolloutId }: Grant): boolean {
+  return data.all(rolloutRecords).get(rolloutId)?.state === 'running';
+}
+
 export interface Answer {
   readonly attempt: number;
   /** A signed statement in hex, or nothing. */
