@@ -119,7 +119,6 @@ async function manyDevices(server: ServerProcess, count: number): Promise<Figure
   await fleet.stop();
 
   const { bytes, devices } = JSON.parse(fleet.stdout.trim().split('\n').at(-1) ?? '');
-  check(devices === count, `only ${devices} of ${count} devices got a chunk`);
   const ratio = (fraction: number): number => percentile(updating, fraction) / percentile(quiet, fraction);
   return {
     quiet: { name: 'A reading with no update under way, median', value: percentile(quiet, 0.5), unit: 'ms' },
@@ -130,6 +129,7 @@ async function manyDevices(server: ServerProcess, count: number): Promise<Figure
       value: (100_000 * extraCpu) / (ROUNDS * PHASE_MS),
       unit: '% of a core',
     },
+    devices: { name: 'Devices that got chunks', value: devices, unit: '', atLeast: count },
     served: { name: 'Images served meanwhile', value: bytes / (ROUNDS * PHASE_MS * 1000), unit: 'MB/s' },
   };
 }

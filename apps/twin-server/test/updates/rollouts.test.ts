@@ -190,6 +190,23 @@ test('a user reaches only the things that they may change, and only their own ro
   await site.admin.delete('/api/fleet/users/olga');
   expect((await (await site.server.addUser('olga', 'operator')).get(ROLLOUTS)).body.items).toEqual([]);
   expect((await own.now()).state).toBe('halted');
+  expect((await site.admin.post(`${own.path}/resume`)).body.by).toBe('admin');
+  expect(await site.offered([thingIds[1]])).toHaveLength(1);
+});
+
+test('a device that the author has lost since the start is skipped', async () => {
+  const thingIds = await site.addDevices('lost', 2);
+  const operator = await site.server.addUser('oscar', 'operator');
+  await site.start({ version: '2', select: { thingIds } }, operator);
+  const rights = { grant: ['READ', 'WRITE'], revoke: [] };
+  const owner = {
+    subjects: { 'local:admin': { type: 'user' } },
+    resources: { 'thing:/': rights, 'policy:/': rights },
+  };
+  await site.admin.put(`/api/2/policies/${thingIds[0]}`, { entries: { owner } });
+  expect(await site.offered(thingIds)).toMatchObject([{ thingId: thingIds[1] }]);
+  const { updates } = (await site.admin.get(`/api/fleet/devices/${thingIds[0]}/firmware`)).body;
+  expect(updates).toMatchObject([{ state: 'skipped', reason: 'not-allowed' }]);
 });
 
 test.each([

@@ -19,7 +19,7 @@ export function setUpUpdates() {
       publish(site.admin, { key, board: 'esp32', version, image: randomBytes(1000), ...more }),
     report(thingId: string, more: Partial<FirmwareReport> = {}) {
       const running = { board: 'esp32', version: '1', securityVersion: 0, build: '', keyId: key.id };
-      return takeReport(site.server.parts.data, thingId, {
+      return takeReport(site.server.parts, thingId, {
         serial: 1,
         ...running,
         attempt: 0,

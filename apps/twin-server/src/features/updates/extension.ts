@@ -11,9 +11,8 @@ import {
   UPDATE_WIRE,
 } from '@twinseal/envelope';
 import type { Device } from '../../core/devices/device.ts';
-import type { Store } from '../../storage/contract/collection.ts';
 import type { ChunkSender } from './chunks.ts';
-import { type Grant, takeReport } from './reports.ts';
+import { type Grant, type ReportParts, takeReport } from './reports.ts';
 
 /** What is remembered of one session. */
 interface Talk {
@@ -30,13 +29,13 @@ export class UpdateExtension implements ServerExtension<Device> {
   readonly deviceAbility = UPDATE_WIRE.deviceAbility;
   readonly serverAbility = UPDATE_WIRE.serverAbility;
   readonly uplinks = Object.values(UPDATE_WIRE.up);
-  readonly #data: Store;
+  readonly #parts: ReportParts;
   readonly #chunks: ChunkSender;
   readonly #onError: (error: unknown) => void;
   readonly #talks = new WeakMap<object, Talk>();
 
-  constructor(data: Store, chunks: ChunkSender, onError: (error: unknown) => void) {
-    this.#data = data;
+  constructor(parts: ReportParts, chunks: ChunkSender, onError: (error: unknown) => void) {
+    this.#parts = parts;
     this.#chunks = chunks;
     this.#onError = onError;
   }
@@ -66,7 +65,7 @@ export class UpdateExtension implements ServerExtension<Device> {
     try {
       for (let report = talk.waiting; report; report = talk.waiting) {
         talk.waiting = undefined;
-        const { attempt, signed, grant } = await takeReport(this.#data, peer.device.thingId, report);
+        const { attempt, signed, grant } = await takeReport(this.#parts, peer.device.thingId, report);
         talk.grant = grant;
         peer.send(offerMessage({ serial: report.serial, attempt, signed: Buffer.from(signed, 'hex') }));
       }

@@ -37,7 +37,7 @@ export function install(
   const releases = new Releases(data, blobs);
   const chunks = new ChunkSender(blobs, (grant) => isInForce(data, grant), lifecycle.onError);
 
-  sealed.extend(new UpdateExtension(data, chunks, lifecycle.onError));
+  sealed.extend(new UpdateExtension(needs, chunks, lifecycle.onError));
   lifecycle.add(chunks);
   summonOnNews(needs);
   needs.changes.follow(crashes, 'owned', (crash) => {

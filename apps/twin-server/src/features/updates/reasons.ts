@@ -7,6 +7,7 @@ export const REASON_TEXTS = {
   silent: 'The device restarted into the new image, and has not been heard since.',
   'cannot-update': "The device's firmware takes no updates.",
   'no-device': 'The thing has no device, or its device is revoked.',
+  'not-allowed': "The rollout's author may no longer change the device.",
   superseded: 'A later rollout took the device over.',
 } as const;
 

@@ -1,8 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FirmwareReport } from '@twinseal/envelope';
 import { linkStatuses } from '../../core/devices/link-status.ts';
+import { hasRole } from '../../core/identity/principal.ts';
+import type { Users } from '../../core/identity/users.ts';
+import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
+import type { Needs } from '../feature.ts';
 import { fail, move } from './progress.ts';
 import {
   findRelease,
@@ -34,10 +38,13 @@ export interface Answer {
   readonly grant?: Grant;
 }
 
+export type ReportParts = Needs<'data' | 'users'>;
+
 const NOTHING: Answer = { attempt: 0, signed: '' };
 
 /** Stores what a device says of its firmware, and decides what it is offered. */
-export function takeReport(data: Store, thingId: string, report: FirmwareReport): Promise<Answer> {
+export function takeReport(parts: ReportParts, thingId: string, report: FirmwareReport): Promise<Answer> {
+  const { data, users } = parts;
   return data.transact((transaction) => {
     if (!findThing(transaction, thingId)) return NOTHING;
     const version = versionOf(data, report);
@@ -52,7 +59,7 @@ export function takeReport(data: Store, thingId: string, report: FirmwareReport)
     const step = transaction.get(keySteps, report.keyId);
     if (step) return { attempt: 0, signed: step.signed };
     const [update] = updatesIn(transaction, thingId, followed.slice(0, 1));
-    return update && isPending(update) ? offer(transaction, update, { ...report, version }) : NOTHING;
+    return update && isPending(update) ? offer(transaction, users, update, { ...report, version }) : NOTHING;
   });
 }
 
@@ -94,14 +101,25 @@ function noteAttempt(
   }
 }
 
-function offer(transaction: Transaction, update: UpdateRecord, { board, version }: FirmwareReport): Answer {
+function offer(
+  transaction: Transaction,
+  users: Users,
+  update: UpdateRecord,
+  { board, version }: FirmwareReport,
+): Answer {
   const rollout = transaction.get(rolloutRecords, update.rolloutId);
   if (rollout?.state !== 'running' || update.stage > rollout.stage) {
     move(transaction, update, { state: 'waiting' });
     return NOTHING;
   }
   const release = findRelease(transaction, board, rollout.version);
-  if (version === rollout.version) move(transaction, update, { state: 'installed', percent: 100 });
+  // The author may have lost the device since the rollout began.
+  const author = users.principal(rollout.by);
+  const twin = findThing(transaction, update.thingId);
+  const isAllowed =
+    author && hasRole(author, 'operator') && new Guard(transaction).can(author, twin, 'WRITE', 'thing:/');
+  if (!isAllowed) move(transaction, update, { state: 'skipped', reason: 'not-allowed' });
+  else if (version === rollout.version) move(transaction, update, { state: 'installed', percent: 100 });
   else if (!release) move(transaction, update, { state: 'skipped', reason: 'wrong-board' });
   else return { attempt: update.attempt, signed: release.signed, grant: { rolloutId: rollout.id, release } };
   return NOTHING;

@@ -121,7 +121,7 @@ export class FirmwareRollouts {
     });
   }
 
-  /** Goes on, with the count of failures back at zero. With `retry`, the devices that failed try again. */
+  /** Goes on with this user's rights, and no failures counted. With `retry`, the devices that failed try again. */
   async resume(principal: Principal, id: string, retry: boolean): Promise<void> {
     const { data } = this.#parts;
     const resumable = (reader: Reader): RolloutRecord | undefined => {
@@ -137,7 +137,7 @@ export class FirmwareRollouts {
     await data.transact((transaction) => {
       const rollout = resumable(transaction);
       if (!rollout) return;
-      run(transaction, rollout);
+      run(transaction, { ...rollout, by: principal.name });
       audit(transaction, {
         actor: principal.subject,
         action: 'firmware.resume',
