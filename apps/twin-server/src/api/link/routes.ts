@@ -77,7 +77,7 @@ function handleToTap(reader: Reader, principal: Principal, thingId: string): str
   const guard = new Guard(reader);
   const record = findThing(reader, thingId);
   if (!guard.sees(principal, record)) throw thingNotFound(thingId);
-  // A frame can hold any property or command, so nothing less than all of them will do.
+  // A frame can hold any property or command, so the user must be allowed to read all of them.
   if (!['thing:/features', 'message:/'].every((resource) => guard.can(principal, record, 'READ', resource))) {
     throw new ApiError(
       403,

@@ -168,7 +168,8 @@ export class Users {
       await this.create('server', { name: 'admin', password, role: 'admin' });
       return true;
     } catch (error) {
-      if (error instanceof ApiError && error.status === 409) return false; // Another server was first.
+      // Another server has made the first admin meanwhile.
+      if (error instanceof ApiError && error.status === 409) return false;
       throw error;
     }
   }

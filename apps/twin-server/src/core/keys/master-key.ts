@@ -56,7 +56,7 @@ function fromFile(path: string): MasterKeySource {
     kind: 'file',
     name: path,
     read: async () => ({ current: await readKeyFile(path), next: await readKeyFile(nextPath) }),
-    // One that an interrupted change left may be in force already, so it is never replaced.
+    // A new key left by an interrupted change may be in use already, so it is never replaced.
     prepareNext: async () => (await readKeyFile(nextPath)) ?? writeKeyFile(nextPath),
     adoptNext: () => renameDurably(nextPath, path),
   };

@@ -132,7 +132,7 @@ function parseMap<Item>(
   const parsed: Record<string, Item> = {};
   for (const [key, item] of Object.entries(objectOrNull(what, value ?? null) ?? {})) {
     const name = parseKey(key);
-    // Dropping either could drop a revoke.
+    // A repeated key is refused, since keeping only one of the two could lose a revoke.
     if (Object.hasOwn(parsed, name))
       throw new ApiError(400, 'json.format.invalid', `${what} name ${quote(name)} twice.`);
     setOwn(parsed, name, parseItem(item));

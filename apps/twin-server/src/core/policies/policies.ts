@@ -36,7 +36,7 @@ export class Policies {
       const rights = enforcerOf(current.policy, reader).rights(actor, id);
       if (!target.scope(rights, 'READ').any) throw target.notFound();
       const wanted = isPast ? past : current;
-      // What an earlier policy with this id said is no business of this one's readers.
+      // Readers of this policy may not see the revisions of a deleted one with the same id.
       if (!wanted?.policy || wanted.created !== current.created) throw historyNotFound('policies:policy', id);
       return readPolicy(reader, target, wanted.policy, wanted, rights);
     });

@@ -10,7 +10,7 @@ import { appliesTo, MAX_INHERITED_BYTES, resolve, resolveEntries } from './resol
 import { siteIdOfPolicy } from './site-policies.ts';
 
 /** Whether someone can change the policy for good. As in Ditto, an import other than a site's is trusted to supply them. */
-export function hasKeeper(policy: Policy): boolean {
+export function hasLastingWriter(policy: Policy): boolean {
   if (Object.keys(policy.imports).some((id) => siteIdOfPolicy(id) === undefined)) return true;
   const entries = [...resolveEntries(policy, () => undefined).values()];
   const subjectsWith = (effect: 'grant' | 'revoke') =>
@@ -25,7 +25,7 @@ export function hasKeeper(policy: Policy): boolean {
 }
 
 export function checkSomeoneMayEdit(policy: Policy, changed: 'policy' | 'entry'): void {
-  if (hasKeeper(policy)) return;
+  if (hasLastingWriter(policy)) return;
   throw new ApiError(
     403,
     `policies:${changed}.modificationinvalid`,

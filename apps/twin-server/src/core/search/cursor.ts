@@ -30,7 +30,7 @@ export function decodeCursor(text: string): Cursor {
     const cursor = fromJson(parseJsonBody(bytes));
     if (cursor !== undefined) return cursor;
   } catch {
-    // However it is damaged, the remedy is the same.
+    // Every kind of damage gets the same error: start the search again.
   }
   throw invalidOption('The cursor is not one that a search gave out. Start again without it.');
 }

@@ -9,8 +9,8 @@ import { thingEdits } from '../twins/changes.ts';
 import { Guard } from '../twins/guard.ts';
 import type { LiveThing } from '../twins/record.ts';
 
-/** Past this many changed policies, learning all answers again is cheaper than doubting some in each scan. */
-const MAX_DOUBTED = 2_000;
+/** Things under a changed policy are checked one by one. Past this many policies, the cache is rebuilt instead. */
+const MAX_CHANGED_POLICIES = 2_000;
 const MAX_EXCEPTIONS = 100_000;
 
 /** The guard's answers for one actor and every thing. Most things get the same one. */
@@ -35,16 +35,16 @@ class Answers {
   }
 }
 
-class Memory {
+class Cache {
   readonly answers = new WeakMap<Actor, Answers>();
   /** Policies that have changed or gained a thing. For their things, the guard is asked each time. */
-  readonly doubted = new Set<string>();
+  readonly changed = new Set<string>();
   /** Policies that the answers' policies import. A change to one can bear on any thing. */
   readonly imported = new Set<string>();
 }
 
-/** What one walk through the things finds that its actor may read. */
-export interface Sight {
+/** Tells one walk through the things what its actor may read of each. */
+export interface ReadCheck {
   /** It may run again, as the work of `Store.read` may. */
   scopesOf(reader: Reader, records: readonly LiveThing[]): Scope[];
   /** Takes the outcome of `scopesOf`. */
@@ -58,34 +58,34 @@ export interface Sight {
  * answers of a walk through all things are kept until something that they rest on changes.
  */
 export class Visibility {
-  #memory = new Memory();
+  #cache = new Cache();
 
   constructor(changes: ChangeFeed) {
     changes.follow(changesOf(policies), 'all', ({ key }) => {
-      if (this.#memory.imported.has(key)) this.#memory = new Memory();
-      else this.#doubt(key);
+      if (this.#cache.imported.has(key)) this.#cache = new Cache();
+      else this.#noteChanged(key);
     });
     changes.follow(thingEdits, 'all', ({ before, after }) => {
       const policyId = after?.thing?.policyId;
-      if (policyId !== undefined && policyId !== before?.thing?.policyId) this.#doubt(policyId);
+      if (policyId !== undefined && policyId !== before?.thing?.policyId) this.#noteChanged(policyId);
     });
   }
 
-  sightOf(actor: Actor): Sight {
-    const memory = this.#memory;
-    const known = memory.answers.get(actor);
-    return known && !known.hasLapsed ? this.#recalling(actor, memory, known) : learning(actor, memory);
+  readCheckFor(actor: Actor): ReadCheck {
+    const cache = this.#cache;
+    const known = cache.answers.get(actor);
+    return known && !known.hasLapsed ? this.#fromCache(actor, cache, known) : fillingCache(actor, cache);
   }
 
-  #recalling(actor: Actor, memory: Memory, answers: Answers): Sight {
+  #fromCache(actor: Actor, cache: Cache, answers: Answers): ReadCheck {
     const { usual = Scope.NONE, exceptions } = answers;
-    const { doubted } = memory;
+    const { changed } = cache;
     return {
       scopesOf: (reader, records) => {
         const guard = new Guard(reader);
-        const isStale = memory !== this.#memory || answers.hasLapsed;
+        const isStale = cache !== this.#cache || answers.hasLapsed;
         return records.map((record) => {
-          if (isStale || (doubted.size > 0 && doubted.has(record.thing.policyId)))
+          if (isStale || (changed.size > 0 && changed.has(record.thing.policyId)))
             return guard.rights(actor, record).readThing;
           return exceptions.size > 0 ? (exceptions.get(record.thing.thingId) ?? usual) : usual;
         });
@@ -95,19 +95,19 @@ export class Visibility {
     };
   }
 
-  #doubt(policyId: string): void {
-    if (this.#memory.doubted.add(policyId).size > MAX_DOUBTED) this.#memory = new Memory();
+  #noteChanged(policyId: string): void {
+    if (this.#cache.changed.add(policyId).size > MAX_CHANGED_POLICIES) this.#cache = new Cache();
   }
 }
 
-function learning(actor: Actor, memory: Memory): Sight {
+function fillingCache(actor: Actor, cache: Cache): ReadCheck {
   const answers = new Answers();
   return {
     scopesOf(reader, records) {
       let ownPolicy = '';
       const guard = new Guard({
         get(collection, key) {
-          if (key !== ownPolicy) memory.imported.add(key);
+          if (key !== ownPolicy) cache.imported.add(key);
           return reader.get(collection, key);
         },
         prefetch: (collection, keys) => reader.prefetch(collection, keys),
@@ -121,7 +121,7 @@ function learning(actor: Actor, memory: Memory): Sight {
     },
     note: (records, scopes) => answers.add(records, scopes),
     complete() {
-      if (answers.exceptions.size <= MAX_EXCEPTIONS) memory.answers.set(actor, answers);
+      if (answers.exceptions.size <= MAX_EXCEPTIONS) cache.answers.set(actor, answers);
     },
   };
 }

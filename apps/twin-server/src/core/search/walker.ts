@@ -56,7 +56,7 @@ export class Walker {
     const query = await this.#queryFor(actor, walk);
     const isWhole = Object.keys(query).length === 0;
     const pageSize = walk.wantsFew ? PAGE_FOR_FEW : THINGS_AT_ONCE;
-    const sight = this.#visibility.sightOf(actor);
+    const readCheck = this.#visibility.readCheckFor(actor);
     const slices = new Slices(this.#turns, actor.subject, walk.signal);
     try {
       for await (const page of this.#data.scan(things, {
@@ -68,9 +68,9 @@ export class Walker {
           const records: LiveThing[] = [];
           for (const { value } of page.slice(start, start + pageSize)) if (isLive(value)) records.push(value);
           const scopes = await slices.run(() =>
-            this.#data.readFast((reader) => sight.scopesOf(reader, records)),
+            this.#data.readFast((reader) => readCheck.scopesOf(reader, records)),
           );
-          if (isWhole) sight.note(records, scopes);
+          if (isWhole) readCheck.note(records, scopes);
           const items: Item[] = [];
           await slices.forEach(records.length, (index) => {
             const [record, scope] = [records[index], scopes[index]];
@@ -80,7 +80,7 @@ export class Walker {
           if (items.length > 0) yield items;
         }
       }
-      if (isWhole) sight.complete();
+      if (isWhole) readCheck.complete();
     } finally {
       slices.end();
     }

@@ -17,7 +17,7 @@ import { policyNotFound } from '../policies/errors.ts';
 import { parsePolicy } from '../policies/parse.ts';
 import { visiblePolicy } from '../policies/read.ts';
 import type { Policy } from '../policies/record.ts';
-import { hasKeeper } from '../policies/validate.ts';
+import { hasLastingWriter } from '../policies/validate.ts';
 import { createPolicy } from '../policies/write.ts';
 import { thingNotModifiable } from './errors.ts';
 import { Guard } from './guard.ts';
@@ -100,7 +100,7 @@ function initialPolicy(
       inline,
       actor,
     );
-    if (hasKeeper(policy)) return policy;
+    if (hasLastingWriter(policy)) return policy;
   } catch (error) {
     if (!(error instanceof ApiError) || !error.code.startsWith('json.')) throw error;
     throw new ApiError(400, 'things:policy.invalid', `The inline policy is not valid. ${error.message}`);

@@ -80,7 +80,7 @@ export class Things {
       if (!isLive(past)) throw current ? historyNotFound('things:thing', id) : thingNotFound(id);
       if (current?.created === past.created)
         return readThing(reader, command, resource, past, current.thing.policyId);
-      // A thing that was deleted answers to the policy it had, not to a later thing or policy with the same id.
+      // A deleted thing's revisions are guarded by the policy that it had, not by a later one with the same id.
       const policy = reader.get(policies, past.thing.policyId);
       if (policy === undefined || policy.created > past.modified) throw thingNotFound(id);
       return readThing(reader, command, resource, past, past.thing.policyId);

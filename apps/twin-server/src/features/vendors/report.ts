@@ -21,7 +21,7 @@ export function reportAccess(
   const rights = guard.rights(user, record);
   const callerRights = guard.rights(caller, record);
   const { features, policyId } = viewThing(callerRights.readThing, record.thing);
-  // The places where rules differ are the policy's content.
+  // These paths reveal the policy's rules, so they need READ on the policy.
   const showsRules = guard.can(caller, record, 'READ', 'policy:/');
 
   const resources = TYPES.flatMap((type): ResourceAccess[] => {

@@ -147,7 +147,7 @@ export class LegacyGateway {
     if (message.length > MAX_MESSAGE_BYTES)
       return { state: 'failed', reason: 'It is too large for a legacy message.' };
     try {
-      // The format has no direction, so only a spent nonce keeps the command from coming back as a reading.
+      // The format has no direction, so the nonce is recorded as used: else the command could be replayed as a reading.
       await vault.transact((transaction) => spend(transaction, markOf(device.thingId, key.key, nonce)));
     } catch (error) {
       return { state: 'failed', reason: `It was not sent: ${messageOf(error)}` };

@@ -14,7 +14,7 @@ export function addSocketRoute(app: App, services: Services): void {
       options: { maxPayload: MAX_FRAME_BYTES },
       // After a fault in framing, ws has already begun to close with the fitting code.
       errorHandler: (error) => services.log.debug({ err: error }, 'WebSocket failed'),
-      // `Connections` says goodbye.
+      // `Connections` closes the sockets, with a reason.
       preClose: (done) => done(),
     });
     scope.route({
