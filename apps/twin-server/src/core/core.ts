@@ -5,6 +5,7 @@ import { BrokerLocator } from './devices/broker-address.ts';
 import { Bundles } from './devices/bundles.ts';
 import { DeviceKeys } from './devices/device-keys.ts';
 import { Enrolment } from './devices/enrolment.ts';
+import { Owners } from './devices/owners.ts';
 import { purgeDeleted } from './devices/purge.ts';
 import { Registry } from './devices/registry.ts';
 import { deviceForgetter } from './devices/removed-users.ts';
@@ -111,6 +112,6 @@ export async function openCore(
     brokerAddress,
     bundles,
     enrolment: new Enrolment({ data, vault, secrets, bundles, deletion }),
-    deviceKeys: new DeviceKeys({ vault, secrets, bundles, brokerAddress }),
+    deviceKeys: new DeviceKeys({ vault, owners: new Owners(foundation), secrets, bundles, brokerAddress }),
   };
 }

@@ -18,6 +18,7 @@ import {
 } from './credentials.ts';
 import { Device } from './device.ts';
 import { eraseLegacyKey } from './legacy-record.ts';
+import type { Owners } from './owners.ts';
 import { requireKeyHolder, requireKeyManager } from './permissions.ts';
 import { type DeviceRecord, deviceRecords } from './record.ts';
 import type { DeviceChanges, KeyStatus } from './schemas.ts';
@@ -26,6 +27,7 @@ const MAX_LOCKING = 2;
 
 interface Parts {
   readonly vault: Store;
+  readonly owners: Owners;
   readonly secrets: Secrets;
   readonly bundles: Bundles;
   readonly brokerAddress: BrokerLocator;
@@ -69,6 +71,8 @@ export class DeviceKeys {
       issue(transaction, record, credentials);
       audit(transaction, { actor: principal.subject, action: 'device.reissue', thingId });
     });
+    const [former] = record.formerHandles;
+    if (former) await this.#parts.owners.tell(former);
     return this.#bundleOf(record);
   }
 
@@ -79,14 +83,16 @@ export class DeviceKeys {
   }
 
   /** Ends every key that the thing has. Resolves with undefined if that was a legacy key alone. */
-  revoke(principal: Principal, thingId: string): Promise<DeviceRecord | undefined> {
-    return this.#parts.vault.transact((transaction) => {
+  async revoke(principal: Principal, thingId: string): Promise<DeviceRecord | undefined> {
+    const record = await this.#parts.vault.transact((transaction) => {
       requireKeyManager(transaction, principal, thingId);
       const wasLegacy = eraseLegacyKey(transaction, principal.subject, thingId);
       if (!wasLegacy || transaction.get(deviceRecords, thingId))
         revoke(transaction, principal.subject, thingId);
       return transaction.get(deviceRecords, thingId);
     });
+    if (record) await this.#parts.owners.tell(record.handle);
+    return record;
   }
 
   change(principal: Principal, thingId: string, changes: DeviceChanges): Promise<DeviceRecord> {
