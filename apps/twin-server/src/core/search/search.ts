@@ -69,20 +69,20 @@ export class Search {
       wantsFew: isById && holdsRecords,
       after: isById && after ? String(after[0]) : undefined,
     };
+    const first = new First<Hit>(count, (left, right) => order.compare(left.position, right.position));
     const pages = this.#walker.pages(query.actor, walk, (record, readable): Hit | undefined => {
       const visible = match(record, readable);
       const position = visible && order.positionOf(visible);
       if (!position || (!isById && after && order.compare(position, after) <= 0)) return undefined;
-      return { thingId: record.thing.thingId, position, record: holdsRecords ? record : undefined };
+      const hit = { thingId: record.thing.thingId, position, record: holdsRecords ? record : undefined };
+      if (isById) return hit;
+      // At once, so that the many that are not kept cost the collector nothing.
+      first.offer(hit);
+      return undefined;
     });
-    if (isById) {
-      const hits: Hit[] = [];
-      for await (const page of pages) if (hits.push(...page) >= count) break;
-      return hits.slice(0, count);
-    }
-    const first = new First<Hit>(count, (left, right) => order.compare(left.position, right.position));
-    for await (const page of pages) for (const hit of page) first.offer(hit);
-    return first.sorted();
+    const hits: Hit[] = [];
+    for await (const page of pages) if (hits.push(...page) >= count) break;
+    return isById ? hits.slice(0, count) : first.sorted();
   }
 
   /** What the actor may read of these things now, less those that no longer match. */
