@@ -1,11 +1,14 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { partitionOf } from '@twinseal/envelope';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { linkStatuses } from '../../src/core/devices/link-status.ts';
 import { makePrincipal } from '../../src/core/identity/principal.ts';
 import { provisionTwin } from '../../src/core/twins/provision.ts';
 import { KEPT_PER_DEVICE, MAX_OPEN_PER_DEVICE } from '../../src/link/commands/commands.ts';
+import { OpenCommands } from '../../src/link/commands/open-commands.ts';
 import { commandRecords } from '../../src/link/commands/record.ts';
+import { storageUnavailable } from '../../src/storage/contract/database.ts';
 import { collect } from '../../src/storage/contract/scan.ts';
 import { grant, online, register } from '../link/support.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
@@ -174,4 +177,35 @@ test('a command that has run does not run again from a data file that is copied 
   expect([await states(), runs]).toEqual([['unknown'], 1]);
   await device.close();
   await site.stop();
+});
+
+test('a command whose mark as sent was stored, though the answer was lost, still runs once', async () => {
+  const { data } = server.parts;
+  const transact = data.transact.bind(data);
+  let [runs, lost] = [0, 0];
+  await online(await register(server, 'commands:unanswered'), { onCommand: () => void runs++ });
+  data.transact = async (work, options) => {
+    const result = await transact(work, options);
+    const stored = result?.id && (await data.read((reader) => reader.get(commandRecords, result.id)));
+    const isMark = stored?.subject === 'once' && stored.state === 'sent';
+    if (isMark && lost++ === 0) throw storageUnavailable('the connection broke');
+    return result;
+  };
+  const outcome = await run('commands:unanswered', 'once').finally(() => delete data.transact);
+  expect([outcome.state, runs, lost > 0]).toEqual(['acknowledged', 1, true]);
+});
+
+test('a partition that is lost and regained while its commands are read is read again', async () => {
+  const bundle = await register(server, 'commands:regained');
+  await server.admin.post(pathOf('commands:regained'), { subject: 'waiting' });
+  const partition = partitionOf(bundle.handle);
+  let handOver: (gained: number[], lost: number[]) => void;
+  const cluster = { partitions: new Set([partition]), onHandover: (listener) => (handOver = listener) };
+  const open = new OpenCommands({ data: server.parts.data, cluster });
+  const reading = open.readGained();
+  handOver([], [partition]);
+  handOver([partition], []);
+  await reading;
+  expect(await open.readGained()).toContain(bundle.handle);
+  expect([...open.of(bundle.handle)]).toMatchObject([{ subject: 'waiting' }]);
 });

@@ -48,6 +48,8 @@ export class Dispatcher {
   readonly #open: OpenCommands;
   /** Taken by this process, and not yet ended on disk. The value is the ending, once it is known. */
   readonly #taken = new Map<string, Ending | undefined>();
+  /** Never sent, though a commit that failed may have marked them so. The value is the time of that mark. */
+  readonly #unsent = new Map<string, number | undefined>();
   /** Handles whose device may have lost its key since the last sweep. */
   readonly #unchecked = new Set<string>();
   readonly #listeners: ((handle: string) => void)[] = [];
@@ -58,7 +60,7 @@ export class Dispatcher {
     parts.changes.follow(changesOf(commandRecords), 'all', ({ before, after }) => {
       const command = after ?? before;
       if (command) this.#open.update(command, after);
-      if (after && !before) this.#announce(after.handle);
+      if (after?.state === 'queued' && before?.state !== 'queued') this.#announce(after.handle);
     });
     parts.restores.onRestore(() => this.#endRestored());
   }
@@ -90,20 +92,24 @@ export class Dispatcher {
     const { id, handle } = outgoing;
     this.#taken.set(id, undefined);
     let marked = false;
+    let sentAt: number | undefined;
     try {
       const found = await data.transact((transaction) => {
         cluster.fence(transaction, partitionOf(handle));
         const command = transaction.get(commandRecords, id);
-        if (command?.state === 'queued')
-          transaction.write(commandRecords, id, { state: 'sent', sentAt: transaction.now });
+        sentAt = transaction.now;
+        if (command?.state === 'queued') transaction.write(commandRecords, id, { state: 'sent', sentAt });
         return command;
       });
       marked = found?.state === 'queued';
       if (marked) restores.noteMilestone();
       else this.#open.update(outgoing, found);
       return marked;
+    } catch (error) {
+      this.#unsent.set(id, sentAt);
+      throw error;
     } finally {
-      if (!marked) this.#taken.delete(id);
+      if (!marked && !this.#unsent.has(id)) this.#taken.delete(id);
     }
   }
 
@@ -121,6 +127,7 @@ export class Dispatcher {
   /** Ends the commands that nobody will send or hear of again, and stores endings that failed to commit. */
   async sweep(): Promise<void> {
     for (const [id, ending] of this.#taken) if (ending) this.end(id, ending);
+    await inGroups([...this.#unsent], ([id, sentAt]) => this.#queueAgain(id, sentAt));
     for (const handle of await this.#open.readGained()) this.#announce(handle);
     const unchecked = new Set(this.#unchecked);
     this.#unchecked.clear();
@@ -136,6 +143,21 @@ export class Dispatcher {
       for (const handle of unchecked) this.recheck(handle);
       throw error;
     }
+  }
+
+  /** Going by the time leaves alone a mark that another server has made since. */
+  async #queueAgain(id: string, markedAt: number | undefined): Promise<void> {
+    const handle = await this.#parts.data.transact((transaction) => {
+      const command = transaction.get(commandRecords, id);
+      if (command?.state !== 'sent') return command?.handle;
+      const { sentAt, ...unsent } = command;
+      if (sentAt === markedAt)
+        transaction.write(commandRecords, id, { made: { ...unsent, state: 'queued' } });
+      return command.handle;
+    });
+    this.#unsent.delete(id);
+    this.#taken.delete(id);
+    if (handle !== undefined) this.#announce(handle);
   }
 
   async #endIfDue(known: DeviceCommand): Promise<void> {

@@ -9,13 +9,18 @@ export class OpenCommands {
   readonly #parts: Pick<Foundation, 'data' | 'cluster'>;
   /** This server's partitions whose stored commands have yet to be read. */
   readonly #unread: Set<number>;
+  /** Those that are being read, and have not been lost since that began. */
+  #reading = new Set<number>();
 
   constructor(parts: Pick<Foundation, 'data' | 'cluster'>) {
     this.#parts = parts;
     this.#unread = new Set(parts.cluster.partitions);
     parts.cluster.onHandover((gained, lost) => {
       for (const partition of gained) this.#unread.add(partition);
-      for (const partition of lost) this.#unread.delete(partition);
+      for (const partition of lost) {
+        this.#unread.delete(partition);
+        this.#reading.delete(partition);
+      }
       for (const handle of this.byHandle.keys()) if (!this.#owns(handle)) this.byHandle.delete(handle);
     });
   }
@@ -40,6 +45,7 @@ export class OpenCommands {
     const { data } = this.#parts;
     const partitions = new Set(this.#unread);
     if (partitions.size === 0) return [];
+    this.#reading = partitions;
     const isGained = ({ handle }: Pick<DeviceCommand, 'handle'>): boolean =>
       partitions.has(partitionOf(handle));
     for await (const page of data.scan(commandRecords, { index: openByHandle })) {
