@@ -102,3 +102,14 @@ test("only the clock and the certificates read the system's time", () => {
     .filter((file) => /Date\.now\(|new Date\(\)/.test(readFileSync(join(source, file), 'utf8')));
   expect(readers, 'Use base/time/clock.ts, or performance.now() for a timer').toEqual([]);
 });
+
+test('a host that boots in 1970 goes on from the last run, until it is told the time', () => {
+  vi.setSystemTime(0);
+  const clock = new Clock();
+  clock.resume(START);
+  pass(clock, 2 * STEP_SETTLES_MS);
+  expect(clock.now()).toBe(START + 2 * STEP_SETTLES_MS);
+  vi.setSystemTime(START + HOUR);
+  expect(clock.now()).toBe(START + HOUR);
+  expect(clock.since(START)).toBe(2 * STEP_SETTLES_MS);
+});

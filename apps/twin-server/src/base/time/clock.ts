@@ -3,6 +3,8 @@ const DRIFT_MS = 1000;
 /** A step of the system's clock is believed once it has lasted this long. */
 export const STEP_SETTLES_MS = 60_000;
 const REMEMBERED_STEPS = 8;
+/** A system that tells a time before this program existed has not been told the time yet. */
+const EARLIEST = Date.UTC(2025, 0, 1);
 
 export interface Step {
   readonly from: number;
@@ -27,6 +29,8 @@ export class Clock {
   /** The offset before the last step or restart. A clock that returns to it was wrong in between. */
   #formerOffset: number | undefined;
   #doubt: { readonly offset: number; readonly since: number } | undefined;
+  /** Set while it goes on from the last run's time, for want of a system clock. */
+  #isGuessing = false;
   #told = 0;
   #start = Number.NEGATIVE_INFINITY;
   /** Newest first. */
@@ -65,6 +69,8 @@ export class Clock {
 
   /** Tells the clock the last time that the previous run stored. */
   resume(lastTime: number): void {
+    this.#isGuessing = Date.now() < EARLIEST && lastTime >= EARLIEST;
+    if (this.#isGuessing) this.#offset = lastTime - performance.now();
     const [now, monotonic] = [this.now(), performance.now()];
     this.#formerOffset = lastTime - monotonic;
     this.#start = now;
@@ -80,6 +86,7 @@ export class Clock {
   }
 
   #believes(offset: number, monotonic: number): boolean {
+    if (this.#isGuessing) return monotonic + offset >= EARLIEST;
     if (!this.#doubt || Math.abs(offset - this.#doubt.offset) > DRIFT_MS) {
       this.#doubt = { offset, since: monotonic };
       return false;
@@ -105,6 +112,7 @@ export class Clock {
     this.#formerOffset = this.#offset;
     this.#offset = offset;
     this.#start = step.to;
+    this.#isGuessing = false;
     this.#doubt = undefined;
     for (const listener of this.#listeners) queueMicrotask(() => listener(step));
   }

@@ -91,6 +91,11 @@ export class ActiveThings {
     return due;
   }
 
+  /** Whether the thing's late readings have waited as long as they may. */
+  isOverdue(thingId: string): boolean {
+    return performance.now() - (this.#late.get(thingId)?.firstAt ?? 0) >= LATE_LONGEST_MS;
+  }
+
   withSettledLateReadings(): string[] {
     const now = performance.now();
     return [...this.#late]

@@ -1,3 +1,4 @@
+import { clock } from '../../base/time/clock.ts';
 import type { Consumer } from '../../core/changes/consumer.ts';
 import type { Core } from '../../core/core.ts';
 import { findThing, type LiveThing } from '../../core/twins/record.ts';
@@ -8,7 +9,7 @@ import { ActiveThings } from './active.ts';
 import { Hearing } from './hearing.ts';
 import { Judge } from './judge.ts';
 import { Judges } from './judges.ts';
-import { Judging } from './judging.ts';
+import { hasBacklog, Judging } from './judging.ts';
 import { judgeAgain, type Past, readPast } from './late.ts';
 import type { Notifier } from './notifier.ts';
 import { activeWatches, isActive, ruleRecords, thingOfKey, watchesKey, watchRecords } from './record.ts';
@@ -16,6 +17,8 @@ import { type TwinChange, twinChanges } from './samples.ts';
 import { ThingAlerts } from './thing-alerts.ts';
 
 const CONSUMER = 'alerts';
+/** A backlog that follows a reading has begun by then, even if its first message had to be sent again. */
+const BACKLOG_BEGINS_MS = 7000;
 const THINGS_PER_TRANSACTION = 50;
 const THINGS_PER_REVIEW = 500;
 
@@ -154,7 +157,13 @@ export class AlertEngine {
 
   async #judgeLate(thingId: string): Promise<void> {
     const { data } = this.#parts;
-    const watches = await data.read((reader) => reader.get(watchRecords, watchesKey(thingId)));
+    const [watches, isPartial] = await data.read(
+      (reader) => [reader.get(watchRecords, watchesKey(thingId)), hasBacklog(reader, thingId)] as const,
+    );
+    const isAwaited = Object.values(watches?.byRule ?? {}).some(
+      ({ deferredAt }) => deferredAt !== undefined && clock.since(deferredAt) < BACKLOG_BEGINS_MS,
+    );
+    if ((isPartial || isAwaited) && !this.active.isOverdue(thingId)) return;
     const pasts = new Map<Judge, Past>();
     for (const [ruleId, watch] of Object.entries(watches?.byRule ?? {})) {
       const judge = this.judges.byRule.get(ruleId);

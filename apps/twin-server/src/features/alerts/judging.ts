@@ -7,6 +7,7 @@ import { deviceRecords, isActive as isActiveDevice } from '../../core/devices/re
 import { KINDS } from '../../core/events/kinds.ts';
 import { groupsOf, isOpen } from '../../core/events/record.ts';
 import type { LiveThing } from '../../core/twins/record.ts';
+import { logLedgers } from '../../link/backlog/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import { findingOf, isOnValue, zoneOf } from './conditions.ts';
 import { advance, type Episode, matured } from './episode.ts';
@@ -40,6 +41,16 @@ export function hasDevice(reader: Reader, thingId: string): boolean {
   return (
     isActiveDevice(reader.get(deviceRecords, thingId)) || reader.get(legacyRecords, thingId) !== undefined
   );
+}
+
+/** Whether the device has handed in only a part of its flash log. */
+export function hasBacklog(reader: Reader, thingId: string): boolean {
+  const ledger = reader.get(logLedgers, thingId);
+  return ledger !== undefined && ledger.next < ledger.end;
+}
+
+function isDeferring({ deferredAt, lateFrom }: Watch): boolean {
+  return deferredAt !== undefined && lateFrom !== undefined;
 }
 
 /** Applies the rules to one thing, within a transaction. */
@@ -82,7 +93,8 @@ export class Judging {
         if (change.at < twin.created && clock.since(change.at) > clock.since(twin.created)) continue;
         const [late, current] = [sampler.late(change), sampler.current(change)];
         if (late) this.#noteLate(judge, rule.condition, late);
-        if (current) this.#takeSample(judge, rule.condition, current, change.at, revision);
+        if (!current || this.#defers(judge, current, 'isCopy' in change)) continue;
+        this.#takeSample(judge, rule.condition, current, change.at, revision);
       }
     }
   }
@@ -133,6 +145,19 @@ export class Judging {
     return zone !== 'clear' && (zone !== 'hold' || open !== undefined);
   }
 
+  /** A reading that comes ahead of a backlog must not complete a duration across the gap that it leaves. */
+  #defers({ rule, measure }: Judge, { time }: Sample, isCopy: boolean): boolean {
+    const { transaction, thingId, watches } = this.#alerts;
+    const watch = watches.get(rule.id);
+    if (!watch?.episode || watch.episode.firedAt !== undefined) return false;
+    const { startedAt } = watch.episode;
+    if (time < startedAt + measure.forMs) return false;
+    if (!isCopy && !isDeferring(watch) && !hasBacklog(transaction, thingId ?? '')) return false;
+    if (!isDeferring(watch)) watch.deferredAt = this.#now;
+    watch.lateFrom = Math.min(watch.lateFrom ?? startedAt, startedAt);
+    return true;
+  }
+
   #takeSample(judge: Judge, condition: ValueCondition, sample: Sample, at: number, revision?: number): void {
     const alerts = this.#alerts;
     const watch = alerts.watchOf(judge);
@@ -141,6 +166,7 @@ export class Judging {
     const isTyped = sample.user !== undefined && hasDevice(alerts.transaction, alerts.thingId ?? '');
     const finding = findingOf(condition, sample, isTyped, watch);
     const episode = finding ? advance(before, finding, judge.measure) : before;
+    watch.staleValue = undefined;
     if (!before && episode && !this.#hasPlace(judge)) return;
     if (episode && isTyped) this.#noteTyped(judge, watch, sample, at);
     if (episode && at - sample.time > DELAYED_MS) watch.delayedAt = at;
@@ -170,6 +196,7 @@ export class Judging {
     // A value that stood before the rule covered the thing counts from now.
     if (twin && settled && !watches.get(judge.rule.id)?.episode && judge.suspects(twin, this.#now)) {
       const value = getAt(twin.thing, path) ?? null;
+      if (value === watches.get(judge.rule.id)?.staleValue) return;
       if (value !== getAt(settled.thing, path) || !this.#hasPlace(judge)) return;
       const typed = (twin.lastSeen === null && hasDevice(transaction, thingId ?? '')) || undefined;
       this.#alerts.setEpisode(
@@ -178,7 +205,7 @@ export class Judging {
       );
     }
     const watch = watches.get(judge.rule.id);
-    if (!watch?.episode || watch.episode.firedAt !== undefined) return;
+    if (!watch?.episode || watch.episode.firedAt !== undefined || isDeferring(watch)) return;
     const waitMs = Math.max(
       watch.episode.startedAt + judge.measure.forMs + IN_FLIGHT_MS - this.#now,
       DELAYED_MS - clock.since(watch.delayedAt ?? 0, this.#now),

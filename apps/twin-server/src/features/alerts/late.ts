@@ -1,3 +1,4 @@
+import { getAt } from '../../base/json/pointer.ts';
 import { clock } from '../../base/time/clock.ts';
 import { things } from '../../core/twins/record.ts';
 import { collect } from '../../storage/contract/scan.ts';
@@ -93,7 +94,15 @@ export function judgeAgain(alerts: ThingAlerts, judge: Judge, past: Past): void 
     const firing = alerts.firing(rule.id, number);
     if (firing) alerts.close(firing, 'withdrawn', resolvedAt ?? undefined);
   }
-  Object.assign(watch, { episode: undefined, open: open?.number, lateFrom: undefined });
+  Object.assign(watch, {
+    episode: undefined,
+    open: open?.number,
+    lateFrom: undefined,
+    deferredAt: undefined,
+  });
+  const { twin, transaction } = alerts;
+  const isStale = !present && twin !== undefined && judge.suspects(twin, transaction.now);
+  watch.staleValue = isStale ? getAt(twin.thing, judge.sampler?.path ?? []) : undefined;
   if (present) alerts.setEpisode(judge, withPeakOf(open, present, judge), true);
   if (past.revision === undefined || past.revision <= (watch.revision ?? 0)) return;
   // The trail was ahead of the change feed, whose next changes are thus judged already.

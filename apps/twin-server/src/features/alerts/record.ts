@@ -36,6 +36,10 @@ export interface Watch {
   delayedAt?: number | undefined;
   /** The earliest time of a reading that came after newer ones, and is still to be judged. */
   lateFrom?: number | undefined;
+  /** Since when readings are put off until the device's backlog is in, which may cut a duration short. */
+  deferredAt?: number | undefined;
+  /** A value that the twin still shows, though the backlog has a newer one that is no breach. */
+  staleValue?: Json | undefined;
   /** Who last wrote the value in the device's place, during an episode. */
   typed?: Alert['typed'] | undefined;
   /** When the rule last acted for this thing. */

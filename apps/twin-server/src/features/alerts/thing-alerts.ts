@@ -112,7 +112,9 @@ export class ThingAlerts {
   }
 
   save(): Standing {
-    const kept = [...this.watches].filter(([, watch]) => isActive(watch) || watch.kept > 0 || watch.previous);
+    const kept = [...this.watches].filter(
+      ([, watch]) => isActive(watch) || watch.kept > 0 || watch.previous || watch.staleValue !== undefined,
+    );
     const byRule = Object.fromEntries(kept);
     if (stringifyJson(byRule) !== this.#stored) {
       const watches = kept.length > 0 ? { created: this.#created, byRule } : null;
