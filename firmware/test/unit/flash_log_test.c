@@ -45,6 +45,37 @@ TEST(writes_nothing_while_the_link_is_good) {
   CHECK(stored_times(1) == 200 && rig_flash.writes == 0 && rig_flash.erases == 0);
 }
 
+TEST(keeps_a_reading_at_once_when_the_broker_is_lost) {
+  for (int loses_power = 0; loses_power <= 1; loses_power++) {
+    start(4096, 4);
+    report_number(reported++);
+    log_server_connect();
+    ts_set_connected(DEVICE, false);
+    for (int i = 0; i < 3; i++, rig_advance(10)) report_number(reported++);
+    CHECK(ts_backlog(DEVICE) == 3);
+    if (loses_power) power_on();
+    log_server_connect();
+    CHECK(stored_times(1) == 4 && log_server.twin_updates == (loses_power ? 0 : 3));
+  }
+}
+
+TEST(sends_the_present_before_the_originals_of_a_long_outage) {
+  start(4096, 4);
+  report_number(reported++);
+  log_server_connect();
+  ts_set_connected(DEVICE, false);
+  report_number(reported++);
+  rig_advance(10);
+  spend_offline(5);
+  ts_set_connected(DEVICE, true);
+  size_t sent = rig.sent;
+  rig_advance(0);
+  /* After the status that a reconnect sends, the copy: sequence 2, with one reading held before it. */
+  CHECK(rig.sent == sent + 2 && is_hex(server_hear(TS_READING).bytes, 3, "00 02 01"));
+  log_server_connect();
+  CHECK(stored_times(1) == reported && log_server.in_twin == reported - 1);
+}
+
 TEST(holds_two_weeks_of_four_values_a_minute_and_sends_the_present_first) {
   start(4096, 223);
   spend_offline(14 * 24 * 60);

@@ -8,7 +8,11 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 
 const numbered = (n) => ({ counter: { n } });
-const historyOf = (world, device) => world.recordOf(device).history.filter(({ isCopy }) => !isCopy);
+const historyOf = (world, device) =>
+  world
+    .recordOf(device)
+    .history.filter(({ isCopy }) => !isCopy)
+    .sort((a, b) => a.patch.counter.n - b.patch.counter.n);
 const numbersOf = (world, device) => historyOf(world, device).map(({ patch }) => patch.counter.n);
 /** By reading: how far its stored time is from the true one, and how far the server says that it may be. */
 const errorsOf = (world, device) =>
@@ -39,6 +43,20 @@ test('a good link causes no write', async () => {
   expect([numbersOf(world, device).length, log.writes]).toEqual([30, 0]);
 });
 
+test.each([
+  ['each reaches the twin if the outage is short', false, 3],
+  ['history gets them after a power cut', true, 0],
+])('readings are kept at once when the broker is lost: %s', async (_name, losesPower, live) => {
+  const { world, device } = await connected({ log: new ModelLog() });
+  device.sleep();
+  await reportEvery(100, 3, world, device);
+  if (losesPower) device.boot();
+  device.wake();
+  await world.pass(MINUTE);
+  expect(numbersOf(world, device)).toEqual([0, 1, 2]);
+  expect(historyOf(world, device).filter((reading) => 'sequence' in reading)).toHaveLength(live);
+});
+
 test('after an outage the present goes first, and the backlog fills history at its true times', async () => {
   const { world, device } = await connected({ log: new ModelLog(), queueLimit: 16, clockRate: 1.0004 });
   device.sleep();
@@ -48,11 +66,11 @@ test('after an outage the present goes first, and the backlog fills history at i
   await world.pass(MINUTE);
 
   const { twin, history, lost } = world.recordOf(device);
-  expect(history.slice(0, 2).map(({ patch }) => patch.counter.n)).toEqual([0, 350]);
+  expect(history[0].patch).toEqual(numbered(350));
   expect([twin, lost, device.end.held]).toEqual([{ counter: { n: 350 }, door: { open: true } }, 0, 0]);
   expect(numbersOf(world, device)).toEqual(device.reports.map((_, n) => n));
-  // The clock gained 8 s, which the times at both ends of the outage take out.
-  for (const { error, uncertaintyMs } of errorsOf(world, device))
+  // The clock gained 8 s, which the times at both ends of the outage take out. The first two came live.
+  for (const { error, uncertaintyMs } of errorsOf(world, device).slice(2))
     expect([error < 200, uncertaintyMs]).toEqual([true, undefined]);
 });
 

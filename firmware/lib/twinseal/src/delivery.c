@@ -40,24 +40,29 @@ static void note_request(ts_device *device) {
   ack->asked_below = device->state.queue.unsent;
 }
 
-static bool send_reading(ts_device *device) {
+bool ts_send_reading(ts_device *device, uint32_t sequence, uint32_t listen) {
   ts_queue *queue = &device->state.queue;
-  ts_reading reading = ts_queue_at(device, queue->unsent);
-  uint32_t held = queue->unsent - queue->floor;
-  bool ends_burst = queue->unsent + 1 == queue->next || held + 1 == window(device);
-  bool asks = ends_burst && should_ask(device, held + 1);
+  ts_reading reading = ts_queue_at(device, sequence);
   bool is_copy = reading.role == TS_COPY;
-  if (is_copy && !device->state.session.may_send_copies) return false;
+  if (reading.role != TS_ORIGINAL && !device->state.session.may_send_logged) return false;
 
   ts_writer frame = ts_start_message(device, TS_READING, 5u + is_copy);
-  ts_put_unsigned(&frame, asks ? ts_patience(device) : 0);
-  ts_put_unsigned(&frame, queue->unsent);
-  ts_put_unsigned(&frame, held);
+  ts_put_unsigned(&frame, listen);
+  ts_put_unsigned(&frame, sequence);
+  ts_put_unsigned(&frame, sequence - queue->floor);
   ts_put_head(&frame, TS_CBOR_UNSIGNED, device->state.now - reading.taken);
   ts_put_raw(&frame, reading.patch, reading.size);
   if (is_copy) ts_put_boolean(&frame, true);
-  if (queue->never_sent == queue->unsent) queue->never_sent++;
-  if (!ts_send(device, &frame)) return false;
+  if (queue->never_sent <= sequence) queue->never_sent = sequence + 1;
+  return ts_send(device, &frame);
+}
+
+static bool send_next_reading(ts_device *device) {
+  ts_queue *queue = &device->state.queue;
+  uint32_t in_flight = queue->unsent - queue->floor + 1;
+  bool ends_burst = queue->unsent + 1 == queue->next || in_flight == window(device);
+  bool asks = ends_burst && should_ask(device, in_flight);
+  if (!ts_send_reading(device, queue->unsent, asks ? ts_patience(device) : 0)) return false;
   queue->unsent++;
   if (asks) note_request(device);
   return true;
@@ -110,7 +115,7 @@ void ts_poll_delivery(ts_device *device) {
     return;
   }
   while (queue->unsent < queue->next && queue->unsent - queue->floor < window(device))
-    if (!send_reading(device)) break;
+    if (!send_next_reading(device)) break;
 
   if (is_status_due(device)) send_status(device);
 }

@@ -47,6 +47,7 @@ void ts_set_connected(ts_device *device, bool is_connected) {
   if (!is_connected) return;
   ts_now(device);
   ts_subscribe_groups(device);
+  device->state.session.may_send_logged = false;
   device->state.groups.are_in_doubt = true;
   device->state.groups.heard_at = (uint32_t)device->state.now;
   if (device->state.handshake.step != TS_STEP_DONE) ts_start_handshake(device, 0);

@@ -113,6 +113,7 @@ void ts_put_fields(ts_writer *writer, const ts_field *fields, size_t count);
 /* The ts_on_ functions below take a message's items after its type, and return false for malformed ones. */
 
 /* delivery.c */
+bool ts_send_reading(ts_device *device, uint32_t sequence, uint32_t listen);
 void ts_poll_delivery(ts_device *device);
 bool ts_on_ack(ts_device *device, ts_value items);
 

@@ -7,7 +7,9 @@ import { LISTEN_MS } from '../wire/uplinks.ts';
 import { BACKLOG, type BacklogMessage, backlogItems, type LogRecord, type Origin } from './messages.ts';
 import { type LogStorage, ReadingLog } from './reading-log.ts';
 
-const PATIENCES_BEFORE_KEEPING = 4;
+const PATIENCES_BEFORE_KEEPING = { lost: 0, connecting: 1, online: 3 };
+/** An outage of up to this many leaves the order of readings as it is. */
+const PATIENCES_IN_ORDER = 4;
 /** What a message has for its records, and what each takes beside its patch, at their widest. */
 const ROOM_BYTES = 3950;
 const RECORD_OVERHEAD = 18;
@@ -17,6 +19,8 @@ const NEVER = Number.POSITIVE_INFINITY;
 export interface BacklogHost extends Environment {
   readonly handle: string;
   readonly outbox: Outbox;
+  /** `lost` while the broker is gone, after a session has stood. */
+  link(): keyof typeof PATIENCES_BEFORE_KEEPING;
   patience(): number;
   boot(): string;
   /** The monotonic and the Unix time when the server last said what time it is. */
@@ -56,12 +60,24 @@ export class Backlog implements DeviceExtension {
     return this.#hasNews() ? this.#sendAt : NEVER;
   }
 
-  /** When the outbox has waited long enough. Unlike `dueAt`, it counts while offline too. */
+  /** When to call `keepDue`. Unlike `dueAt`, it counts while offline too. */
   get keepAt(): number {
     const { outbox } = this.#host;
     if (this.#serverTakesLog === false || !outbox.hasUnlogged) return NEVER;
-    const overdueAt = outbox.oldestTakenAt + PATIENCES_BEFORE_KEEPING * this.#host.patience();
-    return Math.max(overdueAt, this.#retryKeepingAt);
+    const patiences = PATIENCES_BEFORE_KEEPING[this.#host.link()];
+    return Math.max(outbox.oldestTakenAt + patiences * this.#host.patience(), this.#retryKeepingAt);
+  }
+
+  /**
+   * Counted as sent, readings stay originals, and each reaches the twin. That is for an outage that may yet be
+   * short, and for a program that reports in bulk and waits for room.
+   */
+  keepDue(): void {
+    const { outbox } = this.#host;
+    const isShort = this.#now() < outbox.oldestTakenAt + PATIENCES_IN_ORDER * this.#host.patience();
+    if ((isShort || outbox.isHalfFull) && !outbox.hasCopies)
+      for (const reading of outbox.unlogged()) reading.wasSent = true;
+    this.keep();
   }
 
   /** Whether the log has begun to take the outbox's readings, and has room for all of them. */

@@ -65,6 +65,7 @@ export class DeviceEnd {
         outbox: this.#outbox,
         monotonic: () => host.monotonic(),
         random: (length) => host.random(length),
+        link: () => (this.online ? 'online' : !this.#isConnected && this.#link ? 'lost' : 'connecting'),
         patience: () => this.#patience.listen,
         boot: () => toHex(this.#dialler.boot),
         timeKnown: () => this.groups.clock.lastSet,
@@ -150,7 +151,7 @@ export class DeviceEnd {
   }
 
   tick(): void {
-    if (this.#backlog && this.#host.monotonic() >= this.#backlog.keepAt) this.#backlog.keep();
+    if (this.#backlog && this.#host.monotonic() >= this.#backlog.keepAt) this.#backlog.keepDue();
     if (!this.#isConnected) return;
     const now = this.#now();
     const delivery = this.#delivery;

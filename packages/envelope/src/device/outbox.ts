@@ -53,6 +53,10 @@ export class Outbox {
     return this.#scanned >= WINDOW || (this.full && this.#scanned >= this.#held.length);
   }
 
+  get isHalfFull(): boolean {
+    return 2 * this.#held.length > this.#limit;
+  }
+
   get oldestTakenAt(): number {
     return this.#held[0]?.takenAt ?? Number.POSITIVE_INFINITY;
   }
@@ -76,19 +80,26 @@ export class Outbox {
   /** When full, a copy makes room, or else the oldest reading, which the server will count as lost. */
   add(patch: Uint8Array, takenAt: number): void {
     if (this.#held.length >= this.#limit && this.hasCopies) this.#dropACopy();
-    if (this.#held.length >= this.#limit) this.#drop(1);
+    // An original in the log can only arrive from here, so one more reading may wait beside a queue of those.
+    const room = this.#held[0]?.logged === 'original' ? this.#limit + 1 : this.#limit;
+    if (this.#held.length >= room) this.#drop(1);
     const sequence = this.nextSequence++;
     this.#held.push({ sequence, takenAt, patch, sentWith: undefined, wasSent: false, logged: undefined });
   }
 
+  /** Copies hold the present values, so they go before the originals that are older. */
   nextToSend(): HeldReading | undefined {
+    if (this.hasCopies && !this.maySendCopies) return undefined;
+    const copy = this.hasCopies ? this.#held.slice(0, WINDOW).find(isUnsentCopy) : undefined;
+    const reading = copy ?? this.#nextInOrder();
+    if (reading) reading.wasSent = true;
+    return reading;
+  }
+
+  #nextInOrder(): HeldReading | undefined {
     while (this.#scanned < Math.min(WINDOW, this.#held.length)) {
-      const reading = this.#held[this.#scanned];
-      if (reading?.logged === 'copy' && !this.maySendCopies) return undefined;
-      this.#scanned++;
-      if (reading === undefined || reading.sentWith !== undefined) continue;
-      reading.wasSent = true;
-      return reading;
+      const reading = this.#held[this.#scanned++];
+      if (reading?.sentWith === undefined) return reading;
     }
     return undefined;
   }

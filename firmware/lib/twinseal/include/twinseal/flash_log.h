@@ -29,7 +29,7 @@ typedef struct ts_flash_log {
 void ts_add_flash_log(ts_device *device, ts_flash_log *log, const ts_flash *flash);
 
 /* Writes the unacknowledged readings to flash now, and returns whether all of them would outlive a power
- * cut. Otherwise a reading is written once it has waited for 12 s, or longer on a slow link. */
+ * cut. Otherwise readings are written only while the link is in doubt. */
 bool ts_keep_readings(ts_device *device);
 
 /* How many readings in flash the server has not yet acknowledged. */

@@ -67,7 +67,7 @@ typedef struct {
   uint32_t told_heartbeat, told_refused; /* as last sent to the server */
   uint32_t command_number, desired_version, groups_version;
   ts_ack_request ack;
-  bool may_send_copies, has_told_backlog, awaits_backlog_ack; /* for the flash log */
+  bool may_send_logged, has_told_backlog, awaits_backlog_ack; /* for the flash log */
   uint32_t backlog_sent_at;
   uint16_t reply_status; /* 0 until the command's handler has returned */
   uint8_t reply_size;

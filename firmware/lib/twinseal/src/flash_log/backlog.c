@@ -64,11 +64,12 @@ static void poll(ts_extension *self, ts_device *device) {
   ts_session *session = &device->state.session;
   ts_keep_overdue_readings(device);
   ts_erase_a_delivered_sector(device);
-  if (session->is_acknowledged && !session->may_send_copies) {
+  if (ts_link_state(device) >= TS_LINK_ONLINE && session->is_acknowledged && !session->may_send_logged) {
     log->server = session->server_abilities & SERVER_ABILITY ? TS_SERVER_TAKES_LOG : TS_SERVER_LACKS_LOG;
     ts_sort_out_copies(device);
-    session->may_send_copies = true;
-    return; /* so that the present values go first */
+    session->may_send_logged = true;
+    if (log->server == TS_SERVER_TAKES_LOG) ts_send_copies_ahead(device);
+    return; /* so that the queue goes before the backlog */
   }
   if (!has_news(self, device)) return;
   uint32_t wait = ts_share_of_patience(device, 3, TS_LISTEN_MS);

@@ -104,12 +104,6 @@ bool ts_make_room(ts_device *device) {
          drop_copies(device, 1, false) > 0;
 }
 
-void ts_keep_overdue_readings(ts_device *device) {
-  if (ts_held(device) == 0) return;
-  uint64_t waited = device->state.now - ts_queue_at(device, device->state.queue.floor).taken;
-  if (waited >= PATIENCES_BEFORE_KEEPING * ts_patience(device)) ts_keep_readings(device);
-}
-
 static uint32_t count_with_role(const ts_device *device, ts_role role) {
   uint32_t count = 0;
   ts_reading reading = {0};
@@ -118,6 +112,33 @@ static uint32_t count_with_role(const ts_device *device, ts_role role) {
     count += reading.role == role;
   }
   return count;
+}
+
+/* A sleeper connects anew for every reading, so being offline says nothing about its link. */
+static bool is_link_in_doubt(const ts_device *device, uint64_t waited) {
+  if (device->state.session.ack.misses > 0) return true;
+  if (device->application->sleeps || ts_link_state(device) >= TS_LINK_ONLINE) return false;
+  return waited >= ts_patience(device) || (!device->is_connected && device->state.has_delivered);
+}
+
+void ts_keep_overdue_readings(ts_device *device) {
+  ts_queue *queue = &device->state.queue;
+  if (ts_held(device) == 0) return;
+  uint64_t waited = device->state.now - ts_queue_at(device, queue->floor).taken;
+  if (waited < PATIENCES_BEFORE_KEEPING * ts_patience(device)) {
+    if (!is_link_in_doubt(device, waited) || 2 * queue->used > device->port->queue_size) return;
+    /* The outage may be short. Counted as sent, the readings stay originals, and each reaches the twin. */
+    if (device->state.has_boot && count_with_role(device, TS_COPY) == 0) queue->never_sent = queue->next;
+  }
+  ts_keep_readings(device);
+}
+
+/* They hold the present values. The server keeps the older originals that follow out of the twin. */
+void ts_send_copies_ahead(ts_device *device) {
+  const ts_queue *queue = &device->state.queue;
+  if (!ts_holds_a_sent_original(device)) return;
+  for (uint32_t sequence = queue->never_sent; sequence < queue->next; sequence++)
+    if (ts_queue_at(device, sequence).role == TS_COPY) ts_send_reading(device, sequence, 0);
 }
 
 bool ts_holds_a_sent_original(const ts_device *device) {

@@ -64,6 +64,7 @@ void ts_erase_a_delivered_sector(ts_device *device);
 bool ts_make_room(ts_device *device);
 void ts_keep_overdue_readings(ts_device *device);
 void ts_sort_out_copies(ts_device *device);
+void ts_send_copies_ahead(ts_device *device);
 bool ts_holds_a_sent_original(const ts_device *device);
 
 #endif
