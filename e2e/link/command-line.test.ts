@@ -54,7 +54,7 @@ describe.runIf(needs('mosquitto'))('on an outside broker', () => {
         await Promise.all([second.stop(), site.stop()]);
         await postgres.stop();
       });
-      const [printed, answer] = await Promise.all([site.cli('drill'), second.admin.post('/api/fleet/drill')]);
+      const [printed, answer] = [await site.cli('drill'), await second.admin.post('/api/fleet/drill')];
       expect(printed.match(/: refused by the/g)).toHaveLength(5);
       expect(answer.body).toMatchObject({ passed: true });
     },

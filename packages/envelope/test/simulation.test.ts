@@ -63,7 +63,7 @@ const GUARDS = [
   ['G2', 'a key for each direction', 'wire/channel.ts', 'direction === UP ? 7 : 23', '7'],
   ['G2', 'one welcome per challenge', 'device/dialler.ts', 'again.\n      this.#hellos = [];', ''],
   ['G2', 'a fresh challenge', 'device/dialler.ts', 'this.#host.random(16)', 'new Uint8Array(16)'],
-  ['G3', 'the ledger of settled readings', 'ledger.ts', 'sequence < cursor.next ||', ''],
+  ['G3', 'the ledger of settled readings', 'ledger.ts', 'sequence < next ||', ''],
   ['G3', 'the ledger of readings beyond a gap', 'ledger.ts', 'first <= sequence && sequence <= last', 'false'],
   ['G3', 'the record of newer values', 'ledger.ts', 'return newer.some(', 'return [].some('],
   ['G3', 'acknowledging only what is settled', 'server/conversation.ts', 'acknowledge(session, counter, next)', 'acknowledge(session, counter, next + 1)'],
