@@ -207,7 +207,12 @@ class Link:
         if not self._confirmed:
             # A later hello may be out, whose welcome must not replace a session that now stands.
             self._hellos.clear()
-            self._confirmed, self._greeting, self._unanswered, self._due = True, False, 0, now() + self._listen
+            self._confirmed, self._greeting, self._unanswered, self._due = (
+                True,
+                False,
+                0,
+                now() + self._listen,
+            )
             log.info("Session open")
         match message:
             case [Down.ACK, int(counter), int(settled_below), *_]:
