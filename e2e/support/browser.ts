@@ -1,8 +1,9 @@
 import { type Browser, chromium } from 'playwright-core';
 import { findTool, requires } from './tools.ts';
 
-const executablePath =
-  process.env.CHROMIUM_PATH ?? ['chromium', 'chromium-browser', 'google-chrome'].map(findTool).find(Boolean);
+/** The shell comes first, since it draws no window of its own around each page. */
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+const executablePath = process.env.CHROMIUM_PATH ?? BROWSERS.map(findTool).find(Boolean);
 
 export const needsBrowser = (): boolean =>
   requires(executablePath !== undefined, 'Chromium', 'sudo apt install chromium (or set CHROMIUM_PATH)');

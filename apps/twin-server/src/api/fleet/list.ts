@@ -61,9 +61,7 @@ export async function listThings(
 
   const { order, positionOf } = ordering(sort);
   const isById = /^[+ ]?thingId$/.test(sort);
-  const mayMove =
-    /^[-+ ]?(lastSeen|status|keyVersion|features)/.test(sort) ||
-    Boolean(selection.status || selection.filter);
+  const mayMove = !/^[-+ ]?thingId$/.test(sort) || Boolean(selection.status || selection.filter);
   const compare = (one: Position, other: Position): number => order.compare(one, other);
   const idsOf = (first: First<Position>): string[] =>
     first.sorted().map((position) => String(position.at(-1)));
