@@ -35,12 +35,10 @@ describe.runIf(needsBrowser())('jobs', () => {
     await sees(row(page, 'Greenhouse'), 'The device does not know this command.');
     await expectAccessible(page);
 
-    const other = await openSelection('demo');
-    await submitDialog(button(other, 'Desired value'), {
-      Feature: 'config',
-      Property: 'interval',
-      Value: '99999',
-    });
+    // The form would hold this value to its declared range.
+    const action = { type: 'desired', feature: 'config', property: 'interval', value: 99_999 };
+    const { body } = await dashboard.server.admin.post('/api/fleet/bulk', { select: { q: 'demo' }, action });
+    const other = await dashboard.open(`/jobs/${body.jobId}`);
     await sees(other, 'Failed 8 devices');
     await sees(row(other, 'Office'), 'The device refused the value.');
     await dashboard.server.admin.delete('/api/fleet/demo');

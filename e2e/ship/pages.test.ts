@@ -45,6 +45,8 @@ test.runIf(needsBrowser())('the API can be browsed, from this server alone', asy
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   page.on('request', (request) => request.url().startsWith(server.url) || faults.push(request.url()));
   await page.goto(`${server.url}/api/docs`);
+  // The page draws a long list only as far as it is scrolled.
+  await page.getByPlaceholder('Filter by tag').fill('Users');
   await page.getByText('Add a user').click();
   await page.getByText('Needs the role admin.').waitFor();
   expect(faults).toEqual([]);
