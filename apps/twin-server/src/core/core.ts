@@ -29,6 +29,8 @@ import { Search } from './search/search.ts';
 import { Walker } from './search/walker.ts';
 import { Connections } from './streams/connections.ts';
 import { Deletion } from './twins/deletion.ts';
+import { Guard } from './twins/guard.ts';
+import { findThing } from './twins/record.ts';
 import { Things } from './twins/things.ts';
 
 const PURGE_MS = 60_000;
@@ -86,9 +88,11 @@ export async function openCore(
   scheduleUpkeep(foundation, changes, restores, retention);
   lifecycle.every(PURGE_MS, () => foundation.cluster.leads && purgeDeleted({ ...foundation, retention }));
   expiries.onEnd((subject) => {
-    const seesNothing = async (user: Principal): Promise<boolean> =>
-      (await search.count({ actor: user })) === 0;
-    connections.endFor(subject, seesNothing).catch(lifecycle.onError);
+    const seesNone = async (user: Principal, thingIds?: readonly string[]): Promise<boolean> =>
+      thingIds
+        ? data.read((reader) => !thingIds.some((id) => new Guard(reader).sees(user, findThing(reader, id))))
+        : (await search.count({ actor: user })) === 0;
+    connections.endFor(subject, seesNone).catch(lifecycle.onError);
   });
   lifecycle.add({ start: () => void walker.warmUp().catch(lifecycle.onError) });
 

@@ -16,6 +16,8 @@ export type EndReason = 'access-ended' | 'shutdown';
 export interface Connection {
   /** Bytes that the reader has not taken yet. */
   readonly backlog: number;
+  /** The things that it follows, if it names them. */
+  readonly thingIds?: readonly string[];
   /** Called once a second, for heartbeats. */
   tick(): void;
   /** Says goodbye properly. */
@@ -76,15 +78,23 @@ export class Connections {
   }
 
   /**
-   * Ends the connections of a user whose time-limited access is over, if it was all that they had. Anyone
+   * Ends the connections of a user whose time-limited access is over, if it was all that they follow. Anyone
    * can name anyone in a policy of their own, and must not cut off what that user follows elsewhere.
    */
-  async endFor(subject: string, seesNothing: (user: Principal) => Promise<boolean>): Promise<void> {
+  async endFor(
+    subject: string,
+    seesNone: (user: Principal, thingIds?: readonly string[]) => Promise<boolean>,
+  ): Promise<void> {
     const theirs = [...this.#open].filter(([, user]) => user.subject === subject);
     const user = theirs[0]?.[1];
     const hasStandingAccess = user?.role === 'admin' || user?.subjects.includes(`role:${user.role}`);
-    if (user === undefined || hasStandingAccess || !(await seesNothing(user))) return;
-    for (const [connection] of theirs) if (this.#open.has(connection)) connection.end('access-ended');
+    if (user === undefined || hasStandingAccess) return;
+    const seesNothing = await seesNone(user);
+    for (const [connection] of theirs) {
+      const { thingIds = [] } = connection;
+      const isOver = seesNothing || (thingIds.length > 0 && (await seesNone(user, thingIds)));
+      if (isOver && this.#open.has(connection)) connection.end('access-ended');
+    }
   }
 
   cutOff(connection: Connection): void {

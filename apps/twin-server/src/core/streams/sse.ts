@@ -33,6 +33,7 @@ export function wantsEventStream(request: FastifyRequest): boolean {
  * The stream ends with the reader's login and with the server, and is cut off if it falls behind.
  */
 export class EventStream implements Connection {
+  thingIds: readonly string[] = [];
   readonly #connections: Connections;
   readonly #response: ServerResponse;
   readonly #log: FastifyBaseLogger;

@@ -26,7 +26,7 @@ export function addChangeStreams(app: App, parts: Parts): void {
     const parameters = parametersOf(request);
     const thingIds = thingId ? [thingId] : (parameters.get('ids')?.split(',').map(checkThingId) ?? []);
     const query = { thingIds, pointer: path, parameters };
-    const open = (): EventStream => new EventStream(parts.connections, reply);
+    const open = (): EventStream => Object.assign(new EventStream(parts.connections, reply), { thingIds });
     if (asksForThePast(parameters)) {
       const frames = await pastFrames(parts.data, request.principal, query);
       void open().play(frames);
