@@ -5,8 +5,14 @@ import type { Json, JsonObject } from '../../../base/json/json.ts';
 import { quote } from '../../../base/json/keys.ts';
 import { DEFAULT_PAGE_SIZE, invalidOption, parseOptions } from '../../../core/search/options.ts';
 import { asRefusal } from '../../../core/streams/refusal.ts';
+import {
+  asObject,
+  type Envelope,
+  optionalText,
+  optionalTexts,
+  requiredText,
+} from '../../../link/protocol/envelope.ts';
 import type { Client, Services } from './client.ts';
-import { asObject, type Envelope, optionalText, optionalTexts, requiredText } from './envelope.ts';
 
 export const MAX_OPEN_SEARCHES = 16;
 

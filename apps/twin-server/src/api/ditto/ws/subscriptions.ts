@@ -1,21 +1,16 @@
 import { ApiError } from '../../../base/errors.ts';
-import type { JsonObject } from '../../../base/json/json.ts';
 import { quote } from '../../../base/json/keys.ts';
-import { formatPointer } from '../../../base/json/pointer.ts';
-import type { Scope } from '../../../core/policies/scope.ts';
-import { Selection, withExtra } from '../../../core/signals/selection.ts';
-import { asThing, changeOf, type Signal, signalOf, topicOf } from '../../../core/signals/signal.ts';
-import { visibleChange, visibleSignal } from '../../../core/signals/visible.ts';
+import { Selection } from '../../../core/signals/selection.ts';
+import type { Signal } from '../../../core/signals/signal.ts';
 import { asRefusal } from '../../../core/streams/refusal.ts';
 import { type GuardedEvent, guardedEvents } from '../../../core/twins/changes.ts';
-import type { ThingEvent } from '../../../core/twins/events.ts';
 import type { RightsOf } from '../../../core/twins/guard.ts';
 import type { LiveThing } from '../../../core/twins/record.ts';
 import type { Broadcast } from '../../../link/live/live.ts';
-import { asHeardWith } from '../../../link/live/permission.ts';
+import { answerHeaders, errorFrame } from '../../../link/protocol/envelope.ts';
+import type { LiveSignals } from '../../../link/protocol/live-signals.ts';
+import { frameOf, heardEvent, heardLive } from '../../../link/protocol/outbound.ts';
 import type { Client, Services } from './client.ts';
-import { answerHeaders, errorFrame } from './envelope.ts';
-import type { LiveSignals } from './live-signals.ts';
 
 const CONTROL = /^(START|STOP)-SEND-([A-Z-]+)(?:\?(.*))?$/s;
 const LIVE_KINDS = new Map<string, Signal['criterion']>([
@@ -90,47 +85,20 @@ export class Subscriptions {
   #twinEvent({ event, rightsOf }: GuardedEvent, selection: Selection): void {
     const { peer, principal, origin } = this.#client;
     if (event.cause.origin === origin || !selection.covers(event.thingId)) return;
-    const scope = rightsOf(principal).readThing;
-    const signal = isWithheld(event, scope) ? undefined : visibleSignal(scope, signalOf(event));
-    if (signal === undefined) return;
-    const extra = selection.extraOfEvent(event, scope);
-    const timestamp = new Date(event.at).toISOString();
-    if (selection.isFiltered) {
-      const change = { ...changeOf(event), _revision: event.revision, _modified: timestamp };
-      if (!selection.matches(withExtra(visibleChange(scope, change), extra), () => signal)) return;
-    }
-    peer.send({ ...frameOf(signal, extra), revision: event.revision, timestamp });
+    const heard = heardEvent(event, rightsOf(principal).readThing, selection);
+    if (heard !== undefined) peer.send(frameOf(heard));
   }
 
   #liveSignal(
-    { signal: sent, origin, exchange }: Broadcast,
+    { signal, origin, exchange }: Broadcast,
     record: LiveThing,
     rightsOf: RightsOf,
     selection: Selection,
   ): void {
-    if (origin === this.#client.origin || !selection.covers(sent.thingId)) return;
-    const rights = rightsOf(this.#client.principal);
-    const signal = asHeardWith(rights, sent);
-    if (signal === undefined) return;
-    const extra = selection.extra(record, rights.readThing);
-    const change = asThing(
-      signal.thingId,
-      signal.path,
-      signal.criterion === 'events' ? signal.value : undefined,
-    );
-    if (!selection.matches(withExtra(change, extra), () => signal)) return;
-    if (exchange !== undefined) this.#liveSignals.asked(exchange, signal);
-    this.#client.peer.send(frameOf(signal, extra));
+    if (origin === this.#client.origin || !selection.covers(signal.thingId)) return;
+    const heard = heardLive(signal, record, rightsOf(this.#client.principal), selection);
+    if (heard === undefined) return;
+    if (exchange !== undefined) this.#liveSignals.asked(exchange, heard.signal);
+    this.#client.peer.send(frameOf(heard));
   }
-}
-
-/** Ditto sends no event for replacing a part that has something revoked in it, though it trims a merge. */
-function isWithheld({ action, path }: ThingEvent, scope: Scope): boolean {
-  const part = scope.at(path);
-  return part.here && !part.all && path.length > 0 && (action === 'created' || action === 'modified');
-}
-
-function frameOf(signal: Signal, extra: JsonObject | undefined): object {
-  const { headers, path, value, fields } = signal;
-  return { topic: topicOf(signal), headers, path: formatPointer(path), value, fields, extra };
 }

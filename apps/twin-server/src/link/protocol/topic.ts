@@ -1,5 +1,5 @@
-import { ApiError } from '../../../base/errors.ts';
-import { quote } from '../../../base/json/keys.ts';
+import { ApiError } from '../../base/errors.ts';
+import { quote } from '../../base/json/keys.ts';
 
 /** A topic of Ditto's protocol, such as `greenhouse/north/things/twin/commands/modify`. */
 export interface Topic {

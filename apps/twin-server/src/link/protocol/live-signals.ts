@@ -1,15 +1,15 @@
-import { checkThingId } from '../../../base/ids/ids.ts';
-import { formatPointer } from '../../../base/json/pointer.ts';
-import { checkSubject, mailboxOf, messagePath } from '../../../core/signals/address.ts';
-import type { Signal } from '../../../core/signals/signal.ts';
-import { Guard } from '../../../core/twins/guard.ts';
-import { findThing } from '../../../core/twins/record.ts';
-import type { Exchange } from '../../../link/live/exchanges.ts';
-import { passedOn, textOf } from '../../../link/live/headers.ts';
-import { bytesOf, checkPayloadSize } from '../../../link/live/payload.ts';
-import { asHeardWith } from '../../../link/live/permission.ts';
+import { checkThingId } from '../../base/ids/ids.ts';
+import { formatPointer } from '../../base/json/pointer.ts';
+import { checkSubject, mailboxOf, messagePath } from '../../core/signals/address.ts';
+import type { Signal } from '../../core/signals/signal.ts';
+import { Guard } from '../../core/twins/guard.ts';
+import { findThing } from '../../core/twins/record.ts';
+import type { Exchange } from '../live/exchanges.ts';
+import { passedOn, textOf } from '../live/headers.ts';
+import { bytesOf, checkPayloadSize } from '../live/payload.ts';
+import { asHeardWith } from '../live/permission.ts';
 import type { Client, Services } from './client.ts';
-import { answerHeaders, type Envelope } from './envelope.ts';
+import { answerHeaders, type Envelope, type Frame } from './envelope.ts';
 
 /** Past this many unanswered questions, the oldest can no longer be answered. */
 const MAX_QUESTIONS = 10_000;
@@ -32,7 +32,8 @@ export class LiveSignals {
     this.#client = client;
   }
 
-  async send(envelope: Envelope): Promise<void> {
+  /** Resolves with the answer, if one was asked for. */
+  async send(envelope: Envelope): Promise<Frame | undefined> {
     const { live, data } = this.#services;
     const { peer, principal, origin } = this.#client;
     const signal = signalIn(envelope);
@@ -41,8 +42,8 @@ export class LiveSignals {
       { principal, origin, gone: peer.gone },
       signal,
     );
-    if (unanswered) return;
-    peer.send({
+    if (unanswered) return undefined;
+    return {
       topic: envelope.topic.text,
       headers: {
         ...answerHeaders(envelope.headers, principal.subject),
@@ -52,7 +53,7 @@ export class LiveSignals {
       path: formatPointer(envelope.path),
       value,
       status,
-    });
+    };
   }
 
   /** Only a client that was asked can answer. */

@@ -1,8 +1,8 @@
-import { ApiError } from '../../../base/errors.ts';
-import { isObject, type Json, type JsonObject } from '../../../base/json/json.ts';
-import { invalidJson, missingField, quote } from '../../../base/json/keys.ts';
-import { formatPointer, type Path, parsePointer } from '../../../base/json/pointer.ts';
-import { mailboxOf } from '../../../core/signals/address.ts';
+import { ApiError } from '../../base/errors.ts';
+import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
+import { invalidJson, missingField, quote } from '../../base/json/keys.ts';
+import { formatPointer, type Path, parsePointer } from '../../base/json/pointer.ts';
+import { mailboxOf } from '../../core/signals/address.ts';
 import { errorTopicOf, parseTopic, type Topic } from './topic.ts';
 
 /** One frame of Ditto's protocol from a client. */
@@ -14,6 +14,21 @@ export interface Envelope {
   readonly fields: string | undefined;
   /** Present in a response. */
   readonly status: number | undefined;
+}
+
+/** One frame of Ditto's protocol from the server. */
+export interface Frame {
+  readonly topic: string;
+  readonly headers: Readonly<Record<string, Json | undefined>>;
+  readonly path: string;
+  readonly value?: Json | ApiError | undefined;
+  readonly fields?: string | undefined;
+  readonly extra?: JsonObject | undefined;
+  /** Of a response. */
+  readonly status?: number | undefined;
+  /** Of a twin event. */
+  readonly revision?: number | undefined;
+  readonly timestamp?: string | undefined;
 }
 
 const THING_PATH =
@@ -77,7 +92,7 @@ export function answerHeaders(request: JsonObject, originator?: string): Record<
   };
 }
 
-export function errorFrame(error: ApiError, topic: Topic | undefined, headers: object): object {
+export function errorFrame(error: ApiError, topic: Topic | undefined, headers: Frame['headers']): Frame {
   return {
     topic: errorTopicOf(topic),
     headers: { ...error.headers, ...headers },

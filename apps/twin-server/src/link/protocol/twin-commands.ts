@@ -1,13 +1,13 @@
-import { ApiError } from '../../../base/errors.ts';
-import { isObject, type Json, type JsonObject } from '../../../base/json/json.ts';
-import { invalidJson, missingField } from '../../../base/json/keys.ts';
-import { formatPointer } from '../../../base/json/pointer.ts';
-import type { DittoCommand, Outcome } from '../../../core/entities/command.ts';
-import { deliveryOf, unacknowledged } from '../../../core/entities/delivery.ts';
-import { MERGE_PATCH } from '../../../core/signals/signal.ts';
-import { asTexts, textOf } from '../../../link/live/headers.ts';
+import { ApiError } from '../../base/errors.ts';
+import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
+import { invalidJson, missingField } from '../../base/json/keys.ts';
+import { formatPointer } from '../../base/json/pointer.ts';
+import type { DittoCommand, Outcome } from '../../core/entities/command.ts';
+import { deliveryOf, unacknowledged } from '../../core/entities/delivery.ts';
+import { MERGE_PATCH } from '../../core/signals/signal.ts';
+import { asTexts, textOf } from '../live/headers.ts';
 import type { Client, Services } from './client.ts';
-import { answerHeaders, type Envelope, optionalTexts } from './envelope.ts';
+import { answerHeaders, type Envelope, type Frame, optionalTexts } from './envelope.ts';
 
 const METHODS: Record<string, DittoCommand['method']> = {
   create: 'CREATE',
@@ -41,14 +41,15 @@ export class TwinCommands {
     this.#client = client;
   }
 
-  async run(envelope: Envelope): Promise<void> {
+  /** Resolves with the response, if one was asked for. */
+  async run(envelope: Envelope): Promise<Frame | undefined> {
     const { peer, principal } = this.#client;
     const { topic, headers, path } = envelope;
     const { responseRequired, customAck } = deliveryOf(asTexts(headers), topic.action === 'retrieve');
     const outcome = await peer.hold(this.#inTurn(topic.id, () => this.#execute(envelope)));
     if (customAck !== undefined) throw unacknowledged(customAck);
-    if (!responseRequired) return;
-    peer.send({
+    if (!responseRequired) return undefined;
+    return {
       topic: topic.text,
       headers: {
         ...answerHeaders(headers, principal.subject),
@@ -60,7 +61,7 @@ export class TwinCommands {
       path: formatPointer(path),
       value: outcome.value,
       status: outcome.status,
-    });
+    };
   }
 
   async #inTurn<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
