@@ -2,6 +2,7 @@ import { NativeSelect, Text } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
+import { outcomeOf, sendCommand } from '../../lib/commands.ts';
 import { stringifyJson } from '../../lib/exact-json.ts';
 import { Ago } from '../../ui/Ago.tsx';
 import { CommandFields, commandOf } from '../../ui/CommandFields.tsx';
@@ -12,7 +13,7 @@ import { FormButton } from '../../ui/FormDialog.tsx';
 import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Tag } from '../../ui/Tag.tsx';
-import { outcomeOf, sendCommand, useCommandLog } from './commands.ts';
+import { useCommandLog } from './commands.ts';
 
 export default function CommandLog({ device }: { device: DeviceDetail }): ReactNode {
   const log = useCommandLog(device.thingId);

@@ -1,101 +1,15 @@
-import { Button, Switch } from '@mantine/core';
-import { IconArrowRight } from '@tabler/icons-react';
-import type { CommandView } from '@twinseal/server/api/commands';
-import type { DeclaredCommand } from '@twinseal/server/api/declarations';
 import type { DeviceDetail } from '@twinseal/server/api/fleet';
 import type { ReactNode } from 'react';
-import { type Fields, onFields } from '../../lib/form.ts';
-import { humanize } from '../../lib/format.ts';
 import { propertiesOf } from '../../lib/properties.ts';
-import { useAction } from '../../lib/query.ts';
-import { COMMAND_LOOKS } from '../../ui/command-looks.ts';
-import { ErrorNote } from '../../ui/Note.tsx';
+import { Control } from '../../ui/Control.tsx';
 import { Panel } from '../../ui/Panel.tsx';
-import { Tag } from '../../ui/Tag.tsx';
-import classes from './Controls.module.css';
-import { outcomeOf, sendCommand, useCommandLog } from './commands.ts';
-import { readValue, ValueInput } from './ValueInput.tsx';
-
-function Progress({ command }: { command: CommandView }): ReactNode {
-  return (
-    <>
-      {command.sentAt !== undefined && command.state !== 'sent' && (
-        <>
-          <Tag {...COMMAND_LOOKS.sent} tone="quiet" />
-          <IconArrowRight size={12} aria-hidden />
-        </>
-      )}
-      <Tag {...COMMAND_LOOKS[command.state]} />
-      <span>{outcomeOf(command)}</span>
-    </>
-  );
-}
-
-interface ControlProps {
-  device: DeviceDetail;
-  declared: DeclaredCommand;
-  latest: CommandView | undefined;
-}
-
-function Control({ device, declared, latest }: ControlProps): ReactNode {
-  const feature = device.link.commandFeatures?.find((id) => declared.shows?.startsWith(`${id}/`));
-  const action = useAction((payload: unknown) =>
-    sendCommand(device, { subject: declared.command, feature, payload }),
-  );
-  const label = declared.label ?? humanize(declared.command);
-  const parameters = Object.entries(declared.parameters);
-  const shown = propertiesOf(device).find(({ id }) => id === declared.shows);
-  const [first] = parameters;
-  const switched =
-    declared.shows && parameters.length === 1 && first?.[1] === 'boolean' ? first[0] : undefined;
-
-  function submit(fields: Fields): void {
-    action.mutate(
-      Object.fromEntries(parameters.map(([name, type]) => [name, readValue(fields, `value-${name}`, type)])),
-    );
-  }
-
-  return (
-    <form className={classes.control} onSubmit={onFields(submit)} aria-label={`${label} control`}>
-      <div className={classes.name}>
-        <strong>{label}</strong>
-        <div className={classes.progress} role="status">
-          {latest && <Progress command={latest} />}
-        </div>
-      </div>
-      {switched ? (
-        // It shows what the device reports, never what was merely asked for.
-        <Switch
-          size="md"
-          aria-label={label}
-          checked={shown?.reported === true}
-          onChange={({ target }) => action.mutate({ [switched]: target.checked })}
-        />
-      ) : (
-        <>
-          {parameters.map(([name, type]) => (
-            <ValueInput key={name} name={`value-${name}`} label={humanize(name)} type={type} />
-          ))}
-          <Button
-            type="submit"
-            size="xs"
-            variant="default"
-            loading={action.isPending}
-            aria-label={`Send ${label}`}
-          >
-            Send
-          </Button>
-        </>
-      )}
-      <ErrorNote error={action.error} />
-    </form>
-  );
-}
+import { useCommandLog } from './commands.ts';
 
 /** One control for each command that the device declares. */
 export function Controls({ device }: { device: DeviceDetail }): ReactNode {
   const log = useCommandLog(device.thingId).data?.items;
   if (!device.may.command || device.link.commands.length === 0) return null;
+  const properties = propertiesOf(device);
   return (
     <Panel title="Controls" flush>
       {device.link.commands.map((declared) => (
@@ -103,6 +17,7 @@ export function Controls({ device }: { device: DeviceDetail }): ReactNode {
           key={declared.command}
           device={device}
           declared={declared}
+          reported={properties.find(({ id }) => id === declared.shows)?.reported}
           latest={log?.find(({ subject }) => subject === declared.command)}
         />
       ))}

@@ -11,7 +11,7 @@ import { DataTable } from '../../ui/DataTable.tsx';
 import { ErrorNote } from '../../ui/Note.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Tag } from '../../ui/Tag.tsx';
-import { readValue, ValueInput } from './ValueInput.tsx';
+import { readValue, ValueInput } from '../../ui/ValueInput.tsx';
 
 /** A merge patch, since the feature may not exist yet. Null withdraws the wish. */
 function setDesired(thingId: string, { feature, property }: Property, value: unknown): Promise<unknown> {

@@ -1,34 +1,13 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { CommandLog, CommandView, NewCommand } from '@twinseal/server/api/commands';
-import type { DeviceDetail } from '@twinseal/server/api/fleet';
-import { send, urlOf } from '../../lib/api.ts';
-import { stringifyJson } from '../../lib/exact-json.ts';
-import { DAY, MINUTE } from '../../lib/format.ts';
+import type { CommandLog } from '@twinseal/server/api/commands';
+import { urlOf } from '../../lib/api.ts';
+import { COMMANDS } from '../../lib/commands.ts';
 import { useLive } from '../../lib/live.ts';
 import { useGet, useRefresher } from '../../lib/query.ts';
-
-const COMMANDS = '/api/fleet/devices/{thingId}/commands';
 
 export function useCommandLog(thingId: string): UseQueryResult<CommandLog> {
   const path = { thingId };
   const reload = useRefresher(urlOf('GET', COMMANDS, { path }));
   useLive({ device: thingId }, { command: reload, ready: reload });
   return useGet(COMMANDS, { path, every: 10_000 });
-}
-
-export function sendCommand({ thingId, link }: DeviceDetail, command: NewCommand): Promise<CommandView> {
-  // A sleeper hears nothing until it wakes, so the command has to outlast one sleep.
-  const timeoutMs = link.sleeps ? Math.min(DAY, (link.heartbeat ?? 0) + MINUTE) : undefined;
-  return send('POST', COMMANDS, { path: { thingId }, body: { timeoutMs, ...command } });
-}
-
-/** What became of a command, in a few words. */
-export function outcomeOf({ state, reason, status, reply, sentAt, finishedAt }: CommandView): string {
-  if (state === 'queued') return 'Waiting for the device';
-  if (state === 'sent') return 'Waiting for its reply';
-  if (state === 'acknowledged' && sentAt && finishedAt)
-    return `by the device in ${Math.round(finishedAt - sentAt)} ms`;
-  if (reason) return reason;
-  if (status === 404 && (reply ?? null) === null) return 'The device does not know this command';
-  return `The device answered ${status}${reply === null || reply === undefined ? '' : `: ${stringifyJson(reply)}`}`;
 }

@@ -4,46 +4,12 @@ import { useElementSize } from '@mantine/hooks';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import Plot from 'uplot';
 import { formatExact, formatTime } from '../../lib/format.ts';
+import { axisWidth, COLORS, lonePoints, timeLabels, valueRange } from '../../ui/plot.ts';
 import classes from './Chart.module.css';
 import { zoomByDrag } from './drag.ts';
 import { formatFigure, isHeld, type Kind, type Series } from './series.ts';
 
 const HEIGHT = 210;
-const COLORS = {
-  light: { line: '#0f6e6e', band: '#0f6e6e26', grid: '#ece9e0', text: '#5f625b' },
-  dark: { line: '#66c6c0', band: '#66c6c030', grid: '#213033', text: '#9aaaa8' },
-};
-
-function timeLabels(_plot: Plot, times: number[], _axis: number, _space: number, step: number): string[] {
-  const clock = {
-    hour: '2-digit',
-    minute: '2-digit',
-    second: step < 60_000 ? '2-digit' : undefined,
-  } as const;
-  const isMidnight = (time: number): boolean => new Date(time).setHours(0, 0, 0, 0) === time;
-  return times.map((time) =>
-    new Date(time).toLocaleString(undefined, isMidnight(time) ? { month: 'short', day: 'numeric' } : clock),
-  );
-}
-
-/** The indexes of points between two gaps, which a line alone would not show. */
-function lonePoints({ data }: Plot, index: number): number[] {
-  const values = Array.from(data[index] ?? []);
-  const isGap = (at: number): boolean => typeof values[at] !== 'number';
-  return [...values.keys()].filter((at) => !isGap(at) && isGap(at - 1) && isGap(at + 1));
-}
-
-/** uPlot would put a line that never moves on an axis from 0 to 100. */
-function valueRange(_plot: Plot, min: number | null, max: number | null): Plot.Range.MinMax {
-  if (min === null || max === null) return [null, null];
-  const margin = (max - min) / 10 || Math.abs(min) / 100 || 1;
-  return [min - margin, max + margin];
-}
-
-/** Wide enough for the longest label. */
-function axisWidth(_plot: Plot, labels: string[] | null): number {
-  return Math.max(44, ...(labels ?? []).map(({ length }) => 14 + 6.5 * length));
-}
 
 function optionsFor(scheme: 'light' | 'dark', kind: Kind): Plot.Options {
   const held = isHeld(kind);

@@ -1,5 +1,6 @@
 import type { Bucket, Buckets } from '@twinseal/server/api/history';
 import { count, formatNumber } from '../../lib/format.ts';
+import { silencesAfter } from '../../lib/silences.ts';
 
 type Figure = number | null;
 type Point = Pick<Bucket, 'at' | 'min' | 'mean' | 'max'>;
@@ -12,27 +13,16 @@ export type Kind = 'measurement' | 'switch' | 'setting' | 'coordinate';
 
 export const isHeld = (kind: Kind): boolean => kind === 'switch' || kind === 'setting';
 
-const GAP_FACTOR = 3;
-const NEIGHBOURS = 3;
 const percent = new Intl.NumberFormat(undefined, { style: 'percent', maximumSignificantDigits: 3 });
 
 const flat = (at: number, value: Figure): Point => ({ at, min: value, mean: value, max: value });
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) / 2)] ?? 0;
-}
-
-/** Breaks the line at a silence much longer than the intervals on both sides, since a device may change its pace. */
+/** Breaks the line at each silence. */
 function measuredPoints({ buckets, step }: Buckets): Point[] {
-  const spacings = buckets.slice(1).map(({ at }, index) => at - (buckets[index]?.at ?? at));
-  function isSilence(index: number): boolean {
-    const before = spacings.slice(Math.max(0, index - NEIGHBOURS), index);
-    const after = spacings.slice(index + 1, index + 1 + NEIGHBOURS);
-    const usual = Math.max(step, median(before), after.length > 0 ? median(after) : (before.at(-1) ?? 0));
-    return spacings.length > 1 && (spacings[index] ?? 0) > GAP_FACTOR * usual;
-  }
+  const times = buckets.map(({ at }) => at);
+  const isSilence = silencesAfter(times, step);
   return buckets.flatMap((bucket, index) =>
-    isSilence(index) ? [bucket, flat(bucket.at + step, null)] : [bucket],
+    isSilence[index] ? [bucket, flat(bucket.at + step, null)] : [bucket],
   );
 }
 

@@ -3,7 +3,7 @@ import type { Position } from '@twinseal/server/api/fleet';
 import { type ReactNode, useMemo, useState } from 'react';
 import { formatCoordinate } from '../../lib/format.ts';
 import { Panel } from '../../ui/Panel.tsx';
-import { MapView } from './MapView.tsx';
+import { TrailMap } from './TrailMap.tsx';
 
 export default function DeviceMap({ thingId, name, status, latitude, longitude }: Position): ReactNode {
   const positions = useMemo(
@@ -18,7 +18,7 @@ export default function DeviceMap({ thingId, name, status, latitude, longitude }
       flush
     >
       <Box style={{ '--height': '20rem' }}>
-        <MapView positions={positions} trailed={[thingId]} fit={start} follow={positions} />
+        <TrailMap positions={positions} trailed={[thingId]} fit={start} follow={positions} />
       </Box>
     </Panel>
   );

@@ -13,7 +13,7 @@ import { Panel, Sheet } from '../../ui/Panel.tsx';
 import { STATUS_LOOKS } from '../../ui/Status.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 import classes from './Map.module.css';
-import { MapView } from './MapView.tsx';
+import { TrailMap } from './TrailMap.tsx';
 
 const POSITIONS = '/api/fleet/positions';
 const MAX_TRAILS = 10;
@@ -70,7 +70,7 @@ function Located({ filter, everywhere }: { filter: FleetFilter; everywhere: Posi
       flush
     >
       <div className={classes.layout}>
-        <MapView
+        <TrailMap
           positions={items}
           trailed={trailed}
           fit={fit}

@@ -4,8 +4,8 @@ import { send } from '../../lib/api.ts';
 import { serverNow } from '../../lib/clock.ts';
 import { DAY, MINUTE } from '../../lib/format.ts';
 import { queryClient } from '../../lib/query.ts';
+import type { Trail } from '../../ui/map/MapView.tsx';
 
-export type Trail = [latitude: number, longitude: number][];
 type Series = readonly (readonly [time: number, value: unknown])[];
 
 const LATEST_POINTS = 500;

@@ -7,8 +7,8 @@ import { deviceHref, isStale } from '../../lib/device.ts';
 import { formatAs, isCoordinate } from '../../lib/format.ts';
 import { type Property, propertiesOf } from '../../lib/properties.ts';
 import { Empty } from '../../ui/Empty.tsx';
+import { Gauge } from '../../ui/Gauge.tsx';
 import { Panel } from '../../ui/Panel.tsx';
-import { Gauge } from './Gauge.tsx';
 import classes from './Readings.module.css';
 
 const MAX_TILES = 60;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatFigure, formatNumber } from '../../lib/format.ts';
+import { formatFigure, formatNumber } from '../lib/format.ts';
 import classes from './Gauge.module.css';
 
 const ARC = 'M 19.3 83.5 A 47 47 0 1 1 100.7 83.5';

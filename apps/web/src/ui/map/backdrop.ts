@@ -1,6 +1,6 @@
 import type { Me } from '@twinseal/server/api/access';
 import L from 'leaflet';
-import classes from './Map.module.css';
+import classes from './MapView.module.css';
 import type { Ring } from './world.ts';
 
 /** Leaflet reads strings as HTML, so anything that a user wrote goes to it as an element. */

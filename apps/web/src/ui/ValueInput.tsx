@@ -1,7 +1,7 @@
 import { NativeSelect, TextInput } from '@mantine/core';
 import type { DeclaredProperty } from '@twinseal/server/api/declarations';
 import type { ReactNode } from 'react';
-import type { Fields } from '../../lib/form.ts';
+import type { Fields } from '../lib/form.ts';
 
 type ValueType = DeclaredProperty['type'];
 

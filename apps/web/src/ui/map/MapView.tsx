@@ -2,16 +2,20 @@ import 'leaflet/dist/leaflet.css';
 import type { Position } from '@twinseal/server/api/fleet';
 import L from 'leaflet';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { useMe } from '../../lib/session.ts';
-import { STATUS_LOOKS } from '../../ui/Status.tsx';
+import { STATUS_LOOKS } from '../Status.tsx';
+import type { Tone } from '../Tag.tsx';
 import { addBackdrop, asText } from './backdrop.ts';
-import classes from './Map.module.css';
-import { useTrails } from './trails.ts';
+import classes from './MapView.module.css';
 
-interface MapViewProps {
-  positions: Position[];
-  /** The things whose trails and names are drawn. */
-  trailed: string[];
+export type Trail = [latitude: number, longitude: number][];
+
+export interface MapViewProps {
+  backdrop: { mapTileUrl?: string; mapAttribution?: string };
+  /** A dot has the colour of its status, unless it has a tone. */
+  positions: (Position & { tone?: Tone })[];
+  /** The things whose names are drawn. */
+  named: string[];
+  trails?: Trail[];
   /** The map moves to show these whenever the array is a new one. */
   fit: Position[];
   /** While all of these are in view, the map moves to keep them there. */
@@ -37,12 +41,12 @@ function boundsOf(map: L.Map): string {
   ].join();
 }
 
-export function MapView({ positions, trailed, fit, follow, onPick, onMove }: MapViewProps): ReactNode {
-  const { mapTileUrl, mapAttribution } = useMe().server;
+export function MapView(props: MapViewProps): ReactNode {
+  const { positions, named, trails, fit, follow, onPick, onMove } = props;
+  const { mapTileUrl, mapAttribution } = props.backdrop;
   const [holder, setHolder] = useState<HTMLElement | null>(null);
   const [map, setMap] = useState<L.Map>();
-  const trails = useTrails(trailed);
-  const trailedText = JSON.stringify(trailed);
+  const namedText = JSON.stringify(named);
   const picked = useEffectEvent((thingId: string) => onPick?.(thingId));
   const moved = useEffectEvent((bounds: string) => onMove?.(bounds));
 
@@ -80,7 +84,7 @@ export function MapView({ positions, trailed, fit, follow, onPick, onMove }: Map
   }, [map, follow]);
 
   useEffect(() => {
-    if (!map) return;
+    if (!map || !trails) return;
     const lines = L.polyline(trails, { className: classes.trail, interactive: false })
       .addTo(map)
       .bringToBack();
@@ -89,10 +93,10 @@ export function MapView({ positions, trailed, fit, follow, onPick, onMove }: Map
 
   useEffect(() => {
     if (!map) return;
-    const labelled: string[] = JSON.parse(trailedText);
+    const labelled: string[] = JSON.parse(namedText);
     const dots = positions.map((position) => {
       const dot = L.circleMarker(spot(position), { radius: 7, className: classes.dot }).addTo(map);
-      dot.getElement()?.setAttribute('data-tone', STATUS_LOOKS[position.status].tone);
+      dot.getElement()?.setAttribute('data-tone', position.tone ?? STATUS_LOOKS[position.status].tone);
       return dot
         .bindTooltip(() => asText(position.name ?? position.thingId), {
           direction: 'top',
@@ -103,7 +107,7 @@ export function MapView({ positions, trailed, fit, follow, onPick, onMove }: Map
     return () => {
       for (const dot of dots) dot.remove();
     };
-  }, [map, positions, trailedText]);
+  }, [map, positions, namedText]);
 
   return <section ref={setHolder} className={classes.map} aria-label="Map" />;
 }
