@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { imageIdOf, type Pull } from '@twinseal/envelope';
 import { expect, test } from 'vitest';
-import { Blobs } from '../../src/features/updates/blobs.ts';
+import { Blobs } from '../../src/core/blobs/blobs.ts';
 import { ChunkSender } from '../../src/features/updates/chunks.ts';
 import { setUpUpdates } from './support.ts';
 

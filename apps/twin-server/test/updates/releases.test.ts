@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { clock } from '../../src/base/time/clock.ts';
-import { Blobs } from '../../src/features/updates/blobs.ts';
+import { Blobs } from '../../src/core/blobs/blobs.ts';
 import { Releases } from '../../src/features/updates/releases.ts';
 import { setTime } from '../support/time.ts';
 import { KEYS, makeKey, publish, RELEASES, ROLLOUTS } from './maker.ts';

@@ -12,19 +12,38 @@ import type { Selection, StatusFilter } from './schemas.ts';
 import { wordMatcher } from './search-text.ts';
 import { VisibleThing } from './visible-thing.ts';
 
-/** The firing alerts that a user may see. */
+export interface AlertSummary {
+  readonly thingId: string | null;
+  readonly ruleName: string;
+  readonly severity: 'warning' | 'critical';
+  readonly message: string;
+  readonly firedAt: number;
+  readonly resolvedAt: number | null;
+  readonly acknowledged?: { readonly note?: string | undefined } | null | undefined;
+}
+
+/** The alerts that a user may see. */
 export interface AlertSource {
-  firingOn(
-    reader: Reader,
+  firingOn(reader: Reader, principal: Principal, thingId: string): readonly AlertSummary[];
+  /** Those that fire, then those that fired after `since`, latest first. */
+  recent(
     principal: Principal,
-    thingId: string,
-  ): readonly { message: string; firedAt: number }[];
+    query: { site?: string; since: number; limit: number },
+  ): Promise<AlertSummary[]>;
+  /** Tells of each alert that fires, ends or is acknowledged, whoever may see it. */
+  follow(listener: (thingId: string | null) => void): void;
   /** Pages of the things on which an alert fires, whoever may see it. */
   firingThings(): AsyncIterable<string[]>;
   countFiring(principal: Principal): Promise<number>;
 }
 
-const NO_ALERTS: AlertSource = { firingOn: () => [], async *firingThings() {}, countFiring: async () => 0 };
+const NO_ALERTS: AlertSource = {
+  firingOn: () => [],
+  recent: async () => [],
+  follow() {},
+  async *firingThings() {},
+  countFiring: async () => 0,
+};
 
 /** Every thing, as each user may see it. */
 export class Fleet {

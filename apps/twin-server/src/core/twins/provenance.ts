@@ -7,7 +7,8 @@ export const LEGACY_BOOT = 'legacy';
 /** Undefined for a change that writes no value. */
 export function provenanceOf(change: ThingChange): Provenance | undefined {
   if (change.op === 'logged') {
-    const { takenAt, uncertaintyMs } = change;
+    const { takenAt, uncertaintyMs, writtenBy } = change;
+    if (writtenBy) return { takenAt, timing: 'device', origin: { kind: 'user', subject: writtenBy } };
     if (uncertaintyMs === undefined) return { takenAt, timing: 'device', origin: { kind: 'sealed' } };
     return { takenAt, timing: 'estimated', uncertaintyMs, origin: { kind: 'sealed' } };
   }

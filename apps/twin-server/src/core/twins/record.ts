@@ -64,6 +64,8 @@ export interface LoggedChange {
   readonly late: JsonObject;
   /** Set if `takenAt` is an estimate: by how much it may be off, either way. */
   readonly uncertaintyMs?: number;
+  /** The subject that made it up, for the demo's past. No device sealed it then. */
+  readonly writtenBy?: string;
 }
 
 /** The device spoke, and the twin and its revision stay as they are. */

@@ -1,6 +1,8 @@
 import { ApiError } from '../../base/errors.ts';
 import { quote } from '../../base/json/keys.ts';
 import { record as audit } from '../../core/audit/audit.ts';
+import type { ChangeFeed } from '../../core/changes/feed.ts';
+import { changesOf } from '../../core/changes/kind.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { standsAt } from '../../core/sites/record.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
@@ -24,10 +26,12 @@ const COUNTED_AHEAD = 5000;
 /** What users and the fleet's lists read of alerts. */
 export class Alerts {
   readonly #data: Store;
+  readonly #changes: ChangeFeed;
   readonly #views: AlertViews;
 
-  constructor(data: Store, views: AlertViews) {
+  constructor({ data, changes }: { readonly data: Store; readonly changes: ChangeFeed }, views: AlertViews) {
     this.#data = data;
+    this.#changes = changes;
     this.#views = views;
   }
 
@@ -86,6 +90,35 @@ export class Alerts {
           : [];
       },
     );
+  }
+
+  async recent(
+    principal: Principal,
+    { site, since, limit }: { site?: string; since: number; limit: number },
+  ): Promise<Firing[]> {
+    const query = { site, history: true };
+    const isOld = ({ resolvedAt, firedAt }: Firing): boolean => resolvedAt !== null && firedAt < since;
+    const found: Firing[] = [];
+    let resolved = 0;
+    for await (const page of this.#pages(query)) {
+      const shown = await this.#data.read((reader) =>
+        page.filter(
+          (firing) =>
+            !isOld(firing) && matches(reader, firing, query) && this.#views.shows(reader, principal, firing),
+        ),
+      );
+      if (page[0]?.resolvedAt !== null) resolved += page.length;
+      if (found.push(...shown) >= limit || resolved >= COUNTED_AHEAD || page.some(isOld)) break;
+    }
+    return found.slice(0, limit);
+  }
+
+  follow(listener: (thingId: string | null) => void): void {
+    this.#changes.follow(changesOf(firings), 'all', ({ before, after }) => {
+      const isSame =
+        before?.resolvedAt === after?.resolvedAt && before?.acknowledged?.at === after?.acknowledged?.at;
+      if (!isSame) listener((after ?? before)?.thingId ?? null);
+    });
   }
 
   async *firingThings(): AsyncIterable<string[]> {

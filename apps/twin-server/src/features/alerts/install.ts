@@ -45,7 +45,7 @@ export async function install(needs: Parts): Promise<void> {
   await adoptReleasedAlerts(data);
   const dashboard = (): string => dashboardUrl(app, settings);
   const [views, snoozes] = [new AlertViews(needs), new Snoozes(needs)];
-  const alerts = new Alerts(data, views);
+  const alerts = new Alerts(needs, views);
   const notifier = new Notifier({ ...needs, snoozes, dashboard });
   const engine = new AlertEngine({ ...needs, notifier });
   const sweep = new Sweep({ ...needs, engine, overflow: new Overflow({ ...needs, engine, notifier }) });

@@ -7,7 +7,7 @@ import {
   type Peer,
   type Pull,
 } from '@twinseal/envelope';
-import type { Blobs } from './blobs.ts';
+import type { Blobs } from '../../core/blobs/blobs.ts';
 import { imageOf } from './releases.ts';
 import type { Grant } from './reports.ts';
 

@@ -1,6 +1,6 @@
+import { Blobs } from '../../core/blobs/blobs.ts';
 import { crashes } from '../../core/devices/restarts.ts';
 import type { Needs } from '../feature.ts';
-import { Blobs } from './blobs.ts';
 import { ChunkSender } from './chunks.ts';
 import { UpdateExtension } from './extension.ts';
 import { noteCrash } from './progress.ts';

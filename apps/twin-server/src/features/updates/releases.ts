@@ -3,10 +3,10 @@ import { openStatement, releaseKeyId, type Statement } from '@twinseal/envelope'
 import { ApiError } from '../../base/errors.ts';
 import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
+import type { Blobs } from '../../core/blobs/blobs.ts';
 import { buildVersions } from '../../core/devices/restarts.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
-import type { Blobs } from './blobs.ts';
 import { LOADER_FILES, type LoaderFile, MAX_RELEASES } from './limits.ts';
 import {
   findRelease,
@@ -152,7 +152,8 @@ export class Releases {
   async removeAbandonedFiles(): Promise<void> {
     const names = await this.#blobs.names();
     const kept = new Set([...this.#data.all(releaseRecords).values()].map(({ blob }) => blob));
-    for (const name of names) {
+    // The names of a release's files start with a time. The others belong to other features.
+    for (const name of names.filter((each) => /^\d/.test(each))) {
       const isOld = clock.since(Number.parseInt(name, 10)) > ABANDONED_AFTER_MS;
       if (isOld && !kept.has(name.slice(0, name.indexOf('/')))) await this.#blobs.remove(name);
     }
