@@ -5,11 +5,12 @@ packages:
   - scripts/api-types
 
 onlyBuiltDependencies:
-  - better-sqlite3
   - esbuild
 
 ignoredBuiltDependencies:
   - "@serialport/bindings-cpp"
+  # scripts/install-sqlite.js compiles it, where Node has no SQLite of its own.
+  - better-sqlite3
 
 # So that `pnpm dev` works on a fresh clone.
 verifyDepsBeforeRun: install

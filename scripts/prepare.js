@@ -1,7 +1,7 @@
 // npm runs this in its own clone when it installs from a git URL. It cannot install a pnpm workspace,
 // so pnpm is fetched to do that and to build. In a checkout that pnpm installed there is nothing to do.
-import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { step } from './progress.js';
 
 // npm sets the first variable while it prepares a clone. In a global install it then links that clone,
 // which it is about to delete, in place of the package, and fails later with a baffling ENOENT.
@@ -18,8 +18,8 @@ if (inClone && isGlobal === 'true' && copies !== 'true') {
 if (!existsSync('apps/twin-server/node_modules')) {
   // The settings of a global install would send the build's tools to the global folder too.
   const env = { ...process.env, CI: 'true', npm_config_global: 'false', npm_config_location: 'project' };
-  const run = (command) => execSync(command, { env, stdio: ['ignore', 2, 2] });
-  run('npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false');
-  run('node --import tsx scripts/build.ts');
-  run('node --import tsx scripts/notices.ts');
+  const install = 'npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false';
+  const build = 'node --import tsx scripts/build.ts && node --import tsx scripts/notices.ts';
+  await step('Fetching the libraries', install, { env });
+  await step('Building the server and the dashboard', build, { env });
 }

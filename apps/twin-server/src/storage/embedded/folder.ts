@@ -36,7 +36,8 @@ export class SqliteFolder {
       throw new SetupError(`Cannot use ${this.path} as the data folder: ${messageOf(error)}`);
     }
     this.#worker = new Worker(shippedPath('dist', 'sqlite-worker.js'), {
-      execArgv: [],
+      // Node 22 calls its SQLite experimental.
+      execArgv: ['--disable-warning=ExperimentalWarning'],
       resourceLimits: { maxYoungGenerationSizeMb: 6 },
     });
     this.#worker.on('message', (answer: Answer) => this.#awaited.shift()?.(answer));

@@ -1,7 +1,8 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
-import Sqlite from 'better-sqlite3';
+import { messageOf } from '../../base/errors.ts';
 import type { Statement } from '../contract/database.ts';
+import { codeOf, loadDriver, type Prepared, type Sqlite } from './driver.ts';
 import type { Answer, Operation } from './messages.ts';
 
 const MAX_PREPARED = 200;
@@ -9,16 +10,19 @@ const MAX_PREPARED = 200;
 const ERASE_PROMPTLY =
   'PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 1; PRAGMA journal_size_limit = 0';
 
+const Driver = await loadDriver();
+
 class Connection {
-  readonly sqlite: Sqlite.Database;
-  readonly #prepared = new Map<string, Sqlite.Statement>();
+  readonly sqlite: Sqlite;
+  readonly #prepared = new Map<string, Prepared>();
   #progressFile: number | undefined;
 
   constructor(path: string, timeout: number) {
-    this.sqlite = new Sqlite(path, { timeout });
+    this.sqlite = new Driver(path);
+    this.sqlite.exec(`PRAGMA busy_timeout = ${timeout}`);
   }
 
-  prepare(sql: string): Sqlite.Statement {
+  prepare(sql: string): Prepared {
     let statement = this.#prepared.get(sql);
     if (!statement) {
       if (this.#prepared.size >= MAX_PREPARED) this.#prepared.clear();
@@ -30,15 +34,17 @@ class Connection {
 
   write(statements: readonly Statement[]): boolean {
     this.prepare('BEGIN IMMEDIATE').run();
+    let isCommitted = false;
     try {
       for (const { sql, params = [], guards } of statements) {
-        if (this.prepare(sql).run(params).changes === 0 && guards) return false;
+        if (this.prepare(sql).run(...params).changes === 0 && guards) return false;
       }
       this.prepare('COMMIT').run();
+      isCommitted = true;
       this.#noteProgress();
       return true;
     } finally {
-      if (this.sqlite.inTransaction) this.prepare('ROLLBACK').run();
+      if (!isCommitted) this.#rollBack();
     }
   }
 
@@ -52,12 +58,21 @@ class Connection {
     this.sqlite.close();
   }
 
+  #rollBack(): void {
+    try {
+      this.prepare('ROLLBACK').run();
+    } catch (error) {
+      // After some errors, such as a full disk, SQLite has rolled back by itself.
+      if (!messageOf(error).includes('no transaction is active')) throw error;
+    }
+  }
+
   /** Written after the commit and not synced, so it may lag behind the database but is never ahead. */
   #noteProgress(): void {
     if (this.#progressFile === undefined) return;
     try {
-      const seq = this.prepare('SELECT coalesce(max(seq), 0) FROM journal').pluck().get();
-      writeSync(this.#progressFile, `${String(seq).padStart(16, '0')}\n`, 0);
+      const [last] = this.prepare('SELECT max(seq) AS seq FROM journal').all() as { seq: number | null }[];
+      writeSync(this.#progressFile, `${String(last?.seq ?? 0).padStart(16, '0')}\n`, 0);
     } catch {
       // The commit stands, so its caller must not hear of a failure.
     }
@@ -93,8 +108,8 @@ function perform(operation: Operation): unknown {
   if (operation.kind === 'write') return connection.write(operation.statements);
   if (operation.kind === 'query') {
     const statement = connection.prepare(operation.sql);
-    if (statement.reader) return statement.all(operation.params);
-    statement.run(operation.params);
+    if (statement.reader !== false) return statement.all(...operation.params);
+    statement.run(...operation.params);
     return [];
   }
   connections.delete(path);
@@ -105,10 +120,7 @@ function answer(operation: Operation): Answer {
   try {
     return { result: perform(operation) };
   } catch (error) {
-    return {
-      code: error instanceof Sqlite.SqliteError ? error.code : '',
-      message: error instanceof Error ? error.message : String(error),
-    };
+    return { code: codeOf(error), message: messageOf(error) };
   }
 }
 

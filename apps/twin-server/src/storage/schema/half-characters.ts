@@ -20,6 +20,16 @@ function mend(json: string): string {
   return json.replace(ESCAPE, (escaped, hex) => (hex ? `~${hex}` : escaped));
 }
 
+/** A half took three bytes like any other character. Node's own SQLite cannot be given that as text. */
+function asSqliteStoredIt(id: string): Uint8Array {
+  const bytesOf = (character: string): Uint8Array => {
+    if (!character.match(HALF)) return Buffer.from(character);
+    const unit = character.charCodeAt(0);
+    return Uint8Array.of(0xe0 | (unit >> 12), 0x80 | ((unit >> 6) & 0x3f), 0x80 | (unit & 0x3f));
+  };
+  return Buffer.concat([...id].map(bytesOf));
+}
+
 /**
  * Version 1 accepted half a surrogate pair, which no database can keep apart in a key. Each becomes
  * plain text such as `~d83d`, in ids and values alike, so that the records still refer to each other.
@@ -43,7 +53,7 @@ export async function spellOutHalfCharacters(database: Database): Promise<void> 
     const [before, after]: [string, string] = [JSON.parse(id), JSON.parse(mend(id))];
     // PostgreSQL stored one replacement character for a half, and a backup of SQLite three.
     for (const stored of [
-      before,
+      ...(database.dialect === 'sqlite' ? [asSqliteStoredIt(before)] : []),
       before.replace(HALF, '\ufffd\ufffd\ufffd'),
       before.replace(HALF, '\ufffd'),
     ]) {
