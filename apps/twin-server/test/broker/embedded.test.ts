@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import mqtt, { type IClientOptions, type MqttClient } from 'mqtt';
+import { generate, type Packet, parser } from 'mqtt-packet';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { MAX_CONNECTIONS_PER_LOGIN, MAX_RELAYED_PER_SECOND } from '../../src/link/broker/accounts.ts';
+import { MAX_UNRELEASED } from '../../src/link/broker/client.ts';
 import { MAX_PACKETS_PER_SECOND } from '../../src/link/broker/connection.ts';
 import { EmbeddedBroker } from '../../src/link/broker/embedded.ts';
 import type { BrokerRules } from '../../src/link/broker/transport.ts';
@@ -17,6 +20,7 @@ const receiver = {
   reconnected() {},
 };
 const rules: BrokerRules = {
+  prepare: (username) => (username === 'unlucky' ? Promise.reject(new Error('no database')) : nextTurn()),
   logIn: (username, password) => (password === `${username}-secret` ? `${username}/up` : undefined),
   onPublish: (username, topic) => (topic === `${username}/up` || topic === 'shared' ? 'allow' : 'deny'),
   mayRead: (username, topic) => topic.startsWith(`${username}/`) || topic === 'shared',
@@ -50,6 +54,30 @@ async function logIn(username: string, options: IClientOptions = {}) {
 
 const closed = (client: MqttClient) => expect.poll(() => client.connected).toBe(false);
 
+const hello = (more: object = {}) =>
+  ({
+    cmd: 'connect',
+    clientId: 'a',
+    username: 'anna',
+    password: Buffer.from('anna-secret'),
+    ...more,
+  }) as Packet;
+const publish = (topic: string, payload: string, qos = 0, messageId = 1) =>
+  ({ cmd: 'publish', topic, payload, qos, messageId }) as Packet;
+
+/** Sends everything in one write, and returns what the broker answered before it hung up. */
+async function converse(...packets: (Packet | number[])[]) {
+  const answers: string[] = [];
+  const reader = parser().on('packet', (packet) => {
+    const { cmd, returnCode, messageId, granted } = packet as Record<string, never>;
+    answers.push([cmd, returnCode, messageId, granted].filter((part) => part !== undefined).join(' '));
+  });
+  const socket = connect(broker.port, '127.0.0.1').on('data', (bytes) => reader.parse(bytes));
+  socket.write(Buffer.concat(packets.map((one) => (Array.isArray(one) ? Buffer.from(one) : generate(one)))));
+  await once(socket, 'close');
+  return answers;
+}
+
 test.each([0, 1, 2] as const)('hands over an uplink sent at QoS %i, once', async (qos) => {
   const anna = await logIn('anna');
   await anna.publishAsync('anna/up', 'one', { qos });
@@ -64,6 +92,86 @@ test('delivers downlinks, and uplinks to a login that listens to its own', async
   await anna.publishAsync('anna/up', 'mine');
   await expect.poll(() => anna.heard.toSorted()).toEqual(['anna/down hello', 'anna/up mine']);
   expect(received).toEqual(['anna/up mine']);
+});
+
+test('relays at the lower of the two QoS, until the reader unsubscribes', async () => {
+  const [anna, ben] = [await logIn('anna'), await logIn('ben')];
+  const levels: number[] = [];
+  ben.on('message', (_topic, _payload, { qos }) => levels.push(qos));
+  for (const highest of [0, 1, 2] as const) {
+    expect(await ben.subscribeAsync('shared', { qos: highest })).toMatchObject([{ qos: highest }]);
+    for (const qos of [0, 1, 2] as const) await anna.publishAsync('shared', 'x'.repeat(200), { qos });
+    await expect.poll(() => levels.length).toBe(3 * (highest + 1));
+  }
+  expect(levels).toEqual([0, 0, 0, 0, 1, 1, 0, 1, 2]);
+  await ben.unsubscribeAsync('shared');
+  await ben.subscribeAsync('ben/down');
+  await anna.publishAsync('shared', 'unheard', { qos: 1 });
+  broker.publish('ben/down', Buffer.from('end'));
+  await expect.poll(() => ben.heard.slice(9)).toEqual(['ben/down end']);
+});
+
+test.each([
+  {
+    protocolId: 'MQTT',
+    protocolVersion: 4,
+    clientId: '',
+    will: { topic: 'shared', payload: 'gone', qos: 1 },
+  },
+  { protocolId: 'MQIsdp', protocolVersion: 3, clientId: 'longer than the 23 bytes of MQTT 3.1' },
+  { protocolId: 'MQTT', protocolVersion: 4, bridgeMode: true },
+])('serves a client that does not wait for answers: %j', async (options) => {
+  const subscriptions = ['anna/down', '#', 'shared'].map((topic) => ({ topic, qos: 1 as const }));
+  const answers = await converse(
+    hello(options),
+    { cmd: 'subscribe', messageId: 300, subscriptions },
+    publish('anna/up', 'one', 1, 7),
+    { cmd: 'pingreq' },
+    { cmd: 'unsubscribe', messageId: 8, unsubscriptions: ['shared', 'never'] },
+    { cmd: 'disconnect' },
+    publish('anna/up', 'too late'),
+  );
+  expect(answers).toEqual(['connack 0', 'suback 300 1,128,1', 'puback 7', 'pingresp', 'unsuback 8']);
+  expect(received).toEqual(['anna/up one']);
+});
+
+test('takes a message at QoS 2 once until it is released, and only so many at a time', async () => {
+  const repeated = [publish('anna/up', 'one', 2), publish('anna/up', 'one', 2)];
+  const many = Array.from({ length: MAX_UNRELEASED + 1 }, (_, at) => publish('anna/up', 'more', 2, 1 + at));
+  const answers = await converse(hello(), ...repeated, { cmd: 'pubrel', messageId: 1 }, ...many);
+  expect(answers.slice(0, 4)).toEqual(['connack 0', 'pubrec 1', 'pubrec 1', 'pubcomp 1']);
+  expect(received).toEqual(['anna/up one', ...Array(MAX_UNRELEASED).fill('anna/up more')]);
+});
+
+test.each<[string, (Packet | number[])[], string[]]>([
+  ['MQTT 5', [hello({ protocolVersion: 5 })], ['connack 1']],
+  ['a wrong password', [hello({ password: Buffer.from('guess') })], ['connack 5']],
+  ['a login that cannot be checked', [hello({ username: 'unlucky' })], []],
+  ['no CONNECT', [], []],
+  ['a second CONNECT', [hello(), hello()], ['connack 0']],
+  ['QoS 3', [hello(), [0x36, 11, 0, 7, ...Buffer.from('anna/up'), 0, 1]], ['connack 0']],
+  ['a wildcard in a topic', [hello(), publish('anna/#', '')], ['connack 0']],
+  ['a SUBSCRIBE to nothing', [hello(), [0x82, 2, 0, 1]], ['connack 0']],
+  ['a SUBSCRIBE with wrong flags', [hello(), [0x80, 6, 0, 1, 0, 1, 97, 0]], ['connack 0']],
+  ['a topic longer than its packet', [hello(), [0x30, 3, 0, 7, 97]], ['connack 0']],
+])('hangs up on %s, and takes nothing after it', async (_name, packets, answers) => {
+  expect(await converse(...packets, publish('anna/up', 'after', 1))).toEqual(answers);
+  expect(received).toEqual([]);
+  await expect.poll(() => broker.clients).toBe(0);
+});
+
+test('replaces the connection of a login that comes again with the same client id', async () => {
+  const [first, other] = [await logIn('anna', { clientId: 'same' }), await logIn('anna')];
+  const second = await logIn('anna', { clientId: 'same' });
+  await closed(first);
+  expect([other.connected, second.connected]).toEqual([true, true]);
+});
+
+test('closes a connection that does not read its downlinks', async () => {
+  const anna = await logIn('anna');
+  await anna.subscribeAsync('anna/down');
+  for (let sent = 0; sent < 10_000; sent++) broker.publish('anna/down', Buffer.alloc(4096));
+  await closed(anna);
 });
 
 test('refuses a wrong or missing login', async () => {

@@ -1,129 +1,94 @@
 import type { Socket } from 'node:net';
-import { Duplex } from 'node:stream';
 import { type PacketSink, PacketSplitter } from './packets.ts';
-import type { Receiver } from './transport.ts';
 
 export const MAX_PACKETS_PER_SECOND = 5000;
 const MAX_UNSENT_BYTES = 256 * 1024;
 
-const PUBLISH = 0x30;
-const PUBACK = 0x40;
-/** Masks out the duplicate and retain flags and the low bit of the QoS, so QoS 2 does not match. */
-const TYPE_AND_QOS_2 = 0xf4;
-const QOS_1 = 0x02;
-
-/** The topic whose messages skip aedes. It is shared by the connections of one login. */
-export interface Shortcut {
-  readonly topic: string;
-  /** The topic as it appears in a packet, with its length. */
-  readonly encoded: Buffer;
-  /** False once someone subscribes to the topic, since only aedes can deliver to them. */
-  open: boolean;
-}
-
-export interface ConnectionHost {
-  readonly receiver: Receiver;
-  oversized(connection: Connection, size: number): void;
+/** The side of a connection that speaks MQTT. */
+export interface Peer extends PacketSink {
+  /** While true, nothing is read. */
+  readonly busy: boolean;
   /** The connection has stopped reading; call its `wake` until that returns true. */
-  stalled(connection: Connection): void;
+  stalled(): void;
+  closed(): void;
 }
 
-/**
- * Stands between a socket and aedes, which has no limit on size or rate. Having found each packet's
- * bounds, it hands a device's uplinks straight to the link: nobody else receives them, so routing
- * them would be wasted work.
- */
-export class Connection extends Duplex implements PacketSink {
+/** One socket of the embedded broker, held to its limits of size, rate and silence. */
+export class Connection implements PacketSink {
   readonly address: string;
-  username: string | undefined;
-  shortcut: Shortcut | undefined;
-  /** From the client's keep-alive, which aedes cannot watch because it does not see every packet. */
-  allowedSilence = Number.POSITIVE_INFINITY;
+  /** In ms, from the client's keep-alive. Zero allows any. */
+  allowedSilence = 0;
   readonly #socket: Socket;
-  readonly #host: ConnectionHost;
+  readonly #peer: Peer;
   readonly #splitter = new PacketSplitter(this);
   #heardAt = performance.now();
   /** Packets read beyond the rate, as of `#heardAt`. */
   #debt = 0;
-  #pubacks: number[] = [];
+  /** While a chunk is being read: the answers to it, which leave in one write. */
+  #answers: Buffer[] | undefined;
 
-  constructor(socket: Socket, host: ConnectionHost) {
-    super();
+  constructor(socket: Socket, peer: Peer) {
     this.address = socket.remoteAddress ?? 'unknown';
     this.#socket = socket;
-    this.#host = host;
+    this.#peer = peer;
     socket.on('data', (chunk: Buffer) => this.#take(chunk));
-    socket.on('error', () => this.destroy());
-    socket.on('close', () => this.#finish());
+    socket.on('error', ignore);
+    socket.on('close', () => peer.closed());
+  }
+
+  get isClosed(): boolean {
+    return this.#socket.destroyed;
   }
 
   packet(bytes: Buffer, start: number, body: number, end: number): void {
     this.#debt++;
-    const first = bytes[start] ?? 0;
-    const shortcut = this.shortcut;
-    if (shortcut?.open && (first & TYPE_AND_QOS_2) === PUBLISH && startsWith(bytes, body, shortcut.encoded)) {
-      const payload = body + shortcut.encoded.length + (first & QOS_1);
-      if (payload <= end) {
-        if (first & QOS_1) this.#pubacks.push(PUBACK, 2, bytes[payload - 2] ?? 0, bytes[payload - 1] ?? 0);
-        this.#host.receiver.receive(shortcut.topic, bytes.subarray(payload, end));
-        return;
-      }
-    }
-    this.push(bytes.subarray(start, end));
+    if (!this.isClosed) this.#peer.packet(bytes, start, body, end);
   }
 
   oversized(size: number): void {
-    this.#host.oversized(this, size);
-    this.destroy();
+    if (!this.isClosed) this.#peer.oversized(size);
+    this.close();
+  }
+
+  /** Never waits: a client that does not read loses its connection and delays nobody. */
+  send(packet: Buffer): void {
+    if (this.#answers) this.#answers.push(packet);
+    else if (this.#socket.writableLength > MAX_UNSENT_BYTES) this.close();
+    else if (this.#socket.writable) this.#socket.write(packet);
+  }
+
+  close(): void {
+    this.#sendAnswers();
+    this.#socket.destroy();
   }
 
   isSilent(now: number): boolean {
-    return now - this.#heardAt > this.allowedSilence && !this.#socket.isPaused();
+    return this.allowedSilence > 0 && now - this.#heardAt > this.allowedSilence && !this.#socket.isPaused();
   }
 
   wake(): boolean {
     this.#settleDebt();
-    if (this.#mustStall() && !this.destroyed) return false;
+    if (this.#mustStall() && !this.isClosed) return false;
     this.#socket.resume();
     return true;
-  }
-
-  override _read(): void {}
-
-  /** Never makes aedes wait: a client that does not read loses its connection and delays nobody. */
-  override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
-    this.#send(Buffer.concat(chunks.map(({ chunk }) => chunk)));
-    done();
-  }
-
-  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    this.#socket.destroy();
-    done(error);
   }
 
   #take(chunk: Buffer): void {
     this.#settleDebt();
     if (this.#mustStall()) {
       this.#socket.pause().unshift(chunk);
-      this.#host.stalled(this);
+      this.#peer.stalled();
       return;
     }
+    this.#answers = [];
     this.#splitter.write(chunk);
-    if (this.#pubacks.length > 0) {
-      this.#send(Buffer.from(this.#pubacks));
-      this.#pubacks = [];
-    }
+    this.#sendAnswers();
   }
 
-  #send(bytes: Buffer): void {
-    if (this.#socket.writableLength > MAX_UNSENT_BYTES) this.destroy();
-    else if (this.#socket.writable) this.#socket.write(bytes);
-  }
-
-  /** Lets aedes take the last packets before it learns of the end. */
-  #finish(): void {
-    this.push(null);
-    setImmediate(() => this.destroy());
+  #sendAnswers(): void {
+    const answers = this.#answers;
+    this.#answers = undefined;
+    if (answers?.[0]) this.send(answers.length === 1 ? answers[0] : Buffer.concat(answers));
   }
 
   #settleDebt(): void {
@@ -133,24 +98,9 @@ export class Connection extends Duplex implements PacketSink {
   }
 
   #mustStall(): boolean {
-    return (
-      this.#debt > MAX_PACKETS_PER_SECOND ||
-      this.readableLength > MAX_UNSENT_BYTES ||
-      this.#host.receiver.busy
-    );
+    return this.#debt > MAX_PACKETS_PER_SECOND || this.#peer.busy;
   }
 }
 
-function startsWith(bytes: Buffer, offset: number, prefix: Buffer): boolean {
-  for (let index = 0; index < prefix.length; index++) {
-    if (bytes[offset + index] !== prefix[index]) return false;
-  }
-  return true;
-}
-
-export function shortcutFor(topic: string): Shortcut {
-  // Not `Buffer.from`, whose result would keep a whole slab alive for as long as the connection.
-  const encoded = Buffer.alloc(2 + Buffer.byteLength(topic));
-  encoded.writeUInt16BE(encoded.write(topic, 2));
-  return { topic, encoded, open: true };
-}
+/** A socket that fails also closes. */
+function ignore(): void {}

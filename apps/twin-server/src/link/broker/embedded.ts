@@ -1,49 +1,38 @@
 import { isIPv6, type Server, type Socket } from 'node:net';
-import { Aedes } from 'aedes';
 import { Accounts } from './accounts.ts';
-import { Connection, type ConnectionHost } from './connection.ts';
-import { aedesHooks } from './hooks.ts';
-import { type Endpoint, LOGIN_TIMEOUT_MS, listen } from './listen.ts';
-import { MAX_PACKET_BYTES } from './packets.ts';
+import { Client, type Hub } from './client.ts';
+import type { Connection } from './connection.ts';
+import { type Endpoint, listen } from './listen.ts';
+import { Subscriptions } from './subscriptions.ts';
 import type { BrokerAccess, BrokerRules, Receiver, Transport } from './transport.ts';
 
 const WAKE_PERIOD_MS = 5;
 const SWEEP_PERIOD_MS = 5000;
 
-const ignore = (): void => {};
-
-/** aedes, behind logins and limits. */
-export class EmbeddedBroker implements Transport, ConnectionHost {
+/** An MQTT broker for devices alone. It hands their uplinks straight to the link. */
+export class EmbeddedBroker implements Transport, Hub {
   readonly kind = 'embedded';
+  readonly rules: BrokerRules;
   readonly receiver: Receiver;
-  readonly #rules: BrokerRules;
+  readonly accounts = new Accounts();
+  readonly subscriptions = new Subscriptions();
   readonly #endpoint: Endpoint;
-  readonly #aedes: Aedes;
-  readonly #accounts = new Accounts();
   readonly #stalled = new Set<Connection>();
   #server: Server | undefined;
   #sweeper: NodeJS.Timeout | undefined;
 
   constructor(endpoint: Endpoint, rules: BrokerRules, receiver: Receiver) {
     this.#endpoint = endpoint;
-    this.#rules = rules;
+    this.rules = rules;
     this.receiver = receiver;
-    this.#aedes = new Aedes({
-      // No limit: writes never wait, and a queue here would only delay acknowledgements.
-      concurrency: 0,
-      connectTimeout: LOGIN_TIMEOUT_MS,
-      maxClientsIdLength: MAX_PACKET_BYTES,
-      maxInflightInbound: 32,
-      ...aedesHooks(rules, this.#accounts, receiver),
-    });
   }
 
   get connected(): boolean {
-    return !this.#aedes.closed;
+    return this.#server?.listening === true;
   }
 
   get clients(): number {
-    return this.#accounts.connections.size;
+    return this.accounts.members.size;
   }
 
   /** The port in use, which differs from the one asked for where that was 0. */
@@ -60,37 +49,29 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
   }
 
   async start(): Promise<void> {
-    await this.#aedes.listen();
     this.#server = await listen(this.#endpoint, (socket) => this.#accept(socket));
     this.#sweeper = setInterval(() => {
       const now = performance.now();
-      for (const connection of this.#accounts.connections) if (connection.isSilent(now)) connection.destroy();
+      for (const { connection } of this.accounts.members) if (connection.isSilent(now)) connection.close();
     }, SWEEP_PERIOD_MS);
   }
 
   async stop(): Promise<void> {
     clearInterval(this.#sweeper);
     this.#server?.close();
-    for (const connection of this.#accounts.connections) connection.destroy();
-    await new Promise<void>((resolve) => this.#aedes.close(resolve));
+    for (const { connection } of this.accounts.members) connection.close();
   }
 
   publish(topic: string, payload: Uint8Array): void {
-    const bytes = Buffer.from(payload.buffer, payload.byteOffset, payload.length);
-    this.#aedes.publish({ cmd: 'publish', topic, payload: bytes, qos: 0, dup: false, retain: false }, ignore);
+    this.subscriptions.publish(topic, payload, 0);
   }
 
   kick(username: string): void {
-    this.#accounts.kick(username);
+    this.accounts.kick(username);
   }
 
   /** It hears every login's uplinks without subscribing. */
   async resubscribe(): Promise<void> {}
-
-  oversized({ username, address }: Connection, size: number): void {
-    const detail = `${address} announced an MQTT packet of ${size} bytes; the limit is ${MAX_PACKET_BYTES}.`;
-    this.#rules.misbehaved(username, 'malformed', detail);
-  }
 
   stalled(connection: Connection): void {
     if (this.#stalled.size === 0) setTimeout(() => this.#wake(), WAKE_PERIOD_MS);
@@ -106,8 +87,7 @@ export class EmbeddedBroker implements Transport, ConnectionHost {
   }
 
   #accept(socket: Socket): void {
-    const connection = new Connection(socket, this);
-    if (this.#accounts.add(connection)) this.#aedes.handle(connection);
-    else connection.destroy();
+    const client = new Client(socket, this);
+    if (!this.accounts.add(client)) client.connection.close();
   }
 }
