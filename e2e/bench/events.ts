@@ -21,3 +21,14 @@ export async function readEvents(
   });
   return () => request.destroy();
 }
+
+/** An SSE reader that only counts. */
+export async function countEvents(server: ServerProcess): Promise<{ count: number; stop(): void }> {
+  const events = {
+    count: 0,
+    stop: await readEvents(server, (lines) => {
+      for (let at = lines.indexOf('data:{'); at >= 0; at = lines.indexOf('data:{', at + 1)) events.count++;
+    }),
+  };
+  return events;
+}

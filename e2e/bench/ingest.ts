@@ -3,7 +3,7 @@ import { upTopic } from '@twinseal/envelope';
 import { until } from '../support/processes.ts';
 import { startServerProcess } from '../support/server.ts';
 import { startBaseline } from './baselines/start.ts';
-import { readEvents } from './events.ts';
+import { countEvents } from './events.ts';
 import { type Benchmark, check, note } from './figures.ts';
 import { cpuSeconds, milliseconds, residentMegabytes } from './meter.ts';
 import { type Member, mqttPort, registerFleet, Swarm, storedReadings } from './swarm.ts';
@@ -13,7 +13,7 @@ const DEVICES = 1000;
 /** Enough for several checkpoints and a round of history compaction, whose cost belongs in the figure. */
 const READINGS_EACH = 600;
 const FRAMES_KEPT_EACH = 600;
-const BACKGROUND_WORK_MS = 5000;
+export const BACKGROUND_WORK_MS = 5000;
 
 interface Stream {
   readonly topic: string;
@@ -68,10 +68,7 @@ export const ingest: Benchmark = async (scale) => {
       if (recording && frames && frames.length < FRAMES_KEPT_EACH) frames.push(frame);
     },
   });
-  let events = 0;
-  const stopReading = await readEvents(server, (lines) => {
-    for (let at = lines.indexOf('data:{'); at >= 0; at = lines.indexOf('data:{', at + 1)) events++;
-  });
+  const events = await countEvents(server);
 
   note(`sending ${total.toLocaleString('en')} readings`);
   recording = true;
@@ -83,12 +80,12 @@ export const ingest: Benchmark = async (scale) => {
     swarm.members.forEach(swarm.onRoom);
     await until('the readings', () => swarm.reported === total, 3_600_000);
     await swarm.untilAcknowledged();
-    await until('the events', () => events === total);
+    await until('the events', () => events.count === total);
   });
   await sleep(BACKGROUND_WORK_MS);
   const cpu = cpuSeconds(server.process) - before;
   const memory = residentMegabytes(server.process, 'peak');
-  stopReading();
+  events.stop();
   swarm.close();
 
   await server.restart('SIGKILL');

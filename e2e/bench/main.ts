@@ -7,8 +7,10 @@ import { cipher } from './cipher.ts';
 import { clusterCpu } from './cluster/cpu.ts';
 import { clusterSize } from './cluster/size.ts';
 import { clusterTakeover } from './cluster/takeover.ts';
+import { connections } from './connections.ts';
 import { dashboard } from './dashboard.ts';
 import { disk } from './disk.ts';
+import { drain } from './drain.ts';
 import { type Benchmark, linesOf, valuesOf } from './figures.ts';
 import { firmware } from './firmware.ts';
 import { fleet } from './fleet.ts';
@@ -18,6 +20,7 @@ import { ingest } from './ingest.ts';
 import { latency } from './latency.ts';
 import { overload } from './overload.ts';
 import { start } from './start.ts';
+import { steady } from './steady.ts';
 import { updates } from './updates.ts';
 
 /** These can also be run by themselves. */
@@ -37,6 +40,9 @@ const benchmarks: Record<string, Benchmark> = {
   cipher,
   start,
   ingest,
+  steady,
+  drain,
+  connections,
   http,
   latency,
   history,

@@ -7,6 +7,7 @@ import {
   downTopic,
   identityOf,
   type JsonObject,
+  type LogStorage,
   upTopic,
 } from '@twinseal/envelope';
 import { until } from '../support/processes.ts';
@@ -40,6 +41,17 @@ export function climate(step: number): JsonObject {
   return { climate: { temperature: wobble(21, 4), humidity: wobble(45, 10) } };
 }
 
+/** Calls `send` at a steady rate, with how many came before. Returns the way to stop. */
+export function pace(perSecond: number, send: (sent: number) => void): () => void {
+  const start = performance.now();
+  let sent = 0;
+  const timer = setInterval(() => {
+    const due = ((performance.now() - start) * perSecond) / 1000;
+    while (sent < due) send(sent++);
+  }, 1);
+  return () => clearInterval(timer);
+}
+
 export interface Member {
   readonly bundle: Bundle;
   readonly end: DeviceEnd;
@@ -54,6 +66,7 @@ export interface SwarmOptions extends DeviceOptions {
   readonly devicesPerWire?: number;
   /** Makes one device's. */
   extensions?(): DeviceExtension[];
+  log?(bundle: Bundle): LogStorage | undefined;
   onFrame?(index: number, frame: Uint8Array): void;
 }
 
@@ -86,15 +99,10 @@ export class Swarm {
 
   /** Reports from each device in turn at a steady rate. Returns the way to stop. */
   pace(perSecond: number, patch?: () => JsonObject): () => void {
-    const start = performance.now();
-    let sent = 0;
-    const timer = setInterval(() => {
-      while (sent < ((performance.now() - start) * perSecond) / 1000) {
-        const member = this.members[sent++ % this.members.length];
-        if (member) this.report(member, patch?.());
-      }
-    }, 1);
-    return () => clearInterval(timer);
+    return pace(perSecond, (sent) => {
+      const member = this.members[sent % this.members.length];
+      if (member) this.report(member, patch?.());
+    });
   }
 
   async untilOnline(): Promise<void> {
@@ -120,7 +128,7 @@ export class Swarm {
     for (const { end } of this.members) if (end.dueAt <= now) end.tick();
   }
 
-  #addWire(bundles: Bundle[], { port, qos, onFrame, extensions, ...deviceOptions }: SwarmOptions): void {
+  #addWire(bundles: Bundle[], { port, qos, onFrame, extensions, log, ...deviceOptions }: SwarmOptions): void {
     const byTopic = new Map<string, Member>();
     const each = (act: (member: Member) => void) => () => byTopic.forEach(act);
     const topicOf = ({ broker, handle }: Bundle): string => downTopic(broker.topicPrefix, handle);
@@ -150,6 +158,7 @@ export class Swarm {
         random: randomBytes,
         publish,
         extensions: extensions?.(),
+        log: log?.(bundle),
       };
       const member = {
         bundle,
