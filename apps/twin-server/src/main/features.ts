@@ -49,6 +49,7 @@ export const FEATURES: readonly Feature[] = [
   { server: () => import('../features/types/install.ts'), cli: ['Devices', addTypeCommands] },
   { server: () => import('../features/updates/install.ts'), cli: ['Devices', addFirmwareCommands] },
   { server: () => import('../features/vendors/routes.ts') },
+  { server: () => import('../features/wot/install.ts') },
   { server: () => import('../tools/simulate/install.ts'), cli: ['Devices', addSimulateCommands] },
   { server: () => import('../tools/drill/install.ts'), cli: ['Devices', addDrillCommands] },
   { server: () => import('../tools/lab/install.ts'), cli: ['Measuring', addLabCommands] },

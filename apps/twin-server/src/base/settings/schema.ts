@@ -79,6 +79,10 @@ export const schema = {
     kind: origins,
     about: 'Web apps on other origins that may call the API, with a token of their own.',
   },
+  modelOrigins: {
+    kind: origins,
+    about: 'Hosts from which W3C Thing Models may be fetched. Without it, none is.',
+  },
 
   oidcIssuer: {
     kind: matching(

@@ -2,7 +2,7 @@ import { ApiError } from '../../base/errors.ts';
 import { checkPolicyId, checkThingId } from '../../base/ids/ids.ts';
 import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
 import { checkJson, quote } from '../../base/json/keys.ts';
-import { mergePatch } from '../../base/json/merge.ts';
+import { mergePatch, overlay } from '../../base/json/merge.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { Actor } from '../entities/actor.ts';
@@ -28,11 +28,12 @@ import type { Write } from './write.ts';
 const POLICY_OF_THING = /^\{\{ *ref:things\/([^/]+)\/policyId *\}\}$/;
 
 /** Creates a thing, and with it its policy unless it names one that exists. Neither is made without the other. */
-export function createThing(transaction: Transaction, { command, value }: Write): Outcome {
+export function createThing(transaction: Transaction, { command, value, skeleton }: Write): Outcome {
   const { actor, id, headers } = command;
   const body = isObject(command.value) ? command.value : {};
   const given = isObject(value) ? value : {};
-  const content = command.method === 'PATCH' ? mergePatch(undefined, given) : given;
+  const stated = command.method === 'PATCH' ? mergePatch(undefined, given) : given;
+  const content = skeleton === undefined ? stated : overlay(skeleton, stated);
   if (actor.role === 'viewer') throw thingNotModifiable(id);
 
   const named = typeof content.policyId === 'string' ? content.policyId : undefined;

@@ -1,7 +1,7 @@
 import { ApiError } from '../../base/errors.ts';
 import { checkThingId } from '../../base/ids/ids.ts';
 import { parseFields } from '../../base/json/fields.ts';
-import type { JsonObject } from '../../base/json/json.ts';
+import { isObject, type JsonObject } from '../../base/json/json.ts';
 import { invalidJson, quote } from '../../base/json/keys.ts';
 import { compilePurges, type Purges } from '../../base/json/purge.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
@@ -24,8 +24,17 @@ import { changeThing, planEdit, type Write } from './write.ts';
 const MAX_IDS = 500;
 const NO_PURGES: Purges = new Map();
 
+/** The models that definitions name. */
+export interface Models {
+  knows(definition: string): boolean;
+  /** The attributes and features with which a thing of that definition starts. */
+  skeletonOf(definition: string): Promise<JsonObject>;
+}
+
 /** Ditto's commands on things. */
 export class Things {
+  /** Set by the feature that fetches them. */
+  models: Models | undefined;
   readonly #store: Store;
   readonly #deletion: Deletion;
   readonly #shares: Shares;
@@ -100,7 +109,15 @@ export class Things {
     }
     const value = parseValue(id, path, command.value, method === 'PATCH');
     const purges = method === 'PATCH' ? await compilePurges(value) : NO_PURGES;
-    return this.#commit({ command, resource, value, purges });
+    const write = { command, resource, value, purges };
+    const definition = path.length === 0 && isObject(value) ? value.definition : undefined;
+    if (typeof definition !== 'string' || !this.models?.knows(definition)) return this.#commit(write);
+    const exists = await this.#store.read((reader) => findThing(reader, id) !== undefined);
+    if (exists || command.actor.role === 'viewer') return this.#commit(write);
+    return this.#commit({
+      ...write,
+      skeleton: parseValue(id, [], await this.models.skeletonOf(definition), false),
+    });
   }
 
   async #delete(write: Write): Promise<Outcome> {

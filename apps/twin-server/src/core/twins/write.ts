@@ -37,6 +37,8 @@ export interface Write {
   /** Null for a delete. */
   readonly value: Json;
   readonly purges: Purges;
+  /** What a new thing starts with, where `value` says nothing. */
+  readonly skeleton?: Json;
 }
 
 /** Decides what a write does to a thing that exists, or throws why it may not. It changes nothing. */
