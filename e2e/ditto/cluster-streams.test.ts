@@ -48,4 +48,44 @@ describe.runIf(needs('initdb') && needs('mosquitto'))('two servers on one databa
     client.send({ ...(await client.next()), status: 200 });
     expect((await asked).body).toEqual(payload);
   });
+
+  test('a label has one subscriber on all servers, who acknowledges writes to any', async () => {
+    const client = await openSocket(there.url, there.admin.headers, '?declared-acks=audit');
+    onTestFinished(client.close);
+    await client.ask('START-SEND-EVENTS?filter=exists(attributes/audited)');
+    const rival = await openSocket(here.url, here.admin.headers, '?declared-acks=audit');
+    expect((await rival.next()).value.error).toBe('acknowledgement:label.not.unique');
+    await rival.closed;
+
+    const written = here.admin.put(`${THING}/attributes/audited?requested-acks=audit`, 1);
+    const { headers } = await client.next();
+    client.send({
+      topic: 'cluster/lamp/things/twin/acks/audit',
+      headers,
+      path: '/',
+      status: 200,
+      value: 'seen',
+    });
+    expect((await written).body).toBe('seen');
+    const filtered = await here.admin.put(`${THING}/attributes/n?requested-acks=audit`, 2);
+    expect(filtered.headers.get('ditto-weak-ack')).toBe('true');
+  });
+
+  test('the clients of each hear an announcement once', async () => {
+    const clients = await Promise.all([here, there].map(({ url, admin }) => openSocket(url, admin.headers)));
+    for (const client of clients) {
+      onTestFinished(client.close);
+      await client.ask('START-SEND-POLICY-ANNOUNCEMENTS');
+    }
+    for (const [server, expiry] of [
+      [here, '2099-01-01T00:00:00Z'],
+      [there, '2099-01-02T00:00:00Z'],
+    ]) {
+      const subject = { type: 'visit', expiry, announcement: { beforeExpiry: '999999h' } };
+      const entry = { subjects: { 'local:admin': subject }, resources: {} };
+      await server.admin.put('/api/2/policies/cluster:lamp/entries/visit', entry);
+      for (const client of clients) expect((await client.next()).value.deleteAt).toBe(expiry);
+    }
+    for (const client of clients) expect(await client.rest()).toEqual([]);
+  });
 });

@@ -1,6 +1,8 @@
 import type { Certificates } from '../base/tls/certificates.ts';
 import type { Core } from '../core/core.ts';
 import type { Foundation } from '../storage/foundation.ts';
+import { Acknowledgements } from './acks/acknowledgements.ts';
+import { scheduleAnnouncements } from './acks/announcer.ts';
 import { BacklogExtension } from './backlog/extension.ts';
 import { forgetLogLedger } from './backlog/record.ts';
 import { Bindings } from './bindings/bindings.ts';
@@ -21,6 +23,7 @@ import { SealedBinding } from './sealed/binding.ts';
 import { Tap } from './sealed/tap.ts';
 
 const SWEEP_MS = 500;
+const CLAIMS_MS = 30_000;
 
 /** What the link layer offers to those above it. */
 export interface Link {
@@ -30,6 +33,7 @@ export interface Link {
   readonly legacyDevices: LegacyDevices;
   readonly commands: Commands;
   readonly live: LiveChannel;
+  readonly acks: Acknowledgements;
   readonly tap: Tap;
 }
 
@@ -81,6 +85,9 @@ export async function openLink(
   readiness.set('broker', () => transport.connected);
   addLinkMetrics(metrics, { bindings, sealed, intake, transport });
 
-  const live = new LiveChannel({ data, cluster, commands, failed });
-  return { transport, bindings, sealed, legacyDevices, commands, live, tap };
+  const acks = new Acknowledgements(cluster);
+  lifecycle.every(CLAIMS_MS, () => acks.labels.repeat());
+  scheduleAnnouncements(foundation, changes, acks);
+  const live = new LiveChannel({ data, cluster, commands, acks, failed });
+  return { transport, bindings, sealed, legacyDevices, commands, live, acks, tap };
 }

@@ -3,6 +3,7 @@ import { linkStatuses } from '../core/devices/link-status.ts';
 import { deviceRecords } from '../core/devices/record.ts';
 import { charges } from '../core/entities/quota.ts';
 import { eventGroups } from '../core/events/record.ts';
+import { announcementPlans } from '../core/policies/announcements.ts';
 import { policies } from '../core/policies/record.ts';
 import { things } from '../core/twins/record.ts';
 import { logLedgers } from '../link/backlog/record.ts';
@@ -16,6 +17,7 @@ import { FEATURES } from './features.ts';
 
 /** The collections of the layers below the features that are large or have an `apply` of their own. */
 const LOWER_COLLECTIONS = [
+  announcementPlans,
   charges,
   commandLogs,
   commandRecords,

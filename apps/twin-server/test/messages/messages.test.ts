@@ -190,7 +190,7 @@ test.each([
   ['inbox/messages/x?timeout=61', 400, 'timeout.invalid'],
   ['inbox/messages/x?timeout=-1', 400, 'timeout.invalid'],
   ['inbox/claim?timeout=11m', 400, 'timeout.invalid'],
-  ['inbox/messages/x?requested-acks=my:label', 408, 'acknowledgement:request.timeout'],
+  ['inbox/messages/x?requested-acks=no/label', 400, 'acknowledgement:label.invalid'],
   ['inbox/messages/x?condition=exists(attributes/ready)', 412, 'things:condition.failed'],
   ['inbox/messages/', 400, 'messages:subject.invalid'],
   ['inbox/messages/a%0Ab', 400, 'messages:subject.invalid'],

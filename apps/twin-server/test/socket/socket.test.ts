@@ -147,7 +147,7 @@ test.each([
     { topic: 'ws/x/things/live/messages/hi', path: '/inbox/messages/hi', value: 'x'.repeat(300_000) },
     'messages:payload.toolarge',
   ],
-  ['START-SEND-POLICY-ANNOUNCEMENTS', 'signal.unsupported'],
+  ['START-SEND-RUMOURS', 'signal.unsupported'],
   ['JWT-TOKEN?jwtToken=hush', 'signal.unsupported'],
 ])('bad frame %# gets an error, and the connection goes on', async (frame, error) => {
   const socket = await connect(alice);

@@ -79,8 +79,8 @@ export async function openEvents(url: string, headers: Record<string, string>) {
 }
 
 /** Opens `/ws/2` on the server at `url`. */
-export async function openSocket(url: string, headers: Record<string, string>) {
-  const socket = new WebSocket(`${url.replace(/^http/, 'ws')}/ws/2`, { headers });
+export async function openSocket(url: string, headers: Record<string, string>, query = '') {
+  const socket = new WebSocket(`${url.replace(/^http/, 'ws')}/ws/2${query}`, { headers });
   const frames = queue();
   socket.on('message', (data) => frames.push(jsonOrText(data.toString())));
   const closed = new Promise((resolve) => socket.on('close', resolve)).finally(frames.end);

@@ -1,4 +1,5 @@
 import type { Needs } from '../../features/feature.ts';
+import { addCloudEventRoute } from './cloudevents/routes.ts';
 import { addPolicyRoutes } from './http/policy-routes.ts';
 import { addThingRoutes } from './http/thing-routes.ts';
 import { addLiveCommands } from './messages/live-commands.ts';
@@ -10,15 +11,26 @@ import { addSocketRoute } from './ws/routes.ts';
 /** Eclipse Ditto's API, over HTTP, server-sent events and WebSocket. */
 export function install(
   needs: Needs<
-    'app' | 'log' | 'data' | 'things' | 'policies' | 'changes' | 'search' | 'live' | 'connections' | 'shares'
+    | 'app'
+    | 'log'
+    | 'data'
+    | 'things'
+    | 'policies'
+    | 'changes'
+    | 'search'
+    | 'live'
+    | 'connections'
+    | 'shares'
+    | 'acks'
   >,
 ): void {
   const { app, data, things, policies } = needs;
-  addThingRoutes(app, things);
+  addThingRoutes(app, things, needs.acks);
   addPolicyRoutes(app, data, policies);
   addChangeStreams(app, needs);
   addSearchRoutes(app, needs);
   addMessageRoutes(app, needs);
   addLiveCommands(app, needs);
   addSocketRoute(app, needs);
+  addCloudEventRoute(app, needs);
 }

@@ -3,10 +3,18 @@ import type { Json } from '../../base/json/json.ts';
 import type { Path } from '../../base/json/pointer.ts';
 import type { Actor } from './actor.ts';
 
-const MAX_CORRELATION_ID_LENGTH = 256;
+export const MAX_CORRELATION_ID_LENGTH = 256;
 
 /** Ditto's headers, by their lower-case names. */
 export type Headers = Readonly<Record<string, string | undefined>>;
+
+/** The custom acknowledgements that the sender of a signal waits for. */
+export interface AckRequest {
+  readonly labels: readonly string[];
+  readonly correlationId: string;
+  /** As the sender wrote it, such as `3s`. */
+  readonly timeout?: string;
+}
 
 /** A request on a thing or a policy, as HTTP and the WebSocket protocol both state it. */
 export interface DittoCommand {
@@ -21,6 +29,7 @@ export interface DittoCommand {
   readonly fields?: string | undefined;
   /** Names the connection, for the event's `cause`. */
   readonly origin?: string;
+  readonly acks?: AckRequest;
 }
 
 /** Who made a write, for its event. */
@@ -29,6 +38,7 @@ export interface Cause {
   readonly correlationId?: string;
   /** The connection that it came over, which does not get its own events. */
   readonly origin?: string;
+  readonly acks?: AckRequest;
 }
 
 export interface Outcome {
@@ -40,9 +50,14 @@ export interface Outcome {
   readonly headers?: Readonly<Record<string, string>>;
 }
 
-export function causeOf({ actor, headers, origin }: DittoCommand): Cause {
+export function causeOf({ actor, headers, origin, acks }: DittoCommand): Cause {
   const correlationId = headers['correlation-id']?.slice(0, MAX_CORRELATION_ID_LENGTH);
-  return { subject: actor.subject, ...(correlationId && { correlationId }), ...(origin && { origin }) };
+  return {
+    subject: actor.subject,
+    ...(correlationId && { correlationId }),
+    ...(origin && { origin }),
+    ...(acks && { acks }),
+  };
 }
 
 export function missingBody(): ApiError {

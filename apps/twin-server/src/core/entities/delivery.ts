@@ -3,17 +3,28 @@ import { quote } from '../../base/json/keys.ts';
 import type { Headers } from './command.ts';
 import { booleanHeader, invalidHeader, jsonHeader, parseDuration } from './headers.ts';
 
-const MAX_TIMEOUT_MS = 60_000;
-const BUILT_IN_ACKS = ['twin-persisted', 'live-response', 'search-persisted'];
+export const MAX_TIMEOUT_MS = 60_000;
+export const MAX_LABELS = 32;
+export const TWIN_PERSISTED = 'twin-persisted';
+export const SEARCH_PERSISTED = 'search-persisted';
+export const LIVE_RESPONSE = 'live-response';
+const BUILT_IN_ACKS = [TWIN_PERSISTED, SEARCH_PERSISTED, LIVE_RESPONSE];
 
 /** What a caller wants to hear back. Every answer comes after the write is on disk and searchable. */
 export interface Delivery {
   readonly responseRequired: boolean;
-  /** A requested acknowledgement that only a subscriber could give. */
-  readonly customAck: string | undefined;
+  readonly timeoutMs: number;
+  readonly requestedAcks: readonly string[];
+  /** Those of them that only a subscriber can give. */
+  readonly customAcks: readonly string[];
 }
 
-const USUAL: Delivery = { responseRequired: true, customAck: undefined };
+const USUAL: Delivery = {
+  responseRequired: true,
+  timeoutMs: MAX_TIMEOUT_MS,
+  requestedAcks: [],
+  customAcks: [],
+};
 
 export function deliveryOf(headers: Headers, isRead = false): Delivery {
   const { timeout, 'requested-acks': requested, 'response-required': required } = headers;
@@ -29,7 +40,7 @@ export function deliveryOf(headers: Headers, isRead = false): Delivery {
   if (timeoutMs > MAX_TIMEOUT_MS)
     throw new ApiError(400, 'gateway:timeout.invalid', 'The timeout is at most 60 seconds.');
 
-  const acks = ackLabels(headers);
+  const acks = labelsIn(headers, 'requested-acks');
   const responseRequired = booleanHeader(headers, 'response-required') ?? (isRead || timeoutMs > 0);
   if (isRead && !responseRequired) {
     throw new ApiError(400, 'command.headers.invalid', 'A read that wants no response does nothing.');
@@ -41,24 +52,39 @@ export function deliveryOf(headers: Headers, isRead = false): Delivery {
       'A timeout of zero leaves no time for a response or an acknowledgement.',
     );
   }
-  const customAck = isRead ? undefined : acks.find((label) => !BUILT_IN_ACKS.includes(label));
-  return { responseRequired, customAck };
+  return {
+    responseRequired,
+    timeoutMs,
+    requestedAcks: acks,
+    customAcks: isRead ? [] : acks.filter(isCustomLabel),
+  };
 }
 
-function ackLabels(headers: Headers): string[] {
-  const text = headers['requested-acks']?.trim() ?? '';
-  const labels = text.startsWith('[') ? jsonHeader(headers, 'requested-acks') : text.split(',');
-  if (!Array.isArray(labels) || !labels.every((label) => typeof label === 'string')) {
-    throw invalidHeader('requested-acks', 'a list of labels');
-  }
-  return labels.map((label) => label.trim()).filter((label) => label !== '');
+/** The labels in a header or parameter: a JSON array, or a list with commas. */
+export function labelsIn(headers: Headers, name: string): string[] {
+  const text = headers[name]?.trim() ?? '';
+  const given = text.startsWith('[') ? jsonHeader(headers, name) : text.split(',');
+  if (!Array.isArray(given) || !given.every((label) => typeof label === 'string'))
+    throw invalidHeader(name, 'a list of labels');
+  const labels = [...new Set(given.map((label) => label.trim()))].filter((label) => label !== '');
+  if (labels.length > MAX_LABELS) throw invalidHeader(name, `a list of at most ${MAX_LABELS} labels`);
+  for (const label of labels) if (!isLabel(label)) throw invalidLabel(label);
+  return labels;
 }
 
-/** Subscribers cannot declare acknowledgements here, so there is nothing to wait for. */
-export function unacknowledged(label: string): ApiError {
+export function isLabel(text: string): boolean {
+  return /^[\w:-]{3,165}$/.test(text);
+}
+
+export function isCustomLabel(label: string): boolean {
+  return isLabel(label) && !BUILT_IN_ACKS.includes(label);
+}
+
+export function invalidLabel(label: string): ApiError {
   return new ApiError(
-    408,
-    'acknowledgement:request.timeout',
-    `The change is stored, but nobody gives the acknowledgement ${quote(label)}.`,
+    400,
+    'acknowledgement:label.invalid',
+    `${quote(label)} cannot be the label of a custom acknowledgement.`,
+    `A label has 3 to 165 letters, digits and _ - :, and is none of ${BUILT_IN_ACKS.join(', ')}.`,
   );
 }

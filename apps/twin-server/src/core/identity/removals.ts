@@ -15,7 +15,7 @@ export interface RemovedUser {
   rewrite<Value, Change>(
     collection: Collection<Value, Change>,
     changeOf: (value: Value) => NoInfer<Change> | undefined,
-    alongWith?: (transaction: Transaction, key: string) => void,
+    alongWith?: (transaction: Transaction, key: string, before: Value) => void,
   ): Promise<void>;
 }
 
@@ -103,9 +103,9 @@ export class Removals {
           for (const key of keys) {
             const value = transaction.get(collection, key);
             const change = value === undefined ? undefined : changeOf(value);
-            if (change === undefined) continue;
+            if (value === undefined || change === undefined) continue;
             transaction.write(collection, key, change);
-            alongWith?.(transaction, key);
+            alongWith?.(transaction, key, value);
           }
         });
       }

@@ -4,8 +4,10 @@ import type { Foundation } from '../../storage/foundation.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { ChangeFeed } from '../changes/feed.ts';
 import { changesOf } from '../changes/kind.ts';
+import { hasAnnouncements, planAnnouncements } from './announcements.ts';
 import { findPolicy } from './enforcer.ts';
 import { expiringPolicies, type Policy, type PolicyEntry, policies } from './record.ts';
+import { savePolicy } from './save.ts';
 
 const SWEEP_MS = 250;
 
@@ -40,8 +42,12 @@ export class Expiries {
   ) {
     lifecycle.add({
       start: async () => {
-        for await (const page of data.scan(policies, { index: expiringPolicies }))
+        for await (const page of data.scan(policies, { index: expiringPolicies })) {
           for (const { key, value } of page) if (!this.#next.has(key)) this.#track(key, value.policy);
+          const ids = page.filter(({ value }) => hasAnnouncements(value.policy)).map(({ key }) => key);
+          if (ids.length > 0)
+            await data.transact((transaction) => planUnplanned(transaction, ids)).catch(lifecycle.onError);
+        }
       },
     });
     changes.follow(changesOf(policies), 'all', ({ key, before, after }) => {
@@ -74,6 +80,11 @@ export class Expiries {
   }
 }
 
+/** The first release stored a subject's announcement, and planned none. */
+function planUnplanned(transaction: Transaction, policyIds: readonly string[]): void {
+  for (const id of policyIds) planAnnouncements(transaction, id, undefined, findPolicy(transaction, id));
+}
+
 function removeExpired(transaction: Transaction, policyId: string, now: number): void {
   const before = findPolicy(transaction, policyId);
   const expired = leasesOf(before).filter(({ until }) => until <= now);
@@ -85,11 +96,7 @@ function removeExpired(transaction: Transaction, policyId: string, now: number):
     if (entry.things !== undefined && left.length === 0 && all.length > 0) return [];
     return [[label, { ...entry, subjects: Object.fromEntries(left) }]];
   });
-  transaction.write(policies, policyId, {
-    op: 'set',
-    at: transaction.now,
-    policy: { ...before, entries: Object.fromEntries(entries) },
-  });
+  savePolicy(transaction, policyId, { ...before, entries: Object.fromEntries(entries) });
   for (const { label, subject } of expired) {
     const thingId = own(before.entries, label)?.things?.[0];
     const entry = { actor: 'server', action: 'policy.expire', target: policyId, detail: { label, subject } };

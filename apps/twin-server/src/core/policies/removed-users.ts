@@ -1,6 +1,7 @@
 import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../audit/audit.ts';
 import type { Forgetter } from '../identity/removals.ts';
+import { planAnnouncements } from './announcements.ts';
 import { type Policy, type PolicyEntry, policies } from './record.ts';
 
 /** Takes a removed user's subject out of every policy. */
@@ -13,8 +14,10 @@ export const policyForgetter: Forgetter = {
         policy && Object.values(policy.entries).some(({ subjects }) => Object.hasOwn(subjects, subject))
           ? { op: 'set' as const, at: clock.now(), policy: withoutSubject(policy, subject) }
           : undefined,
-      (transaction, target) =>
-        audit(transaction, { actor: 'server', action: 'policy.forget', target, detail: { subject } }),
+      (transaction, target, before) => {
+        planAnnouncements(transaction, target, before.policy, transaction.get(policies, target)?.policy);
+        audit(transaction, { actor: 'server', action: 'policy.forget', target, detail: { subject } });
+      },
     ),
 };
 

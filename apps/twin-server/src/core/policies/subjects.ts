@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '../../base/json/json.ts';
 import { invalidJson, missingField, quote } from '../../base/json/keys.ts';
 import { clock } from '../../base/time/clock.ts';
 import type { Actor } from '../entities/actor.ts';
+import { invalidLabel, isLabel, MAX_LABELS } from '../entities/delivery.ts';
 import { objectOrNull, stringField } from '../entities/fields.ts';
 import { parseDuration, parseInstant } from '../entities/headers.ts';
 import type { Subject } from './record.ts';
@@ -47,7 +48,6 @@ export function formatExpiry(time: number): string {
   return new Date(time).toISOString().replace('.000Z', 'Z');
 }
 
-/** Kept for Ditto's clients, though nothing is announced. */
 function parseAnnouncement(value: Json): JsonObject {
   const {
     beforeExpiry,
@@ -61,15 +61,29 @@ function parseAnnouncement(value: Json): JsonObject {
     if (duration === undefined) continue;
     const text = stringField(name, duration);
     if (parseDuration(text) === undefined || (name === 'beforeExpiry' && text.endsWith('ms'))) {
-      throw new ApiError(
-        400,
-        'policies:subjectannouncement.invalid',
-        `${quote(text)} is not a duration such as 30s or 1h.`,
-      );
+      throw invalidDuration(text);
     }
     announcement[name] = text;
   }
-  if (requestedAcks !== undefined)
-    announcement.requestedAcks = objectOrNull('The requestedAcks', requestedAcks);
+  if (requestedAcks !== undefined) announcement.requestedAcks = parseRequestedAcks(requestedAcks);
   return announcement;
+}
+
+function parseRequestedAcks(value: Json): JsonObject | null {
+  const requested = objectOrNull('The requestedAcks', value);
+  const { labels = [], timeout = '0' } = requested ?? {};
+  if (!Array.isArray(labels) || labels.length > MAX_LABELS)
+    throw invalidJson(`The field "labels" must be an array of at most ${MAX_LABELS}.`);
+  for (const label of labels.map((item) => stringField('labels', item)))
+    if (!isLabel(label)) throw invalidLabel(label);
+  if (parseDuration(stringField('timeout', timeout)) === undefined) throw invalidDuration(String(timeout));
+  return requested;
+}
+
+function invalidDuration(text: string): ApiError {
+  return new ApiError(
+    400,
+    'policies:subjectannouncement.invalid',
+    `${quote(text)} is not a duration such as 30s or 1h.`,
+  );
 }

@@ -23,6 +23,7 @@ import { policyNotFound } from './errors.ts';
 import { parseImports, parsePolicy } from './parse.ts';
 import { type Policy, policies } from './record.ts';
 import type { Target } from './resources.ts';
+import { savePolicy } from './save.ts';
 import { refuseSitePolicy } from './site-policies.ts';
 import {
   checkImport,
@@ -160,7 +161,7 @@ function store(
   entry: AuditEntry,
 ): number {
   checkSize('policy', policy);
-  const revision = transaction.write(policies, id, { op: 'set', at: transaction.now, policy })?.revision ?? 1;
+  const revision = savePolicy(transaction, id, policy);
   const target = path.length === 0 ? id : id + formatPointer(path);
   audit(transaction, { target, ...entry, detail: { ...entry.detail, revision } });
   return revision;

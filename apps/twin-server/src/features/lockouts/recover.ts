@@ -2,8 +2,9 @@ import { record as audit } from '../../core/audit/audit.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { FULL_ACCESS } from '../../core/policies/defaults.ts';
 import { enforcerOf, findPolicy } from '../../core/policies/enforcer.ts';
-import { type Policy, type PolicyEntry, policies } from '../../core/policies/record.ts';
+import type { Policy, PolicyEntry } from '../../core/policies/record.ts';
 import { resolveEntries } from '../../core/policies/resolve.ts';
+import { savePolicy } from '../../core/policies/save.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
@@ -25,11 +26,7 @@ export function recoverControl(transaction: Transaction, admin: Principal, thing
   if (hasEverything(before)) return;
   const opened = openedTo(admin, before);
   const policy = hasEverything(opened) ? opened : openedTo(admin, flattened(transaction, before));
-  const revision = transaction.write(policies, policyId, {
-    op: 'set',
-    at: transaction.now,
-    policy,
-  })?.revision;
+  const revision = savePolicy(transaction, policyId, policy);
   audit(transaction, {
     actor: admin.subject,
     action: 'policy.recover',

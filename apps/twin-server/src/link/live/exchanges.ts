@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
 import type { Json, JsonObject } from '../../base/json/json.ts';
 import type { Channel, Cluster } from '../../storage/contract/cluster.ts';
+import type { Acks } from '../acks/acknowledgements.ts';
 
 export const MAX_WAITING_PER_USER = 1_000;
 
@@ -11,6 +12,8 @@ export interface Reply {
   readonly value?: Json | undefined;
   /** Set when the sender asked for no answer, and this only says that the signal was taken. */
   readonly unanswered?: true;
+  /** Set if custom acknowledgements were requested. They are the answer then, with the reply among them. */
+  readonly acks?: Acks;
 }
 
 /** The sender's side of a question: what a listener needs in order to answer it. */

@@ -3,10 +3,9 @@ import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import type { Headers } from '../../core/entities/command.ts';
-import { type Delivery, deliveryOf } from '../../core/entities/delivery.ts';
+import { type Delivery, deliveryOf, MAX_TIMEOUT_MS } from '../../core/entities/delivery.ts';
 import { parseDuration } from '../../core/entities/headers.ts';
 
-export const MAX_TIMEOUT_MS = 60_000;
 export const MAX_CLAIM_TIMEOUT_MS = 600_000;
 /** Ditto's limit. */
 const MAX_HEADER_LENGTH = 5 * 1024;
@@ -14,11 +13,6 @@ const MAX_HEADER_LENGTH = 5 * 1024;
 /** Credentials, headers about the connection, and those that only the server may set. */
 const NOT_PASSED_ON =
   /auth|cookie|token|secret|password|api-?key|^(ditto-|x-forwarded-|x-real-ip|forwarded|proxy-|sec-|accept|(host|connection|keep-alive|upgrade|te|expect|origin|referer|user-agent|content-length|transfer-encoding)$)/;
-
-/** What the sender of a signal wants to hear back, and how long it will wait. */
-export interface Expectation extends Delivery {
-  readonly timeoutMs: number;
-}
 
 export function timedOut(timeoutMs: number, description: string): ApiError {
   return new ApiError(408, 'command.timeout', `No answer came within ${timeoutMs} ms.`, description);
@@ -34,7 +28,7 @@ export function asTexts(headers: JsonObject): Headers {
 }
 
 /** The rules of a twin command, but for the timeout, which a claim may stretch. */
-export function expectationOf(headers: Headers, maxTimeoutMs: number): Expectation {
+export function expectationOf(headers: Headers, maxTimeoutMs: number): Delivery {
   const timeoutMs = timeoutOf(headers.timeout, maxTimeoutMs);
   return { ...deliveryOf({ ...headers, timeout: `${Math.min(timeoutMs, MAX_TIMEOUT_MS)}ms` }), timeoutMs };
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/json/json.ts';
-import { quote } from '../../base/json/keys.ts';
 import { formatPointer } from '../../base/json/pointer.ts';
 import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
+import type { AckRequest } from '../../core/entities/command.ts';
+import { type Delivery, LIVE_RESPONSE, MAX_TIMEOUT_MS } from '../../core/entities/delivery.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { mailboxOf } from '../../core/signals/address.ts';
 import type { Signal } from '../../core/signals/signal.ts';
@@ -14,18 +15,11 @@ import { Guard, type RightsOf } from '../../core/twins/guard.ts';
 import { findThing, type LiveThing } from '../../core/twins/record.ts';
 import type { Channel } from '../../storage/contract/cluster.ts';
 import type { Foundation } from '../../storage/foundation.ts';
+import { type Acknowledgements, ackOf, missing } from '../acks/acknowledgements.ts';
 import type { Commands } from '../commands/commands.ts';
 import { accepted, awaitReply } from './devices.ts';
 import { type Exchange, Exchanges, type Reply } from './exchanges.ts';
-import {
-  asTexts,
-  type Expectation,
-  expectationOf,
-  MAX_CLAIM_TIMEOUT_MS,
-  MAX_TIMEOUT_MS,
-  passedOn,
-  timedOut,
-} from './headers.ts';
+import { asTexts, expectationOf, MAX_CLAIM_TIMEOUT_MS, passedOn, textOf, timedOut } from './headers.ts';
 import { checkMaySend, isClaim, isQuery } from './permission.ts';
 
 export interface Sender {
@@ -41,11 +35,16 @@ export interface Broadcast {
   readonly origin?: string | undefined;
   /** Present if a listener may answer. */
   readonly exchange?: Exchange;
+  readonly acks?: AckRequest;
 }
 
 /** Must not throw. `rightsOf` says what the listener may see. */
 type Listener = (broadcast: Broadcast, record: LiveThing, rightsOf: RightsOf) => void;
-type Parts = Pick<Foundation, 'data' | 'cluster'> & { commands: Commands; failed(error: unknown): void };
+type Parts = Pick<Foundation, 'data' | 'cluster'> & {
+  commands: Commands;
+  acks: Acknowledgements;
+  failed(error: unknown): void;
+};
 
 const SIGNALS: Channel<Broadcast> = { name: 'live-signals-v1' };
 const ACCEPTED: Reply = { status: 202, headers: {}, unanswered: true };
@@ -91,15 +90,46 @@ export class LiveChannel {
       return commands.reaches(reader, given.thingId);
     });
     const signal = { ...given, headers: headersFor(given, principal, expectation) };
-
     const isForInbox = signal.criterion === 'messages' && mailboxOf(signal.path)?.box === 'inbox';
-    if (isForInbox && !isClaim(signal) && hasDevice) {
-      return this.#sendToDevice(sender, signal, expectation);
-    }
+    const deliver = (broadcast: Broadcast): Promise<Reply> =>
+      isForInbox && !isClaim(signal) && hasDevice
+        ? this.#sendToDevice(sender, broadcast, expectation)
+        : this.#sendToListeners(sender, broadcast, expectation);
+    if (expectation.customAcks.length === 0) return deliver({ signal, origin });
+    return this.#gather(sender, signal, expectation, (acks) => deliver({ signal, origin, acks }));
+  }
+
+  async #gather(
+    { principal, gone }: Sender,
+    { thingId, headers }: Signal,
+    { customAcks, responseRequired, timeoutMs }: Delivery,
+    deliver: (acks: AckRequest) => Promise<Reply>,
+  ): Promise<Reply> {
+    const correlationId = textOf(headers['correlation-id']) ?? '';
+    const request = { labels: customAcks, correlationId };
+    const [reply, acks] = await this.#parts.acks.gather(
+      { group: 'things', id: thingId },
+      request,
+      { name: principal.subject, timeoutMs, gone },
+      () =>
+        deliver(request).catch((error) => {
+          if (error instanceof ApiError && error.status === 408) return undefined;
+          throw error;
+        }),
+    );
+    if (!responseRequired) return { ...(reply ?? ACCEPTED), acks };
+    const response = reply
+      ? ackOf(correlationId, reply.status, reply.value, reply.headers)
+      : missing(LIVE_RESPONSE, correlationId, timeoutMs);
+    return { status: response.status, headers: {}, acks: { [LIVE_RESPONSE]: response, ...acks } };
+  }
+
+  async #sendToListeners(sender: Sender, broadcast: Broadcast, expectation: Delivery): Promise<Reply> {
+    const { principal } = sender;
     if (expectation.responseRequired) this.exchanges.checkRoom(principal.name);
-    if (!isQuery(signal)) await this.#audit(principal, signal);
-    if (expectation.responseRequired) return this.#ask(sender, signal, expectation.timeoutMs);
-    this.#parts.cluster.publish(SIGNALS, { signal, origin });
+    if (!isQuery(broadcast.signal)) await this.#audit(principal, broadcast.signal);
+    if (expectation.responseRequired) return this.#ask(sender, broadcast, expectation.timeoutMs);
+    this.#parts.cluster.publish(SIGNALS, broadcast);
     return ACCEPTED;
   }
 
@@ -111,7 +141,8 @@ export class LiveChannel {
     if (found) for (const listener of this.#listeners) listener(broadcast, found.record, found.rightsOf);
   }
 
-  async #sendToDevice(sender: Sender, signal: Signal, expectation: Expectation): Promise<Reply> {
+  async #sendToDevice(sender: Sender, broadcast: Broadcast, expectation: Delivery): Promise<Reply> {
+    const { signal } = broadcast;
     const { commands, cluster } = this.#parts;
     const { responseRequired, timeoutMs } = expectation;
     const command = await commands.send(sender.principal, signal.thingId, {
@@ -121,15 +152,16 @@ export class LiveChannel {
       timeoutMs: timeoutMs > 0 ? timeoutMs : undefined,
     });
     // Listeners see it, but only the device can answer.
-    cluster.publish(SIGNALS, { signal, origin: sender.origin });
+    cluster.publish(SIGNALS, broadcast);
     if (!responseRequired) return accepted(command);
     return awaitReply(commands, command, timeoutMs, sender.gone);
   }
 
-  async #ask({ principal, gone, origin }: Sender, signal: Signal, timeoutMs: number): Promise<Reply> {
+  async #ask({ principal, gone }: Sender, broadcast: Broadcast, timeoutMs: number): Promise<Reply> {
+    const { signal } = broadcast;
     const { data, cluster } = this.#parts;
     const reply = await this.exchanges.ask(principal.name, timeoutMs, gone, (exchange) =>
-      cluster.publish(SIGNALS, { signal, origin, exchange }),
+      cluster.publish(SIGNALS, { ...broadcast, exchange }),
     );
     if (reply === undefined) throw timedOut(timeoutMs, NOBODY_ANSWERED);
     if (signal.criterion === 'messages' || reply.value === undefined || reply.status >= 400) return reply;
@@ -148,18 +180,13 @@ export class LiveChannel {
   }
 }
 
-function expectationFor(signal: Signal): Expectation {
-  if (signal.criterion === 'events') return { responseRequired: false, customAck: undefined, timeoutMs: 0 };
-  const expectation = expectationOf(
-    asTexts(signal.headers),
-    isClaim(signal) ? MAX_CLAIM_TIMEOUT_MS : MAX_TIMEOUT_MS,
-  );
-  if (expectation.customAck === undefined) return expectation;
-  const message = `Nothing was sent, since nobody gives the acknowledgement ${quote(expectation.customAck)}.`;
-  throw new ApiError(408, 'acknowledgement:request.timeout', message);
+function expectationFor(signal: Signal): Delivery {
+  if (signal.criterion === 'events') return expectationOf({ timeout: '0' }, 0);
+  return expectationOf(asTexts(signal.headers), isClaim(signal) ? MAX_CLAIM_TIMEOUT_MS : MAX_TIMEOUT_MS);
 }
 
-function headersFor(signal: Signal, { subject }: Principal, { responseRequired }: Expectation): JsonObject {
+function headersFor(signal: Signal, { subject }: Principal, expectation: Delivery): JsonObject {
+  const { responseRequired, customAcks } = expectation;
   const headers: JsonObject = {
     'correlation-id': randomUUID(),
     'content-type': 'application/json',
@@ -167,6 +194,8 @@ function headersFor(signal: Signal, { subject }: Principal, { responseRequired }
     channel: 'live',
     'response-required': responseRequired,
     'ditto-originator': subject,
+    // Each listener is asked for its own labels only.
+    ...(customAcks.length > 0 && { 'requested-acks': [] }),
   };
   const mailbox = signal.criterion === 'messages' ? mailboxOf(signal.path) : undefined;
   if (mailbox === undefined) return headers;

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Json, JsonObject } from '../../base/json/json.ts';
 import { asRefusal } from '../../core/streams/refusal.ts';
+import { Issuer } from '../acks/issuer.ts';
 import { readHeaders } from '../live/headers.ts';
+import { receiveAck } from './acks.ts';
 import type { Client, Services } from './client.ts';
 import { answerHeaders, asObject, type Envelope, errorFrame, type Frame, readEnvelope } from './envelope.ts';
 import { LiveSignals } from './live-signals.ts';
@@ -14,6 +16,7 @@ type Search = (envelope: Envelope) => Promise<void>;
 /** Carries out the frames of one client. */
 export class Inbound {
   readonly liveSignals: LiveSignals;
+  readonly issuer: Issuer;
   readonly #services: Services;
   readonly #client: Client;
   readonly #twinCommands: TwinCommands;
@@ -23,6 +26,7 @@ export class Inbound {
     this.#services = services;
     this.#client = client;
     this.#search = search;
+    this.issuer = new Issuer(services.acks, client.labels ?? []);
     this.#twinCommands = new TwinCommands(services, client);
     this.liveSignals = new LiveSignals(services, client);
   }
@@ -39,6 +43,8 @@ export class Inbound {
       const frame = asObject(given, 'A frame');
       headers = readHeaders(frame.headers);
       const envelope = readEnvelope(frame, headers);
+      // Ditto's refusal of an acknowledgement names no topic.
+      if (envelope.topic.criterion === 'acks') return void receiveAck(this.issuer, envelope);
       topic = envelope.topic;
       admit?.(envelope);
       if (envelope.status === undefined) {

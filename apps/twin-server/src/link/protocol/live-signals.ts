@@ -8,6 +8,7 @@ import type { Exchange } from '../live/exchanges.ts';
 import { passedOn, textOf } from '../live/headers.ts';
 import { bytesOf, checkPayloadSize } from '../live/payload.ts';
 import { asHeardWith } from '../live/permission.ts';
+import { acksFrame } from './acks.ts';
 import type { Client, Services } from './client.ts';
 import { answerHeaders, type Envelope, type Frame } from './envelope.ts';
 
@@ -38,10 +39,11 @@ export class LiveSignals {
     const { peer, principal, origin } = this.#client;
     const signal = signalIn(envelope);
     await data.catchUp?.();
-    const { status, headers, value, unanswered } = await live.send(
+    const { status, headers, value, unanswered, acks } = await live.send(
       { principal, origin, gone: peer.gone },
       signal,
     );
+    if (acks) return acksFrame(envelope, acks);
     if (unanswered) return undefined;
     return {
       topic: envelope.topic.text,

@@ -1,7 +1,9 @@
 import type { JsonObject } from '../../base/json/json.ts';
 import { formatPointer } from '../../base/json/pointer.ts';
+import type { Announcement } from '../../core/policies/announcements.ts';
 import type { Rights } from '../../core/policies/rights.ts';
 import type { Scope } from '../../core/policies/scope.ts';
+import { formatExpiry } from '../../core/policies/subjects.ts';
 import { type Selection, withExtra } from '../../core/signals/selection.ts';
 import { asThing, changeOf, type Signal, signalOf, topicOf } from '../../core/signals/signal.ts';
 import { visibleChange, visibleSignal } from '../../core/signals/visible.ts';
@@ -61,6 +63,15 @@ export function frameOf({ signal, extra, revision, timestamp }: Heard): Frame {
     extra,
     revision,
     timestamp,
+  };
+}
+
+export function announcementFrame({ policyId, subjectId, deleteAt, correlationId }: Announcement): Frame {
+  return {
+    topic: `${policyId.replace(':', '/')}/policies/announcements/subjectDeletion`,
+    headers: { 'correlation-id': correlationId, 'requested-acks': [], 'content-type': 'application/json' },
+    path: '/',
+    value: { deleteAt: formatExpiry(deleteAt), subjectIds: [subjectId] },
   };
 }
 

@@ -10,7 +10,7 @@ export interface Topic {
   /** Policies have no channels. */
   readonly channel: 'twin' | 'live' | undefined;
   readonly criterion: string;
-  /** For a message, its subject. */
+  /** For a message its subject, and for an acknowledgement its label. */
   readonly action: string;
 }
 
@@ -18,6 +18,7 @@ const COMMANDS = 'commands/(?:create|retrieve|modify|merge|delete)';
 const KNOWN = new RegExp(
   `^(?:${[
     'policies/commands/(?:create|retrieve|modify|delete)',
+    '(?:things/twin|things/live|policies)/acks/[^/]+',
     `things/twin/(?:${COMMANDS}|search/(?:subscribe|request|cancel))`,
     `things/live/(?:${COMMANDS}|events/(?:created|modified|merged|deleted)|messages/.+|errors)`,
   ].join('|')})$`,

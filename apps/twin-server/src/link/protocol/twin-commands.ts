@@ -3,11 +3,14 @@ import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
 import { invalidJson, missingField } from '../../base/json/keys.ts';
 import { formatPointer } from '../../base/json/pointer.ts';
 import type { DittoCommand, Outcome } from '../../core/entities/command.ts';
-import { deliveryOf, unacknowledged } from '../../core/entities/delivery.ts';
+import { deliveryOf } from '../../core/entities/delivery.ts';
 import { MERGE_PATCH } from '../../core/signals/signal.ts';
+import { writeAndGather } from '../acks/twin-writes.ts';
 import { asTexts, textOf } from '../live/headers.ts';
+import { acksFrame } from './acks.ts';
 import type { Client, Services } from './client.ts';
 import { answerHeaders, type Envelope, type Frame, optionalTexts } from './envelope.ts';
+import type { Topic } from './topic.ts';
 
 const METHODS: Record<string, DittoCommand['method']> = {
   create: 'CREATE',
@@ -41,14 +44,21 @@ export class TwinCommands {
     this.#client = client;
   }
 
-  /** Resolves with the response, if one was asked for. */
+  /** Resolves with the response, if one was asked for, or with the custom acknowledgements. */
   async run(envelope: Envelope): Promise<Frame | undefined> {
     const { peer, principal } = this.#client;
     const { topic, headers, path } = envelope;
-    const { responseRequired, customAck } = deliveryOf(asTexts(headers), topic.action === 'retrieve');
-    const outcome = await peer.hold(this.#inTurn(topic.id, () => this.#execute(envelope)));
-    if (customAck !== undefined) throw unacknowledged(customAck);
-    if (!responseRequired) return undefined;
+    const command = this.#commandIn(envelope);
+    const delivery = deliveryOf(command.headers, topic.action === 'retrieve');
+    const execute = (given: DittoCommand): Promise<Partial<Outcome>> =>
+      peer.hold(this.#inTurn(topic.id, () => this.#execute(topic, given)));
+    if (topic.group === 'things' && delivery.customAcks.length > 0)
+      return acksFrame(
+        envelope,
+        await writeAndGather(this.#services.acks, command, delivery, peer.gone, execute),
+      );
+    const outcome = await execute(command);
+    if (!delivery.responseRequired) return undefined;
     return {
       topic: topic.text,
       headers: {
@@ -74,9 +84,14 @@ export class TwinCommands {
     }
   }
 
-  async #execute(envelope: Envelope): Promise<Partial<Outcome>> {
-    const { topic, headers, path, value, fields } = envelope;
+  #commandIn({ topic, headers, path, value, fields }: Envelope): DittoCommand {
     const { principal, origin } = this.#client;
+    const method = METHODS[topic.action] ?? 'GET';
+    return { actor: principal, method, id: topic.id, path, value, headers: asTexts(headers), fields, origin };
+  }
+
+  async #execute(topic: Topic, command: DittoCommand): Promise<Partial<Outcome>> {
+    const { value, fields } = command;
     await this.#services.data.catchUp?.();
     if (
       topic.group === 'things' &&
@@ -86,16 +101,6 @@ export class TwinCommands {
     ) {
       return { status: 200, value: await this.#retrieveSeveral(value, fields) };
     }
-    const command: DittoCommand = {
-      actor: principal,
-      method: METHODS[topic.action] ?? 'GET',
-      id: topic.id,
-      path,
-      value,
-      headers: asTexts(headers),
-      fields,
-      origin,
-    };
     return this.#services[topic.group].execute(command).catch((error) => {
       throw asDittoSeesIt(error, command);
     });

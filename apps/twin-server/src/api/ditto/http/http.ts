@@ -5,13 +5,16 @@ import { isObject, type Json } from '../../../base/json/json.ts';
 import type { Path } from '../../../base/json/pointer.ts';
 import { stringifyJson, stringifyStored } from '../../../base/json/text.ts';
 import type { DittoCommand, Outcome } from '../../../core/entities/command.ts';
-import { type Delivery, deliveryOf, unacknowledged } from '../../../core/entities/delivery.ts';
+import { type Delivery, deliveryOf, TWIN_PERSISTED } from '../../../core/entities/delivery.ts';
 import {
   findResource,
   type Method,
   methodNotAllowed,
   type Resource,
 } from '../../../core/entities/resource.ts';
+import type { Acknowledgements } from '../../../link/acks/acknowledgements.ts';
+import { writeAndGather } from '../../../link/acks/twin-writes.ts';
+import { sendAcks, whileAsking } from './acks.ts';
 import { jsonOf, partsOf, splitUrl } from './request.ts';
 
 const METHODS: HTTPMethods[] = ['GET', 'PUT', 'PATCH', 'DELETE', 'POST'];
@@ -22,6 +25,8 @@ export interface Family {
   /** Such as `/api/2/things/:thingId`. */
   readonly url: string;
   readonly resources: readonly Resource[];
+  /** Undefined where custom acknowledgements are ignored, as Ditto does for policies. */
+  readonly acks?: Acknowledgements;
   describe(resource: Resource, method: Method): FastifySchema;
   pathOf(segments: string[]): Path;
   run(command: DittoCommand): Outcome | Promise<Outcome>;
@@ -68,7 +73,7 @@ export function refuseOtherMethods(app: App, url: string, allowed: readonly stri
 
 /** Runs a command and sends its outcome. A read of the present is answered without a promise. */
 export function runCommand(
-  family: Pick<Family, 'run'>,
+  family: Pick<Family, 'run' | 'acks'>,
   command: DittoCommand,
   reply: FastifyReply,
 ): Promise<unknown> | undefined {
@@ -77,6 +82,8 @@ export function runCommand(
   if (correlationId !== undefined)
     reply.header('correlation-id', correlationId.replace(/[^\x20-\x7e]/gu, '?'));
   else if (command.method !== 'GET') reply.header('correlation-id', randomUUID());
+  if (family.acks && delivery.customAcks.length > 0)
+    return runAcknowledged(family, family.acks, command, delivery, reply);
   const outcome = family.run(command);
   if (outcome instanceof Promise) {
     return outcome.then((settled) => {
@@ -88,8 +95,23 @@ export function runCommand(
   return undefined;
 }
 
+async function runAcknowledged(
+  { run }: Pick<Family, 'run'>,
+  acknowledgements: Acknowledgements,
+  command: DittoCommand,
+  delivery: Delivery,
+  reply: FastifyReply,
+): Promise<FastifyReply> {
+  const headers = { 'correlation-id': String(reply.getHeader('correlation-id')), ...command.headers };
+  const acks = await whileAsking(reply, (gone) =>
+    writeAndGather(acknowledgements, { ...command, headers }, delivery, gone, async (asking) => run(asking)),
+  );
+  const persisted = acks[TWIN_PERSISTED];
+  if (persisted?.status === 201) persisted.headers.location = locationOf(reply.request, command.id);
+  return sendAcks(reply, acks, delivery.responseRequired);
+}
+
 function send(reply: FastifyReply, { id }: DittoCommand, delivery: Delivery, outcome: Outcome): void {
-  if (delivery.customAck !== undefined) throw unacknowledged(delivery.customAck);
   if (!delivery.responseRequired) return void reply.code(202).send();
   if (outcome.etag !== undefined) reply.header('etag', outcome.etag);
   if (outcome.headers !== undefined) reply.headers(outcome.headers);

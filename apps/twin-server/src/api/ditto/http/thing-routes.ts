@@ -8,6 +8,7 @@ import { isObject, own } from '../../../base/json/json.ts';
 import { type Path, parsePointer } from '../../../base/json/pointer.ts';
 import { isFreeForm, THING_RESOURCES } from '../../../core/twins/resources.ts';
 import type { Things } from '../../../core/twins/things.ts';
+import type { Acknowledgements } from '../../../link/acks/acknowledgements.ts';
 import { describe, optionalTexts } from './describe.ts';
 import { addResourceRoutes, type Family, refuseOtherMethods, runCommand } from './http.ts';
 import { jsonOf, partsOf } from './request.ts';
@@ -25,12 +26,13 @@ function pathOf(segments: string[]): Path {
   return [...segments.slice(0, fixed), ...parsePointer(`/${segments.slice(fixed).join('/')}`)];
 }
 
-export function addThingRoutes(app: App, things: Things): void {
+export function addThingRoutes(app: App, things: Things, acks: Acknowledgements): void {
   allowTrailingSlashes(app);
   const family: Family = {
     url: `${THINGS}/:thingId`,
     resources: THING_RESOURCES,
     pathOf,
+    acks,
     run: (command) => things.answer(command),
     describe: (resource, method) =>
       describe(resource, method, {

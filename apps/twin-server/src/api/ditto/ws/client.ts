@@ -9,7 +9,7 @@ import type { Store } from '../../../storage/contract/collection.ts';
 import type { Peer } from './peer.ts';
 
 /** What the server offers to every WebSocket. */
-export interface Services extends Needs<'things' | 'policies' | 'shares'> {
+export interface Services extends Needs<'things' | 'policies' | 'shares' | 'acks'> {
   readonly data: Store;
   readonly log: FastifyBaseLogger;
   readonly connections: Connections;
@@ -24,6 +24,8 @@ export interface Client {
   readonly principal: Principal;
   /** Marks what this connection causes, so that it is not told about it. */
   readonly origin: string;
+  /** The custom acknowledgements that it has declared. */
+  readonly labels: readonly string[];
   /** Set if it came with a JWT. */
   readonly renewAccess: ((jwt: string) => Promise<void>) | undefined;
 }

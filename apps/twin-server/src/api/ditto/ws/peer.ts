@@ -126,8 +126,12 @@ export class Peer implements Connection {
   }
 
   end(reason: EndReason): void {
+    this.close(...GOODBYES[reason]);
+  }
+
+  close(code: number, text?: string): void {
     this.#gone.abort();
-    this.#webSocket.close(...GOODBYES[reason]);
+    this.#webSocket.close(code, text);
     setTimeout(() => this.destroy(), GOODBYE_MS).unref();
   }
 

@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import websocket from '@fastify/websocket';
+import type { FastifyRequest } from 'fastify';
 import { ApiError } from '../../../base/errors.ts';
 import type { App } from '../../../base/http/app.ts';
+import { invalidLabel, isCustomLabel, labelsIn } from '../../../core/entities/delivery.ts';
+import { parametersOf } from '../http/target.ts';
 import type { Services } from './client.ts';
 import { MAX_FRAME_BYTES, Peer } from './peer.ts';
 import { serve } from './session.ts';
@@ -21,7 +24,10 @@ export function addSocketRoute(app: App, services: Services): void {
       method: 'GET',
       url: '/ws/2',
       schema: { summary: "Ditto's protocol, over a WebSocket", tags: ['messages'] },
-      preHandler: async (request) => connections.checkRoom(request),
+      preHandler: async (request) => {
+        connections.checkRoom(request);
+        declaredLabels(request);
+      },
       handler: () => {
         throw new ApiError(426, 'upgrade.required', 'This address takes WebSocket connections only.');
       },
@@ -31,9 +37,20 @@ export function addSocketRoute(app: App, services: Services): void {
           peer,
           principal: request.principal,
           origin: randomUUID(),
+          labels: declaredLabels(request),
           renewAccess: request.renewAccess,
         });
       },
     });
   });
+}
+
+function declaredLabels(request: FastifyRequest): string[] {
+  const name = 'declared-acks';
+  const labels = labelsIn(
+    { [name]: parametersOf(request).get(name) ?? request.headers[name]?.toString() },
+    name,
+  );
+  for (const label of labels) if (!isCustomLabel(label)) throw invalidLabel(label);
+  return labels;
 }

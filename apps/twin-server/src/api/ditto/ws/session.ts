@@ -1,7 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { parseJsonBody } from '../../../base/http/body.ts';
+import { clock } from '../../../base/time/clock.ts';
+import { isCustomLabel, labelsIn } from '../../../core/entities/delivery.ts';
+import { invalidHeader } from '../../../core/entities/headers.ts';
 import { asRefusal } from '../../../core/streams/refusal.ts';
-import { answerHeaders, errorFrame } from '../../../link/protocol/envelope.ts';
+import { asTexts } from '../../../link/live/headers.ts';
+import { answerHeaders, type Envelope, errorFrame } from '../../../link/protocol/envelope.ts';
 import { Inbound } from '../../../link/protocol/inbound.ts';
 import type { Client, Services } from './client.ts';
 import { Searches } from './searches.ts';
@@ -14,12 +18,28 @@ export function serve(services: Services, client: Client): void {
   const { peer } = client;
   const searches = new Searches(services, client);
   const inbound = new Inbound(services, client, (envelope) => searches.handle(envelope));
-  const subscriptions = new Subscriptions(services, client, inbound.liveSignals);
 
   function refuse(error: unknown, correlationId?: string): void {
     const headers = answerHeaders(correlationId ? { 'correlation-id': correlationId } : {});
     peer.send(errorFrame(asRefusal(error, services.log), undefined, headers));
   }
+
+  function dismiss(error: unknown): void {
+    refuse(error);
+    peer.close(1000);
+  }
+
+  const { labels, origin } = client;
+  try {
+    if (labels.length > 0) {
+      const release = services.acks.labels.claim({ holder: origin, labels, since: clock.now() }, dismiss);
+      peer.gone.addEventListener('abort', release);
+    }
+  } catch (error) {
+    dismiss(error);
+    return;
+  }
+  const subscriptions = new Subscriptions(services, client, inbound);
 
   function receive(text: string): void {
     try {
@@ -30,7 +50,9 @@ export function serve(services: Services, client: Client): void {
       } else if (isControl(text)) {
         subscriptions.control(text);
       } else {
-        void inbound.receive(parseJsonBody(text)).then((answer) => answer && peer.send(answer));
+        void inbound
+          .receive(parseJsonBody(text), checkAnswerable)
+          .then((answer) => answer && peer.send(answer));
       }
     } catch (error) {
       refuse(error, isControl(text) ? randomUUID() : undefined);
@@ -44,4 +66,12 @@ export function serve(services: Services, client: Client): void {
     shares.begin(subject);
     receive(text);
   });
+}
+
+/** A WebSocket has no other way to tell of acknowledgements than a response. */
+function checkAnswerable({ topic, headers, status }: Envelope): void {
+  if (status !== undefined || topic.criterion === 'events') return;
+  if (String(headers['response-required']) !== 'false') return;
+  if (labelsIn(asTexts(headers), 'requested-acks').some(isCustomLabel))
+    throw invalidHeader('response-required', 'true when custom acknowledgements are requested');
 }

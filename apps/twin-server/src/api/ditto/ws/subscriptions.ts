@@ -1,15 +1,17 @@
 import { ApiError } from '../../../base/errors.ts';
 import { quote } from '../../../base/json/keys.ts';
+import type { AckRequest } from '../../../core/entities/command.ts';
+import { type Announcement, announcements } from '../../../core/policies/announcements.ts';
 import { Selection } from '../../../core/signals/selection.ts';
 import type { Signal } from '../../../core/signals/signal.ts';
 import { asRefusal } from '../../../core/streams/refusal.ts';
-import { type GuardedEvent, guardedEvents } from '../../../core/twins/changes.ts';
+import { type GuardedEvent, guardedEvents, thingEdits } from '../../../core/twins/changes.ts';
 import type { RightsOf } from '../../../core/twins/guard.ts';
 import type { LiveThing } from '../../../core/twins/record.ts';
 import type { Broadcast } from '../../../link/live/live.ts';
-import { answerHeaders, errorFrame } from '../../../link/protocol/envelope.ts';
-import type { LiveSignals } from '../../../link/protocol/live-signals.ts';
-import { frameOf, heardEvent, heardLive } from '../../../link/protocol/outbound.ts';
+import { answerHeaders, errorFrame, type Frame } from '../../../link/protocol/envelope.ts';
+import type { Inbound } from '../../../link/protocol/inbound.ts';
+import { announcementFrame, frameOf, heardEvent, heardLive } from '../../../link/protocol/outbound.ts';
 import type { Client, Services } from './client.ts';
 
 const CONTROL = /^(START|STOP)-SEND-([A-Z-]+)(?:\?(.*))?$/s;
@@ -18,6 +20,7 @@ const LIVE_KINDS = new Map<string, Signal['criterion']>([
   ['LIVE-COMMANDS', 'commands'],
   ['LIVE-EVENTS', 'events'],
 ]);
+const KINDS = ['EVENTS', ...LIVE_KINDS.keys(), 'POLICY-ANNOUNCEMENTS'];
 
 export function isControl(text: string): boolean {
   return /^(?:START-SEND-|STOP-SEND-|JWT-TOKEN)/.test(text);
@@ -27,13 +30,14 @@ export function isControl(text: string): boolean {
 export class Subscriptions {
   readonly #services: Services;
   readonly #client: Client;
-  readonly #liveSignals: LiveSignals;
+  readonly #inbound: Inbound;
   readonly #stops = new Map<string, () => void>();
 
-  constructor(services: Services, client: Client, liveSignals: LiveSignals) {
+  constructor(services: Services, client: Client, inbound: Inbound) {
     this.#services = services;
     this.#client = client;
-    this.#liveSignals = liveSignals;
+    this.#inbound = inbound;
+    if (client.labels.length > 0) this.#passWhatIsNotAskedFor();
     client.peer.gone.addEventListener('abort', () => {
       for (const stop of this.#stops.values()) stop();
     });
@@ -41,10 +45,9 @@ export class Subscriptions {
 
   control(text: string): void {
     const [, verb, kind = '', query] = CONTROL.exec(text) ?? [];
-    if (kind !== 'EVENTS' && !LIVE_KINDS.has(kind)) {
+    if (!KINDS.includes(kind)) {
       const name = quote(text.split('?', 1).join());
-      const known =
-        'It offers START-SEND- and STOP-SEND- with EVENTS, MESSAGES, LIVE-COMMANDS and LIVE-EVENTS.';
+      const known = `It offers START-SEND- and STOP-SEND- with ${KINDS.join(', ')}.`;
       throw new ApiError(501, 'signal.unsupported', `This server does not implement ${name}.`, known);
     }
     const selection =
@@ -54,9 +57,24 @@ export class Subscriptions {
     this.#client.peer.send(`${verb}-SEND-${kind}:ACK`);
   }
 
+  #passWhatIsNotAskedFor(): void {
+    const { changes, live } = this.#services;
+    const { issuer } = this.#inbound;
+    const stopFollowing = changes.follow(thingEdits, 'all', ({ key, change }) => {
+      if ('cause' in change && !this.#stops.has('EVENTS')) issuer.pass(key, change.cause.acks);
+    });
+    const stopListening = live.listen(({ signal, acks }) => {
+      const kind = signal.criterion === 'messages' ? 'MESSAGES' : 'LIVE-COMMANDS';
+      if (!this.#stops.has(kind)) issuer.pass(signal.thingId, acks);
+    });
+    for (const stop of [stopFollowing, stopListening]) this.#client.peer.gone.addEventListener('abort', stop);
+  }
+
   #start(kind: string, selection: Selection): () => void {
     const { changes, live } = this.#services;
     const criterion = LIVE_KINDS.get(kind);
+    if (kind === 'POLICY-ANNOUNCEMENTS')
+      return changes.follow(announcements, 'all', (sent) => this.#announce(sent, selection));
     if (criterion === undefined) {
       return changes.follow(guardedEvents, 'all', (event) =>
         this.#orStop(kind, () => this.#twinEvent(event, selection)),
@@ -83,22 +101,37 @@ export class Subscriptions {
   }
 
   #twinEvent({ event, rightsOf }: GuardedEvent, selection: Selection): void {
-    const { peer, principal, origin } = this.#client;
-    if (event.cause.origin === origin || !selection.covers(event.thingId)) return;
-    const heard = heardEvent(event, rightsOf(principal).readThing, selection);
-    if (heard !== undefined) peer.send(frameOf(heard));
+    const { principal, origin } = this.#client;
+    const { thingId, cause } = event;
+    const isWanted = cause.origin !== origin && selection.covers(thingId);
+    const heard = isWanted && heardEvent(event, rightsOf(principal).readThing, selection);
+    if (heard) this.#send(frameOf(heard), cause.acks);
+    else this.#inbound.issuer.pass(thingId, cause.acks);
   }
 
   #liveSignal(
-    { signal, origin, exchange }: Broadcast,
+    { signal, origin, exchange, acks }: Broadcast,
     record: LiveThing,
     rightsOf: RightsOf,
     selection: Selection,
   ): void {
-    if (origin === this.#client.origin || !selection.covers(signal.thingId)) return;
-    const heard = heardLive(signal, record, rightsOf(this.#client.principal), selection);
-    if (heard === undefined) return;
-    if (exchange !== undefined) this.#liveSignals.asked(exchange, heard.signal);
-    this.#client.peer.send(frameOf(heard));
+    const isWanted = origin !== this.#client.origin && selection.covers(signal.thingId);
+    const heard = isWanted && heardLive(signal, record, rightsOf(this.#client.principal), selection);
+    if (heard && exchange) this.#inbound.liveSignals.asked(exchange, heard.signal);
+    if (heard) this.#send(frameOf(heard), acks);
+    else this.#inbound.issuer.pass(signal.thingId, acks);
+  }
+
+  #announce(sent: readonly Announcement[], selection: Selection): void {
+    for (const announcement of sent) {
+      const { policyId, subjectId } = announcement;
+      if (this.#client.principal.subjects.includes(subjectId) && selection.covers(policyId))
+        this.#send(announcementFrame(announcement), announcement);
+    }
+  }
+
+  #send(frame: Frame, acks: AckRequest | undefined): void {
+    const asking = acks && this.#inbound.issuer.headersFor(acks);
+    this.#client.peer.send(asking ? { ...frame, headers: { ...frame.headers, ...asking } } : frame);
   }
 }

@@ -1,0 +1,35 @@
+import { ApiError } from '../../base/errors.ts';
+import { missingField } from '../../base/json/keys.ts';
+import { type Acks, ackOf, statusOf } from '../acks/acknowledgements.ts';
+import type { Issuer } from '../acks/issuer.ts';
+import { passedOn, textOf } from '../live/headers.ts';
+import { bytesOf, checkPayloadSize } from '../live/payload.ts';
+import { answerHeaders, type Envelope, type Frame } from './envelope.ts';
+
+/** Takes a client's acknowledgement, whose label ends its topic. */
+export function receiveAck(issuer: Issuer, { topic, headers, status, value }: Envelope): void {
+  const correlationId = textOf(headers['correlation-id']);
+  if (status === undefined) throw missingField('status');
+  if (correlationId === undefined) {
+    const message = 'An acknowledgement needs the correlation-id of what it acknowledges.';
+    throw new ApiError(400, 'acknowledgement:correlation-id.missing', message);
+  }
+  checkPayloadSize(bytesOf(value, 'application/json'));
+  issuer.give(topic, correlationId, topic.action, ackOf(correlationId, status, value, passedOn(headers)));
+}
+
+/** The one answer to a command or message that requested custom acknowledgements. */
+export function acksFrame({ topic, headers }: Envelope, acks: Acks): Frame {
+  return {
+    topic: `${topic.text.split('/', 4).join('/')}/acks`,
+    headers: { ...answerHeaders(headers), timeout: headers.timeout },
+    path: '/',
+    value: acks,
+    status: statusOf(acks),
+  };
+}
+
+/** The acknowledgements in an answer that `acksFrame` made. */
+export function acksIn(answer: Frame | undefined): Acks | undefined {
+  return answer?.topic.split('/')[4] === 'acks' ? (answer.value as Acks) : undefined;
+}
