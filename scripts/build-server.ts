@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 
 const entryPoints = {
   twinseal: 'apps/twin-server/src/main/twinseal.ts',
@@ -7,6 +7,15 @@ const entryPoints = {
 };
 
 type Entry = keyof typeof entryPoints;
+
+/** The Kafka client's WebAssembly is a file beside its module, which a bundle lacks. This entry has it inline. */
+const inlineWasm: Plugin = {
+  name: 'inline-wasm',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^@platformatic\/wasm-utils$/ }, ({ path, kind, resolveDir }) =>
+      bundler.resolve(`${path}/bundled`, { kind, resolveDir }),
+    ),
+};
 
 /** Bundles the server into `dist/`. A few large files start much faster than thousands of modules. */
 export async function buildServer(entry: Entry): Promise<void> {
@@ -22,6 +31,7 @@ export async function buildServer(entry: Entry): Promise<void> {
     target: 'node20',
     conditions: ['twinseal-source'],
     external: ['better-sqlite3', 'serialport', 'pg-native'],
+    plugins: [inlineWasm],
     // CommonJS dependencies call require() for Node's own modules.
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",

@@ -4,17 +4,32 @@ import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
 import { run, temporaryFolder } from '../support/processes.ts';
 import { type Environment, startServerProcess } from '../support/server.ts';
-import { DIFFERENCES, type Step } from './differences.ts';
+import { DIFFERENCES, type Difference, type Step } from './differences.ts';
 
 const CORPUS = fileURLToPath(new URL('fixtures/http.json', import.meta.url));
 const REPLAY = fileURLToPath(new URL('fixtures/replay.mjs', import.meta.url));
 
-const scenarios: { area: string; name: string; steps: Step[] }[] = JSON.parse(readFileSync(CORPUS, 'utf8'));
-const titles = scenarios.map(({ area, name }) => `${area}/${name}`);
+export interface Scenario {
+  readonly area: string;
+  readonly name: string;
+  readonly steps: Step[];
+}
 
-function saveAmendedCorpus(): string {
-  const amended = scenarios.flatMap((scenario) => {
-    const answers = DIFFERENCES[`${scenario.area}/${scenario.name}`]?.answers;
+export const titleOf = ({ area, name }: Scenario): string => `${area}/${name}`;
+
+const scenarios: Scenario[] = JSON.parse(readFileSync(CORPUS, 'utf8'));
+const titles = scenarios.map(titleOf);
+
+export function saveCorpus(chosen: Scenario[]): string {
+  const path = join(temporaryFolder(), 'corpus.json');
+  writeFileSync(path, JSON.stringify(chosen));
+  return path;
+}
+
+/** Those that differ, with our answers in place of Ditto's. */
+export function amend(all: Scenario[], differences: Record<string, Difference>): Scenario[] {
+  return all.flatMap((scenario) => {
+    const answers = differences[titleOf(scenario)]?.answers;
     if (answers === undefined) return [];
     const steps = scenario.steps.map((step, index) => ({
       ...step,
@@ -22,15 +37,22 @@ function saveAmendedCorpus(): string {
     }));
     return [{ ...scenario, steps }];
   });
-  const path = join(temporaryFolder(), 'amended.json');
-  writeFileSync(path, JSON.stringify(amended));
-  return path;
 }
 
 /** Each scenario's verdict: `pass`, or what went wrong. */
-async function replay(corpus: string, url: string, subjects: object): Promise<Map<string, string>> {
-  // Search is never behind here, so nothing gets time to settle.
-  const replayer = run(process.execPath, [REPLAY, corpus, url, JSON.stringify(subjects), '--settle-ms=0']);
+export async function replay(
+  corpus: string,
+  url: string,
+  subjects: object,
+  settleMs = 0,
+): Promise<Map<string, string>> {
+  const replayer = run(process.execPath, [
+    REPLAY,
+    corpus,
+    url,
+    JSON.stringify(subjects),
+    `--settle-ms=${settleMs}`,
+  ]);
   await replayer.exited;
   const verdicts = replayer.stdout.matchAll(/^(?:pass (.+)|FAIL (.+?): (.+\n.+))$/gm);
   return new Map(
@@ -49,8 +71,9 @@ export function testCorpus(environment: () => Promise<Environment>): void {
     for (const name of ['alice', 'bob', 'carol']) {
       subjects[name] = { id: `local:${name}`, headers: (await server.addUser(name)).headers };
     }
+    // Search is never behind here, so nothing gets time to settle.
     recorded = await replay(CORPUS, server.url, subjects);
-    amended = await replay(saveAmendedCorpus(), server.url, subjects);
+    amended = await replay(saveCorpus(amend(scenarios, DIFFERENCES)), server.url, subjects);
     await server.stop();
   });
 

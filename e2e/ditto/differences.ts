@@ -3,7 +3,7 @@ export interface Step {
   expect: { status: number; headers?: object; body?: unknown; rawBody?: string };
 }
 
-interface Difference {
+export interface Difference {
   readonly why: string;
   /** What we answer instead, by step number. Every other step must still pass as recorded. */
   readonly answers: Record<number, Partial<Step['expect']>>;

@@ -42,6 +42,7 @@ export const FEATURES: readonly Feature[] = [
     cli: ['Alerts', addAlertCommands, addRuleCommands],
   },
   { server: () => import('../features/channels/install.ts'), cli: ['Alerts', addChannelCommands] },
+  { server: () => import('../features/connections/install.ts') },
   { server: () => import('../features/diagnostics/install.ts') },
   { server: () => import('../features/history/install.ts') },
   { server: () => import('../features/jobs/install.ts'), cli: ['Devices', addJobCommands] },

@@ -21,8 +21,9 @@ export interface ConsumerOptions<Event> {
   /**
    * Gets the changes of this server's partitions, in each thing's order, one batch at a time. A batch
    * comes again after a throw, a crash or a handover, so handling it twice must do no harm.
+   * Returning `again` has it read anew, as a throw does, but is no fault.
    */
-  handle(events: Event[]): Promise<void> | void;
+  handle(events: Event[]): unknown;
   /** Called when the consumer lagged so far that changes were dropped before it read them. */
   onGap?(): void;
 }
@@ -133,7 +134,7 @@ export class Consumer<Event> {
     });
     this.behindSince = entries[0]?.change.at;
     const events = await this.#store.read((reader) => this.#describe(entries, reader));
-    if (events.length > 0) await this.#options.handle(events);
+    if (events.length > 0 && (await this.#options.handle(events)) === 'again') return true;
     for (const partition of owned) reached[partition] = Math.max(reached[partition] ?? 0, page.position);
     if (!page.hasMore) this.behindSince = undefined;
     this.#unsaved ||= events.length > 0 || page.hasGap || page.position - saved >= SAVE_AFTER_COMMITS;

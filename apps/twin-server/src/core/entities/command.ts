@@ -4,6 +4,7 @@ import type { Path } from '../../base/json/pointer.ts';
 import type { Actor } from './actor.ts';
 
 export const MAX_CORRELATION_ID_LENGTH = 256;
+const CONNECTION = 'connection:';
 
 /** Ditto's headers, by their lower-case names. */
 export type Headers = Readonly<Record<string, string | undefined>>;
@@ -30,6 +31,8 @@ export interface DittoCommand {
   /** Names the connection, for the event's `cause`. */
   readonly origin?: string;
   readonly acks?: AckRequest;
+  /** Those of its headers that its event is to carry. */
+  readonly keptHeaders?: Readonly<Record<string, string>>;
 }
 
 /** Who made a write, for its event. */
@@ -39,6 +42,7 @@ export interface Cause {
   /** The connection that it came over, which does not get its own events. */
   readonly origin?: string;
   readonly acks?: AckRequest;
+  readonly headers?: Readonly<Record<string, string>>;
 }
 
 export interface Outcome {
@@ -50,14 +54,24 @@ export interface Outcome {
   readonly headers?: Readonly<Record<string, string>>;
 }
 
-export function causeOf({ actor, headers, origin, acks }: DittoCommand): Cause {
+export function causeOf({ actor, headers, origin, acks, keptHeaders }: DittoCommand): Cause {
   const correlationId = headers['correlation-id']?.slice(0, MAX_CORRELATION_ID_LENGTH);
   return {
     subject: actor.subject,
     ...(correlationId && { correlationId }),
     ...(origin && { origin }),
     ...(acks && { acks }),
+    ...(keptHeaders && { headers: keptHeaders }),
   };
+}
+
+/** The `origin` of what comes in through a source of this connection. */
+export function connectionOrigin(connectionId: string): string {
+  return CONNECTION + connectionId;
+}
+
+export function connectionOf({ origin }: Cause): string | undefined {
+  return origin?.startsWith(CONNECTION) ? origin.slice(CONNECTION.length) : undefined;
 }
 
 export function missingBody(): ApiError {

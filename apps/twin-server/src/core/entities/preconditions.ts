@@ -5,7 +5,7 @@ import { stringifyJson } from '../../base/json/text.ts';
 import type { DittoCommand } from './command.ts';
 import { invalidHeader } from './headers.ts';
 
-export type Family = 'things' | 'policies';
+export type Family = 'things' | 'policies' | 'connectivity';
 
 const ENTITY_TAG = /^(?:\*|(?:W\/)?"[^"*]*")$/;
 
@@ -46,7 +46,7 @@ export function hasPreconditions({ headers }: DittoCommand): boolean {
 /** Checks `If-Match` and `If-None-Match`. Returns false for a read whose answer the caller has already. */
 export function checkPreconditions(
   family: Family,
-  command: DittoCommand,
+  command: Pick<DittoCommand, 'method' | 'headers'>,
   current: string | undefined,
 ): boolean {
   const { 'if-match': ifMatch, 'if-none-match': ifNoneMatch } = command.headers;

@@ -26,6 +26,7 @@ export function topicOf({ thingId, channel, criterion, action }: Signal): string
 
 export function signalOf({ thingId, action, path, value, revision, cause }: ThingEvent): Signal {
   const headers: JsonObject = {
+    ...cause.headers,
     'correlation-id': cause.correlationId ?? `${thingId}@${revision}`,
     'ditto-originator': cause.subject,
     'response-required': false,

@@ -1,3 +1,4 @@
+import { connectionOf } from '../entities/command.ts';
 import type { ThingChange } from './record.ts';
 import type { Provenance } from './schemas.ts';
 
@@ -14,7 +15,13 @@ export function provenanceOf(change: ThingChange): Provenance | undefined {
   }
   if (change.op !== 'reading') {
     if (!('cause' in change) || change.op === 'delete') return undefined;
-    return { takenAt: change.at, timing: 'arrival', origin: { kind: 'user', subject: change.cause.subject } };
+    const connection = connectionOf(change.cause);
+    const origin = {
+      kind: 'user',
+      subject: change.cause.subject,
+      ...(connection && { connection }),
+    } as const;
+    return { takenAt: change.at, timing: 'arrival', origin };
   }
   const { takenAt, cursor } = change;
   if (cursor.boot === LEGACY_BOOT) return { takenAt, timing: 'arrival', origin: { kind: 'legacy' } };

@@ -1,4 +1,6 @@
-export type Origin = { kind: 'sealed' } | { kind: 'legacy' } | { kind: 'user'; subject: string };
+/** `user` is whatever came through Ditto's API, and so was not sealed: from a connection's source too. */
+export type Origin =
+  { kind: 'sealed' } | { kind: 'legacy' } | { kind: 'user'; subject: string; connection?: string };
 
 /** When a value was taken, and who vouches for it. It is an alias, so that it counts as JSON. */
 export type Provenance = {

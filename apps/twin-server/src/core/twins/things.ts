@@ -1,7 +1,7 @@
 import { ApiError } from '../../base/errors.ts';
 import { checkThingId } from '../../base/ids/ids.ts';
 import { parseFields } from '../../base/json/fields.ts';
-import { isObject, type JsonObject } from '../../base/json/json.ts';
+import { isObject, type JsonObject, own } from '../../base/json/json.ts';
 import { invalidJson, quote } from '../../base/json/keys.ts';
 import { compilePurges, type Purges } from '../../base/json/purge.ts';
 import type { Store, Transaction } from '../../storage/contract/collection.ts';
@@ -22,6 +22,7 @@ import { isFreeForm, thingResource } from './resources.ts';
 import { changeThing, planEdit, type Write } from './write.ts';
 
 const MAX_IDS = 500;
+const MAX_KEPT_HEADER_LENGTH = 256;
 const NO_PURGES: Purges = new Map();
 
 /** The models that definitions name. */
@@ -35,6 +36,8 @@ export interface Models {
 export class Things {
   /** Set by the feature that fetches them. */
   models: Models | undefined;
+  /** The headers of a write that are stored for its event, because a connection refers to them. */
+  keptHeaders: readonly string[] = [];
   readonly #store: Store;
   readonly #deletion: Deletion;
   readonly #shares: Shares;
@@ -55,7 +58,9 @@ export class Things {
     if (method !== 'GET' || asksForThePast(command.headers)) {
       checkThingId(id);
       const resource = thingResource(command.path, method);
-      return method === 'GET' ? this.#readPast(command, resource) : this.#write(command, resource);
+      return method === 'GET'
+        ? this.#readPast(command, resource)
+        : this.#write(this.#keeping(command), resource);
     }
     return this.#store.readFast((reader) => {
       const record = findThing(reader, id);
@@ -94,6 +99,14 @@ export class Things {
       if (policy === undefined || policy.created > past.modified) throw thingNotFound(id);
       return readThing(reader, command, resource, past, past.thing.policyId);
     });
+  }
+
+  #keeping(command: DittoCommand): DittoCommand {
+    const kept = this.keptHeaders.flatMap((name) => {
+      const value = own(command.headers, name);
+      return value === undefined ? [] : [[name, value.slice(0, MAX_KEPT_HEADER_LENGTH)]];
+    });
+    return kept.length === 0 ? command : { ...command, keptHeaders: Object.fromEntries(kept) };
   }
 
   async #write(command: DittoCommand, resource: Resource): Promise<Outcome> {

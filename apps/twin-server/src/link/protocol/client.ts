@@ -4,6 +4,7 @@ import type { Principal } from '../../core/identity/principal.ts';
 import type { Store } from '../../storage/contract/collection.ts';
 import type { Acknowledgements } from '../acks/acknowledgements.ts';
 import type { LiveChannel } from '../live/live.ts';
+import type { Questions } from './questions.ts';
 
 /** What the server offers to anyone who speaks Ditto's protocol. */
 export interface Services extends Pick<Core, 'things' | 'policies'> {
@@ -20,6 +21,8 @@ export interface Client {
   readonly origin: string;
   /** The custom acknowledgements that it has declared. */
   readonly labels?: readonly string[];
+  /** Set if it shares them with other clients. */
+  readonly questions?: Questions;
   readonly peer: {
     /** Aborts when nobody waits for answers any more. */
     readonly gone: AbortSignal;

@@ -5,32 +5,24 @@ import type { Signal } from '../../core/signals/signal.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Exchange } from '../live/exchanges.ts';
-import { passedOn, textOf } from '../live/headers.ts';
+import { passedOn } from '../live/headers.ts';
 import { bytesOf, checkPayloadSize } from '../live/payload.ts';
 import { asHeardWith } from '../live/permission.ts';
 import { acksFrame } from './acks.ts';
 import type { Client, Services } from './client.ts';
 import { answerHeaders, type Envelope, type Frame } from './envelope.ts';
-
-/** Past this many unanswered questions, the oldest can no longer be answered. */
-const MAX_QUESTIONS = 10_000;
-
-interface Question {
-  readonly exchangeId: string;
-  readonly until: number;
-  /** Without its payload and headers, which would hold memory. */
-  readonly signal: Signal;
-}
+import { Questions } from './questions.ts';
 
 /** One client's part in the live channel: what it sends, and its answers to what it was asked. */
 export class LiveSignals {
   readonly #services: Services;
   readonly #client: Client;
-  readonly #questions = new Map<string, Question>();
+  readonly #questions: Questions;
 
   constructor(services: Services, client: Client) {
     this.#services = services;
     this.#client = client;
+    this.#questions = client.questions ?? new Questions();
   }
 
   /** Resolves with the answer, if one was asked for. */
@@ -59,39 +51,23 @@ export class LiveSignals {
   }
 
   /** Only a client that was asked can answer. */
-  asked({ id, timeoutMs }: Exchange, signal: Signal): void {
-    const now = performance.now();
-    for (const [key, { until }] of this.#questions) {
-      if (until > now && this.#questions.size < MAX_QUESTIONS) break;
-      this.#questions.delete(key);
-    }
-    const outline = { ...signal, value: undefined, headers: {} };
-    this.#questions.set(keyOf(signal.thingId, signal), {
-      exchangeId: id,
-      until: now + timeoutMs,
-      signal: outline,
-    });
+  asked(exchange: Exchange, signal: Signal): void {
+    this.#questions.add(exchange, signal);
   }
 
   /** As in Ditto, an answer that nobody waits for is dropped in silence. So is a viewer's. */
   async answer(envelope: Envelope, status: number): Promise<void> {
     const { live, data } = this.#services;
     const { topic, headers, value } = envelope;
-    const key = keyOf(topic.id, envelope);
-    const question = this.#questions.get(key);
-    if (question === undefined || this.#client.principal.role === 'viewer') return;
     checkPayloadSize(bytesOf(value, headers['content-type']));
-    this.#questions.delete(key);
+    const question = this.#questions.take(topic.id, envelope);
+    if (question === undefined || this.#client.principal.role === 'viewer') return;
     const rights = await data.read((reader) =>
       new Guard(reader).rights(this.#client.principal, findThing(reader, topic.id)),
     );
     if (asHeardWith(rights, question.signal) === undefined) return;
     live.exchanges.answer(question.exchangeId, { status, headers: passedOn(headers), value });
   }
-}
-
-function keyOf(thingId: string, { headers }: Pick<Signal, 'headers'>): string {
-  return `${thingId}/${textOf(headers['correlation-id'])}`;
 }
 
 /** A message's subject is the one in its topic, so the path cannot claim another for the policy's sake. */

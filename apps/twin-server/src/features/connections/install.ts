@@ -1,0 +1,45 @@
+import { changesOf } from '../../core/changes/kind.ts';
+import { cursors } from '../../storage/contract/log.ts';
+import type { Services } from '../feature.ts';
+import type { Manager } from './manager.ts';
+import { CURSOR_PREFIX, connectionRecords } from './record.ts';
+import { addConnectionRoutes } from './routes.ts';
+
+/** Catches up on a round that failed while the store was away. */
+const RECONCILE_MS = 30_000;
+
+export function install(services: Services): void {
+  const { app, data, vault, changes, cluster, lifecycle } = services;
+  let loading: Promise<Manager> | undefined;
+  let isUp = false;
+
+  function manager(): Promise<Manager> {
+    loading ??= import('./manager.ts').then(({ Manager }) => new Manager(services));
+    return loading;
+  }
+
+  function isInUse(): boolean {
+    const hasCursor = [...data.all(cursors).keys()].some((name) => name.startsWith(CURSOR_PREFIX));
+    return hasCursor || [...vault.all(connectionRecords).values()].some(({ isDeleted }) => !isDeleted);
+  }
+
+  async function reconcile(): Promise<void> {
+    if (isUp && (loading || isInUse()))
+      await (await manager()).supervisor.reconcile().catch(lifecycle.onError);
+  }
+
+  addConnectionRoutes(app, manager);
+  changes.follow(changesOf(connectionRecords), 'all', reconcile);
+  cluster.onHandover(reconcile);
+  lifecycle.add({
+    start() {
+      isUp = true;
+      return reconcile();
+    },
+    async stop() {
+      isUp = false;
+      await (await loading)?.supervisor.stop();
+    },
+  });
+  lifecycle.every(RECONCILE_MS, reconcile);
+}

@@ -1,0 +1,75 @@
+import { ApiError } from '../../../base/errors.ts';
+import { parseJsonBody } from '../../../base/http/body.ts';
+import { checkThingId } from '../../../base/ids/ids.ts';
+import { isObject, type Json } from '../../../base/json/json.ts';
+import { isValidKey, quote } from '../../../base/json/keys.ts';
+import { mergePatch } from '../../../base/json/merge.ts';
+import { setAt, splitPath } from '../../../base/json/pointer.ts';
+import { stringifyJson } from '../../../base/json/text.ts';
+import { isoTime } from '../../../base/time/iso-time.ts';
+import { MERGE_PATCH } from '../../../core/signals/signal.ts';
+import type { Fields } from '../definition/fields.ts';
+import { misconfigured } from '../definition/refusal.ts';
+import { Template } from '../placeholders/template.ts';
+import { fieldAt, OF_MESSAGE } from '../placeholders/values.ts';
+import type { Draft, Engine, Mapper, Told } from './mapper.ts';
+import { originWord, readingIn } from './readings.ts';
+
+const OUTGOING_HEADERS = { 'content-type': 'application/json' };
+const COMMAND_HEADERS = { 'content-type': MERGE_PATCH, 'response-required': false };
+
+/** Readings as plain JSON. It reads messages too, if its options say where their fields go. */
+export const plainJson: Engine = (options) => ({
+  takesReadings: true,
+  outbound: writeReading,
+  ...(Object.keys(options.json).length > 0 && { inbound: compileReader(options) }),
+});
+
+function writeReading(told: Told): Draft[] {
+  const reading = readingIn(told);
+  if (reading === undefined) return [];
+  const { thingId, takenAt, timing, uncertaintyMs, values } = reading;
+  const [time, origin] = [isoTime(Math.round(takenAt)), originWord(reading)];
+  const document = { thingId, time, timing, uncertaintyMs, origin, values, extra: told.frame.extra };
+  return [{ payload: stringifyJson(document), headers: OUTGOING_HEADERS }];
+}
+
+function compileReader(options: Fields): NonNullable<Mapper['inbound']> {
+  const idText = options.text('thingId');
+  const rules = Object.entries(options.textMap('values') ?? {}).map(([to, from]) => {
+    const [feature = '', ...property] = splitPath(to);
+    if (![feature, ...property].every(isValidKey))
+      throw misconfigured(`${quote(to)} is neither a feature nor FEATURE/PROPERTY.`);
+    return {
+      to: [feature, 'properties', ...property],
+      from: splitPath(from),
+      takesObject: property.length === 0,
+    };
+  });
+  if (idText === undefined || rules.length === 0) {
+    throw misconfigured(
+      'PlainJson needs the options "thingId" and "values" to read messages, and none to write them.',
+      'An example: {"thingId": "plant:{{ source:level-2 }}", "values": {"climate/temperature": "sensor/temp"}}',
+    );
+  }
+  const idTemplate = new Template(idText, [...OF_MESSAGE, 'payload']);
+  return (message, context) => {
+    const payload = parseJsonBody(message.payload);
+    const thingId = idTemplate.resolve({ ...context, payload });
+    if (thingId === undefined) throw unmapped(`The message gives no value for ${quote(idText)}.`);
+    let features: Json | undefined;
+    for (const { to, from, takesObject } of rules) {
+      const value = fieldAt(payload, from) ?? undefined;
+      // In a merge a null would remove the property.
+      if (value === undefined || (takesObject && !isObject(value))) continue;
+      features = mergePatch(features, setAt(undefined, to, value));
+    }
+    if (features === undefined) throw unmapped('The message has none of the fields that the mapping names.');
+    const topic = `${checkThingId(thingId).replace(':', '/')}/things/twin/commands/merge`;
+    return [{ topic, headers: COMMAND_HEADERS, path: '/features', value: features }];
+  };
+}
+
+function unmapped(message: string): ApiError {
+  return new ApiError(400, 'connectivity:message.mapping.failed', message);
+}

@@ -1,0 +1,153 @@
+import { quote } from '../../../base/json/keys.ts';
+import { textOf } from '../../../link/live/headers.ts';
+import type { Mapper, Told } from '../mappers/mapper.ts';
+import { compileHeaders, Template } from '../placeholders/template.ts';
+import { type Context, OF_SIGNAL } from '../placeholders/values.ts';
+import type { Target } from '../schemas.ts';
+import type { Outgoing, Receipt } from '../transports/transport.ts';
+import { backOff } from './backoff.ts';
+import type { Place } from './monitor.ts';
+import type { Surroundings } from './surroundings.ts';
+
+/** Of messages that are tried once. Past it they are dropped, since nothing makes their senders wait. */
+const MAX_UNSENT = 1000;
+const LOGGED_PER_BATCH = 10;
+
+/** The way out for a target or for replies: it addresses messages, sends them, and counts how that went. */
+export class Outlet {
+  readonly place: Place;
+  /** Why the last attempt failed, until one succeeds. */
+  problem: string | undefined;
+  readonly #around: Surroundings;
+  readonly #address: Template;
+  readonly #headersOf: (context: Context) => Record<string, string>;
+  readonly #qos: number | undefined;
+  #unsent = 0;
+
+  constructor(
+    around: Surroundings,
+    to: Pick<Target, 'address' | 'headerMapping' | 'qos'>,
+    shownAddress: string,
+  ) {
+    this.place = { direction: 'outbound', address: shownAddress };
+    this.#around = around;
+    this.#address = new Template(to.address, OF_SIGNAL, around.transport.escape);
+    this.#headersOf = compileHeaders(to.headerMapping, OF_SIGNAL);
+    this.#qos = to.qos;
+  }
+
+  get hasFixedAddress(): boolean {
+    return this.#address.isFixed;
+  }
+
+  /** As in Ditto, there is no message if a placeholder in the address has no value. */
+  compose(told: Told, mapper: Mapper, more?: Partial<Context>): Outgoing[] {
+    const { connection, transport, monitor } = this.#around;
+    const { topic, path, value, headers } = told.frame;
+    const context = { connectionId: connection.id, topic, path, value, headers, thing: told.thing, ...more };
+    const key = topic.split('/', 2).join(':');
+    const messages: Outgoing[] = [];
+    for (const draft of mapper.outbound?.(told) ?? []) {
+      const address = draft.address ?? this.#address.resolve(context);
+      if (address === undefined) continue;
+      const fault = transport.faultIn(address);
+      if (fault !== undefined) {
+        const subject = { thingId: key, correlationId: textOf(headers['correlation-id']) };
+        monitor.fail(this.place, 'dropped', `Dropped: its address ${fault}.`, subject);
+        continue;
+      }
+      const mapped = this.#headersOf(context);
+      // The payload's type is the mapper's to say, whatever the type of the change in it.
+      if (mapped['content-type'] === headers['content-type']) delete mapped['content-type'];
+      messages.push({
+        address,
+        payload: draft.payload,
+        headers: { ...draft.headers, ...mapped },
+        key,
+        qos: this.#qos,
+        retain: draft.retain,
+        isLines: draft.isLines,
+        hasFixedAddress: this.hasFixedAddress,
+      });
+    }
+    return messages;
+  }
+
+  /** Sends through any outage. False if the connection was closed, or a partition moved, before all were sent. */
+  async deliver(messages: readonly Outgoing[]): Promise<boolean> {
+    const { line, signal, services } = this.#around;
+    const { cluster } = services;
+    const { partitions } = cluster;
+    let unsent = messages;
+    for (let failures = 0; unsent.length > 0; failures++) {
+      const session = await line.ready();
+      await cluster.doubt;
+      // The new owner of a thing may have sent newer messages already.
+      if (session === undefined || cluster.partitions !== partitions) return false;
+      const receipts = await session.send(unsent);
+      if (!signal.aborted) this.#book(unsent, receipts);
+      unsent = stillToSend(unsent, receipts);
+      if (unsent.length > 0) await backOff(failures, signal);
+    }
+    return true;
+  }
+
+  /** One attempt, for what would be stale after an outage. */
+  async attempt(messages: readonly Outgoing[]): Promise<Receipt[]> {
+    const { session } = this.#around.line;
+    const reason = session ? 'Too many messages are waiting.' : 'Not connected.';
+    const hasRoom = session !== undefined && this.#unsent < MAX_UNSENT;
+    this.#unsent += messages.length;
+    const receipts = hasRoom
+      ? await session.send(messages)
+      : messages.map((): Receipt => ({ state: 'refused', reason }));
+    this.#unsent -= messages.length;
+    this.#book(messages, receipts);
+    return receipts;
+  }
+
+  #book(messages: readonly Outgoing[], receipts: readonly Receipt[]): void {
+    const { monitor } = this.#around;
+    const subjectAt = (index: number) => ({
+      thingId: messages[index]?.key,
+      correlationId: messages[index]?.headers['correlation-id'],
+    });
+    const countOf = (wanted: Receipt['state']): number =>
+      receipts.filter(({ state }) => state === wanted).length;
+    monitor.count(this.place, 'published', countOf('sent'));
+    for (const state of ['refused', 'failed'] as const) {
+      const first = receipts.findIndex((receipt) => receipt.state === state);
+      const text = `${state === 'refused' ? 'Dropped' : 'Not sent'}: ${receipts[first]?.reason}`;
+      if (first >= 0)
+        monitor.fail(
+          this.place,
+          'published',
+          text,
+          subjectAt(first),
+          state === 'refused' ? countOf(state) : 1,
+        );
+      if (state === 'failed') this.problem = first < 0 ? undefined : text;
+    }
+    if (!monitor.isVerbose) return;
+    for (let index = Math.max(0, receipts.length - LOGGED_PER_BATCH); index < receipts.length; index++) {
+      const subject = subjectAt(index);
+      if (receipts[index]?.state === 'sent')
+        monitor.note(
+          this.place,
+          'published',
+          `Sent a message about ${quote(subject.thingId ?? '')}.`,
+          subject,
+        );
+    }
+  }
+}
+
+/** Those that failed, and all that follow one of them for the same thing, so that its last message stays last. */
+function stillToSend(messages: readonly Outgoing[], receipts: readonly Receipt[]): Outgoing[] {
+  const held = new Set<string>();
+  return messages.filter(({ key }, index) => {
+    const state = receipts[index]?.state;
+    if (state === 'failed') held.add(key);
+    return state !== 'refused' && held.has(key);
+  });
+}

@@ -1,0 +1,185 @@
+import { once } from 'node:events';
+import { Agent, type IncomingMessage, type OutgoingHttpHeaders, request as plainRequest } from 'node:http';
+import { Agent as TlsAgent, request as tlsRequest } from 'node:https';
+import { connect } from 'node:net';
+import { connect as connectTls } from 'node:tls';
+import { partitionOfKey } from '../../../storage/contract/partitions.ts';
+import { type Endpoint, endpointOf, serverNameOf } from '../definition/endpoint.ts';
+import type { Connection } from '../schemas.ts';
+import { AccessTokens } from './oauth.ts';
+import {
+  CONNECT_TIMEOUT_MS,
+  type Outgoing,
+  type Receipt,
+  reasonOf,
+  SEND_TIMEOUT_MS,
+  type Session,
+  type SessionOptions,
+} from './transport.ts';
+
+const MAX_ANSWER_BYTES = 256 * 1024;
+const MAX_JOINED_LENGTH = 512 * 1024;
+/** "Later", or a fault in the login, which would otherwise discard everything until it is mended. */
+const PASSING = new Set([401, 403, 407, 408, 425, 429]);
+/** A mapping cannot set these, since they say where a request ends or goes. */
+const OWN_HEADERS = /^(?:content-length|transfer-encoding|connection|host|upgrade|expect)$/i;
+const NOT_SENT: Receipt = { state: 'failed', reason: 'An earlier request failed.' };
+
+/** One request, and the messages that it carries. */
+interface Request {
+  readonly message: Outgoing;
+  readonly indexes: number[];
+  payload: string | Buffer;
+}
+
+/** Requests to one HTTP server. It follows no redirect. */
+export class HttpSession implements Session {
+  readonly ended: Promise<string>;
+  readonly #endpoint: Endpoint;
+  readonly #agent: Agent;
+  readonly #tokens: AccessTokens | undefined;
+  readonly #lanes: number;
+  readonly #withoutBody: string[];
+  #end: (reason: string) => void = () => {};
+  #failure: Receipt | undefined;
+
+  private constructor(connection: Connection, signal: AbortSignal) {
+    const { specificConfig = {}, credentials } = connection;
+    this.#endpoint = endpointOf(connection);
+    const { tls } = this.#endpoint;
+    this.#agent = new (tls ? TlsAgent : Agent)({ ...tls, keepAlive: true, timeout: 4000 });
+    this.#tokens =
+      credentials?.type === 'oauth-client-credentials' ? new AccessTokens(credentials) : undefined;
+    this.#lanes = Number(specificConfig.parallelism ?? 1);
+    this.#withoutBody = (specificConfig.omitRequestBody ?? 'GET,DELETE')
+      .split(',')
+      .map((name) => name.trim());
+    this.ended = new Promise((resolve) => {
+      this.#end = resolve;
+    });
+    const stop = (): unknown => this.#close('It was closed.');
+    signal.addEventListener('abort', stop);
+    void this.ended.then(() => signal.removeEventListener('abort', stop));
+  }
+
+  /** Open means that the server takes a connection, and that a token can be had if one is needed. */
+  static async open(connection: Connection, { signal }: SessionOptions): Promise<Session> {
+    const session = new HttpSession(connection, signal);
+    const endpoint = session.#endpoint;
+    const { host, port, tls } = endpoint;
+    const socket = tls
+      ? connectTls({ host, port, ...tls, ...serverNameOf(endpoint) })
+      : connect({ host, port });
+    socket.setTimeout(CONNECT_TIMEOUT_MS, () => socket.destroy(new Error('The server did not answer.')));
+    try {
+      await once(socket, tls ? 'secureConnect' : 'connect', { signal });
+      socket.destroy();
+      await session.#tokens?.current();
+      signal.throwIfAborted();
+      return session;
+    } catch (error) {
+      socket.destroy();
+      throw new Error(session.#close(reasonOf(error)).reason);
+    }
+  }
+
+  /** Each thing keeps to one lane, in which a request waits for the one before. */
+  async send(messages: readonly Outgoing[]): Promise<Receipt[]> {
+    const lanes = Array.from({ length: this.#lanes }, (): Request[] => []);
+    for (const [index, message] of messages.entries()) {
+      const lane = lanes[partitionOfKey(message.key) % lanes.length] ?? [];
+      const last = lane.at(-1);
+      if (last && canJoin(last, message)) {
+        last.payload += `\n${message.payload}`;
+        last.indexes.push(index);
+      } else lane.push({ message, payload: message.payload, indexes: [index] });
+    }
+    const receipts = messages.map(() => NOT_SENT);
+    const sendLane = async (lane: Request[]): Promise<void> => {
+      for (const request of lane) {
+        const receipt = await this.#request(request).catch((error) => this.#close(reasonOf(error)));
+        for (const index of request.indexes) receipts[index] = receipt;
+        if (receipt.state === 'failed') return;
+      }
+    };
+    await Promise.all(lanes.map(sendLane));
+    return receipts;
+  }
+
+  async #request({ message, payload }: Request): Promise<Receipt> {
+    const headers = await this.#headersFor(message);
+    if (this.#failure) return this.#failure;
+    const { host, port, path: base, tls } = this.#endpoint;
+    const [method = '', rest = ''] = message.address.split(/:\/?(.*)/s);
+    const path = `${base}/${rest}`.replace(/[^!-~]+|#/g, encodeURIComponent);
+    const body = this.#withoutBody.includes(method) ? undefined : payload;
+    if (body === undefined) delete headers['content-type'];
+    else headers['content-length'] = Buffer.byteLength(body);
+    const request = (tls ? tlsRequest : plainRequest)({
+      host,
+      port,
+      method,
+      path,
+      headers,
+      agent: this.#agent,
+    });
+    const timer = setTimeout(() => request.destroy(new Error('The server did not answer.')), SEND_TIMEOUT_MS);
+    try {
+      const response = await new Promise<IncomingMessage>((resolve, reject) =>
+        request.on('response', resolve).on('error', reject).end(body),
+      );
+      const status = response.statusCode ?? 0;
+      if (status === 401) this.#tokens?.discard();
+      const answer = { status, contentType: response.headers['content-type'], body: await startOf(response) };
+      return { state: stateAfter(status, message), reason: `Status ${status}`, answer };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async #headersFor(message: Outgoing): Promise<OutgoingHttpHeaders> {
+    const { login } = this.#endpoint;
+    const headers: OutgoingHttpHeaders = { 'user-agent': 'Twinseal' };
+    if (login)
+      headers.authorization = `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}`;
+    if (this.#tokens) headers.authorization = `Bearer ${await this.#tokens.current()}`;
+    for (const [name, value] of Object.entries(message.headers)) {
+      if (!OWN_HEADERS.test(name))
+        headers[name.toLowerCase()] = value.replace(/[^ -~]+/g, encodeURIComponent);
+    }
+    return headers;
+  }
+
+  #close(reason: string): Receipt {
+    this.#failure ??= { state: 'failed', reason };
+    this.#agent.destroy();
+    this.#end(reason);
+    return this.#failure;
+  }
+}
+
+function canJoin({ message: first, payload }: Request, next: Outgoing): boolean {
+  if (!first.isLines || !next.isLines || payload.length >= MAX_JOINED_LENGTH) return false;
+  return first.address === next.address && JSON.stringify(first.headers) === JSON.stringify(next.headers);
+}
+
+function stateAfter(status: number, { hasFixedAddress }: Outgoing): Receipt['state'] {
+  if (status < 300) return 'sent';
+  const isMisaddressed = status < 400 || status === 404 || status === 405;
+  return status >= 500 || PASSING.has(status) || (isMisaddressed && hasFixedAddress) ? 'failed' : 'refused';
+}
+
+async function startOf(response: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of response) {
+      chunks.push(chunk);
+      length += chunk.length;
+      if (length > MAX_ANSWER_BYTES) break;
+    }
+  } catch {
+    // The status has come, and decides without the body.
+  }
+  return Buffer.concat(chunks);
+}
