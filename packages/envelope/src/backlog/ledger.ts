@@ -34,7 +34,7 @@ export interface BacklogAdmission {
   readonly ledger: LogLedger;
   readonly lost: number;
   /** The records that are new, oldest first. */
-  readonly readings: (TakenTime & { readonly patch: Uint8Array })[];
+  readonly readings: (TakenTime & Pick<LogRecord, 'uptime' | 'patch'>)[];
 }
 
 const EMPTY: LogLedger = { id: null, next: 0, end: 0, boots: [] };
@@ -73,7 +73,14 @@ export function admitBacklog(
     if (!batch || number < ledger.next || !context.handles.includes(batch.origin.handle)) return [];
     if (cameLive(record, batch.origin, earlier, context.boot)) return [];
     const time = timeOf({ ...batch.origin, number, uptime: record.uptime }, boots, context);
-    return [{ ...time, takenAt: Math.min(time.takenAt, context.sealedAt), patch: record.patch }];
+    return [
+      {
+        ...time,
+        takenAt: Math.min(time.takenAt, context.sealedAt),
+        uptime: record.uptime,
+        patch: record.patch,
+      },
+    ];
   });
   const next = Math.max(ledger.next, index + (batch?.records.length ?? 0));
   return {

@@ -30,7 +30,8 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
     session.listen = listen;
     session.listensUntil = this.#host.monotonic() + listen;
     this.extensions.begin(session, device);
-    this.#host.opened(device, profile);
+    const notBefore = this.extensions.peer(session, device).unixTime(0);
+    this.#host.opened(device, profile, { boot: session.boot, notBefore });
     this.sendDesired(session, device);
     this.sendGroups(session, device);
     if (this.#host.knownDigest(device) === profile.digest) return;

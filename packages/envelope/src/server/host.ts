@@ -60,6 +60,13 @@ export type RefusalKind =
   | 'outdated-key'
   | 'clone';
 
+/** The cold start that a session belongs to. */
+export interface Start {
+  readonly boot: string;
+  /** The Unix time at which the device's clock showed 0. It did not start before that. */
+  readonly notBefore: number;
+}
+
 /**
  * The world around the server end. Steps that return a promise are durable: they resolve once on
  * disk, and take effect in the order of the calls. Nothing may call back into the server end
@@ -78,7 +85,7 @@ export interface ServerHost<Device extends KnownDevice, Outgoing extends Outgoin
   /** A durable step was rejected. The server end tries again, or the device does. */
   failed(error: unknown): void;
 
-  opened(device: Device, profile: Profile): void;
+  opened(device: Device, profile: Profile, start: Start): void;
   status(device: Device, status: DeviceStatus): void;
 
   /** Starts committing a reading through the ledger's `admit`. The same one may come again. */

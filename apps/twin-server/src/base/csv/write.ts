@@ -2,6 +2,9 @@ import { stringify } from 'csv-stringify/sync';
 import type { Json } from '../json/json.ts';
 import { stringifyJson } from '../json/text.ts';
 
+/** The byte-order mark tells Excel that a file is UTF-8. */
+export const BOM = '\uFEFF';
+
 const FORMULA_START = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
 
 function cell(value: Json): string {

@@ -155,6 +155,11 @@ export const schema = {
   tlsCaFile: { kind: path, about: 'PEM file of the CA behind that certificate. Bundles pin it.' },
 
   historyDays: { kind: integer('days', 1, 36500), fallback: '90', about: 'How long readings are kept.' },
+  summaryDays: {
+    kind: integer('days', 1, 36500),
+    fallback: '730',
+    about: 'How long hourly summaries and the causes of gaps are kept. They never go before the readings.',
+  },
   historySeries: {
     kind: integer('series', 10, 1_000_000),
     fallback: '10000',

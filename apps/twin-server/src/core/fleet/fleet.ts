@@ -8,6 +8,7 @@ import type { Walker } from '../search/walker.ts';
 import { isWithin } from '../sites/record.ts';
 import { Guard } from '../twins/guard.ts';
 import { findThing } from '../twins/record.ts';
+import { type HistorySource, NO_HISTORY } from './history.ts';
 import type { Selection, StatusFilter } from './schemas.ts';
 import { wordMatcher } from './search-text.ts';
 import { VisibleThing } from './visible-thing.ts';
@@ -49,6 +50,8 @@ const NO_ALERTS: AlertSource = {
 export class Fleet {
   /** The alerts feature puts its own here. */
   alerts: AlertSource = NO_ALERTS;
+  /** And so does the history feature. */
+  history: HistorySource = NO_HISTORY;
   readonly #data: Store;
   readonly #walker: Walker;
 

@@ -1,6 +1,7 @@
 import { type Static, Type } from 'typebox';
 import { DeclaredCommand, DeclaredProperty } from '../devices/link-schemas.ts';
 import { ThingId } from '../devices/schemas.ts';
+import { CalendarTime, FIGURES, Step } from '../history/schemas.ts';
 
 const strict = { additionalProperties: false } as const;
 
@@ -37,6 +38,34 @@ export const Selection = Type.Object(
   strict,
 );
 export type Selection = Static<typeof Selection>;
+
+export const MAX_SERIES = 1000;
+
+/** `GET` or `POST /api/fleet/history` answers with a `SeriesTable`, or with CSV. */
+export const SeriesQuery = Type.Object(
+  {
+    ...Selection.properties,
+    properties: Type.Array(
+      Type.String({
+        maxLength: 256,
+        pattern: '^[^/\\x00-\\x1f]+(/[^/\\x00-\\x1f]+)+$',
+        description: 'A feature and a property, such as climate/temperature.',
+      }),
+      { minItems: 1, maxItems: 20 },
+    ),
+    from: Type.Optional(CalendarTime),
+    to: Type.Optional(CalendarTime),
+    step: Type.Optional(Step),
+    timeZone: Type.Optional(Type.String({ maxLength: 64, description: "By default the site's, or UTC." })),
+    figures: Type.Optional(Type.Array(Type.Enum([...FIGURES]), { minItems: 1, maxItems: FIGURES.length })),
+    limit: Type.Optional(Type.Integer({ minimum: 1, maximum: MAX_SERIES, description: 'Most series.' })),
+    origins: Type.Optional(Type.Boolean({ description: 'Tell where the values came from.' })),
+    gaps: Type.Optional(Type.Boolean({ description: 'List the gaps, each with its cause.' })),
+    format: Type.Optional(Type.Enum(['json', 'csv'])),
+  },
+  strict,
+);
+export type SeriesQuery = Static<typeof SeriesQuery>;
 
 export const Known = Type.Object({
   properties: Type.Array(DeclaredProperty),

@@ -5,6 +5,7 @@ import { checkJson, invalidJson, quote } from '../../base/json/keys.ts';
 import { mergePatch } from '../../base/json/merge.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import { deviceRights } from '../policies/enforcer.ts';
+import { noteLost, refusalAt } from './incidents.ts';
 import {
   findThing,
   type LiveThing,
@@ -48,11 +49,13 @@ export function applyReading(transaction: Transaction, thingId: string, reading:
   if (admission === undefined) {
     const { cursor, lost } = settle(record.ledger ?? undefined, reading.boot, reading.floor);
     if (lost > 0) transaction.write(things, thingId, { op: 'seen', at: transaction.now, cursor });
+    noteLost(transaction, record, lost, transaction.now);
     return { result: 'duplicate', lost, next: cursor.next };
   }
 
   const { cursor, lost, current, late } = admission;
   const at = transaction.now;
+  noteLost(transaction, record, lost, reading.takenAt);
   let change: ReadingChange = { op: 'reading', at, takenAt: reading.takenAt, cursor, patch: current };
   if (reading.isCopy) change = { ...change, isCopy: true };
   if (reading.hasFaults) change = { ...change, ...splitFaults(current) };
@@ -60,7 +63,8 @@ export function applyReading(transaction: Transaction, thingId: string, reading:
 
   const verdict = judge(transaction, record, reading.patch, change);
   if (verdict !== undefined && 'result' in verdict) {
-    transaction.write(things, thingId, { op: 'seen', at, cursor });
+    const refusal = reading.isCopy ? {} : { incident: refusalAt(reading.takenAt) };
+    transaction.write(things, thingId, { op: 'seen', at, cursor, ...refusal });
     return { ...verdict, lost, next: cursor.next };
   }
   const thing = transaction.write(things, thingId, change)?.thing;
@@ -110,6 +114,7 @@ export function touchThing(
     thingId,
     settled?.lost ? { op: 'seen', at, cursor: settled.cursor } : { op: 'seen', at },
   );
+  noteLost(transaction, record, settled?.lost ?? 0, at);
   return { lost: settled?.lost ?? 0, next: settled?.cursor.next ?? 0 };
 }
 

@@ -68,11 +68,20 @@ export interface LoggedChange {
   readonly writtenBy?: string;
 }
 
+/** Why readings may be missing from history, and between which times. */
+export interface Incident {
+  readonly cause: 'lost' | 'refused' | 'power-off';
+  readonly from: number;
+  readonly to: number;
+  readonly readings?: number;
+}
+
 /** The device spoke, and the twin and its revision stay as they are. */
 export interface SeenChange {
   readonly op: 'seen';
   readonly at: number;
   readonly cursor?: Cursor;
+  readonly incident?: Incident;
 }
 
 /** A stored format: a later release adds an `op` rather than change what one means. */

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   type Database,
   forRows,
@@ -7,73 +8,97 @@ import {
 } from '../../storage/contract/database.ts';
 import { decodeChunk, emptyRun, encodeChunk, joined, type Run, sliceOf } from './chunk.ts';
 import { type Harvest, sizeOf } from './harvest.ts';
+import { insertIncidents } from './incidents.ts';
+import { summaryRows, upsertSummaries, type Week } from './summarise.ts';
 
 const CHUNK_POINTS = 1024;
 const CHUNK_SIZE = 64 * 1024;
 /** Retention removes whole chunks, so none may cover too long a time. */
 const CHUNK_MS = 7 * 24 * 3_600_000;
 const SERIES_PER_READ = 64;
+const SERIES_PER_TURN = 100;
 
 const UPSERT_CHUNKS = `INSERT INTO history (thing, series, part, first_at, last_at, points, body) VALUES ?rows
   ON CONFLICT (thing, series, part) DO UPDATE
   SET first_at = excluded.first_at, last_at = excluded.last_at, points = excluded.points, body = excluded.body`;
 
 /** A thing keeps the series with the most points, so names that come and go push out only each other. */
-const DROP_EXCESS_SERIES = `DELETE FROM history WHERE thing = ? AND series IN (
-  SELECT series FROM history WHERE thing = ? GROUP BY series
-  ORDER BY sum(points) DESC, max(last_at) DESC LIMIT 1000000000 OFFSET ?)`;
+const EXCESS_SERIES = `SELECT series FROM history WHERE thing = ? GROUP BY series
+  ORDER BY sum(points) DESC, max(last_at) DESC LIMIT 1000000000 OFFSET ?`;
 
 interface LastChunk {
-  thing: string;
-  series: string;
   part: number;
   body: Uint8Array;
 }
 
-/** Statements that add what was harvested, by thing, to the chunks of history. */
+/** Statements that add what was harvested, by thing, to the chunks, summaries and incidents of history. */
 export async function appendHarvests(
   database: Database,
   harvests: ReadonlyMap<string, Harvest>,
-  maxSeries: number,
+  { maxSeries, phases = [0] }: { readonly maxSeries: number; readonly phases?: readonly number[] },
 ): Promise<Statement[]> {
-  const lastChunks = await lastChunksOf(database, harvests);
-  const rows: SqlValue[][] = [];
+  const lastChunks = await lastRowsOf<LastChunk>(database, 'history', 'part', harvests);
+  const lastWeeks = await lastRowsOf<Week>(database, 'history_summaries', 'week', harvests);
+  const [chunks, summaries]: [SqlValue[][], SqlValue[][]] = [[], []];
   const [before, after]: [Statement[], Statement[]] = [[], []];
+  let done = 0;
   for (const [thingId, { runs, startsAfresh }] of harvests) {
-    if (startsAfresh) before.push({ sql: 'DELETE FROM history WHERE thing = ?', params: [thingId] });
+    for (const table of startsAfresh ? ['history', 'history_summaries', 'history_incidents'] : [])
+      before.push({ sql: `DELETE FROM ${table} WHERE thing = ?`, params: [thingId] });
     let hasNewSeries = false;
     for (const [series, run] of runs) {
-      const last = startsAfresh ? undefined : lastChunks.get(`${thingId}/${series}`);
+      const [last, lastWeek] = [
+        lastChunks.get(`${thingId}/${series}`),
+        lastWeeks.get(`${thingId}/${series}`),
+      ];
       hasNewSeries ||= last === undefined;
-      for (const row of chunkRows(run, last)) rows.push([thingId, series, ...row]);
+      for (const row of chunkRows(run, last)) chunks.push([thingId, series, ...row]);
+      // Points from before there were summaries get theirs all at once, and these with them.
+      if (lastWeek || !last)
+        summaries.push(...(await summaryRows(database, { thingId, series }, run, lastWeek, phases)));
+      if (++done % SERIES_PER_TURN === 0) await nextTurn();
     }
-    if (hasNewSeries) after.push({ sql: DROP_EXCESS_SERIES, params: [thingId, thingId, maxSeries] });
+    for (const table of hasNewSeries ? ['history_summaries', 'history'] : []) {
+      const sql = `DELETE FROM ${table} WHERE thing = ? AND series IN (${EXCESS_SERIES})`;
+      after.push({ sql, params: [thingId, thingId, maxSeries] });
+    }
   }
-  return [...before, ...forRows(UPSERT_CHUNKS, rows), ...after];
+  return [
+    ...before,
+    ...forRows(UPSERT_CHUNKS, chunks),
+    ...upsertSummaries(summaries),
+    ...insertIncidents(harvests),
+    ...after,
+  ];
 }
 
-async function lastChunksOf(
+/** By `thing/series`, for the harvested series that go on from what is stored. */
+async function lastRowsOf<Row>(
   database: Database,
+  table: string,
+  number: string,
   harvests: ReadonlyMap<string, Harvest>,
-): Promise<Map<string, LastChunk>> {
+): Promise<Map<string, Row>> {
   const thingIds = [...harvests.keys()];
   const names = [...new Set([...harvests.values()].flatMap(({ runs }) => [...runs.keys()]))];
-  const chunks = new Map<string, LastChunk>();
+  const found = new Map<string, Row>();
   while (names.length > 0) {
     const some = names.splice(0, SERIES_PER_READ);
-    const rows = await database.query<LastChunk>(
-      `SELECT thing, series, part, body FROM (
-         SELECT thing, series, max(part) AS part FROM history
+    const rows = await database.query<Row & { thing: string; series: string }>(
+      `SELECT thing, series, ${number}, body FROM (
+         SELECT thing, series, max(${number}) AS ${number} FROM ${table}
          WHERE thing IN ${placeholders(thingIds.length)} AND series IN ${placeholders(some.length)}
          GROUP BY thing, series
-       ) AS latest JOIN history USING (thing, series, part)`,
+       ) AS latest JOIN ${table} USING (thing, series, ${number})`,
       [...thingIds, ...some],
     );
     for (const row of rows) {
-      if (harvests.get(row.thing)?.runs.has(row.series)) chunks.set(`${row.thing}/${row.series}`, row);
+      const harvest = harvests.get(row.thing);
+      if (harvest?.runs.has(row.series) && !harvest.startsAfresh)
+        found.set(`${row.thing}/${row.series}`, row);
     }
   }
-  return chunks;
+  return found;
 }
 
 /** Tops up the series' last chunk, and goes on in new ones. Points stay in the order of their arrival. */

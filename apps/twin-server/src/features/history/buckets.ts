@@ -1,13 +1,9 @@
 import type { Json } from '../../base/json/json.ts';
+import type { Range } from '../../core/history/schemas.ts';
+import { figureOf, type Summary } from '../../core/history/summary.ts';
 import type { Run } from './chunk.ts';
 import type { Bucket, Buckets, Point } from './schemas.ts';
-import type { Range } from './series.ts';
 import { countOrigins } from './sources.ts';
-
-export function figureOf(value: unknown): number | null {
-  if (typeof value === 'number') return value;
-  return typeof value === 'boolean' || typeof value === 'bigint' ? Number(value) : null;
-}
 
 /** The points of one step. */
 class Tally {
@@ -34,6 +30,21 @@ class Tally {
     this.hold(figure, 0);
   }
 
+  addSummary(offset: number, summary: Summary, isHeld: boolean): void {
+    const { points, numbers, heldMs, area } = summary;
+    this.points += points;
+    this.offsets += points * offset;
+    this.faults += summary.faults;
+    this.last = summary.holds ? summary.last : null;
+    if (numbers === 0) return;
+    const mean = heldMs > 0 ? area / heldMs : summary.last;
+    this.count += numbers;
+    this.sum += numbers * mean;
+    this.hold(summary.min, 0);
+    this.hold(summary.max, 0);
+    if (isHeld) this.hold(mean, heldMs);
+  }
+
   hold(figure: number, ms: number): void {
     this.heldMs += ms;
     this.area += figure * ms;
@@ -57,12 +68,19 @@ export interface Holding {
   readonly now: number;
 }
 
+interface Options {
+  readonly holding?: Holding;
+  readonly withOrigins?: boolean;
+  /** The hours before the first run, whose points are no longer kept. */
+  readonly earlier?: readonly Summary[];
+}
+
 /** `runs` are in the order of time, and within the range. */
 export async function summarise(
   runs: AsyncIterable<Run>,
   { from, to }: Range,
   steps: number,
-  { holding, withOrigins }: { holding?: Holding; withOrigins?: boolean } = {},
+  { holding, withOrigins, earlier = [] }: Options = {},
 ): Promise<Buckets> {
   const origins = { sealed: 0, legacy: 0, user: 0, unknown: 0, estimated: 0, uncertaintyMs: 0 };
   const step = Math.max(1, Math.ceil((to - from + 1) / steps));
@@ -77,6 +95,12 @@ export async function summarise(
     }
     since = offset;
   };
+  for (const summary of earlier) {
+    const middle = (summary.from + summary.to) / 2 - from;
+    if (holding) holdUntil(summary.from - from);
+    tallies[Math.floor(middle / step)]?.addSummary(middle, summary, holding !== undefined);
+    [held, since] = [summary.holds ? summary.last : null, summary.to - from];
+  }
   for await (const { times, values, sources } of runs) {
     if (withOrigins) countOrigins(origins, sources);
     for (let index = 0; index < times.length; index++) {

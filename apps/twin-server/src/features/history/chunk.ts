@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Json } from '../../base/json/json.ts';
 import { parseJson, stringifyJson } from '../../base/json/text.ts';
+import { ByteReader, decimalPlaces, pushVarint, unzigzag, zigzag } from './numbers.ts';
 import { SEALED, type Source, stretchesOf, UNKNOWN } from './sources.ts';
 
 /** Points of one series, in the order they arrived. */
@@ -42,29 +43,6 @@ const ANYTHING = 2;
 const ALL_SEALED = 0x10;
 /** A length, and that many bytes of deflated JSON: each source with its count. */
 const LISTED = 0x20;
-
-const MAX_DECIMAL_PLACES = 9;
-const MAX_SCALED = 2 ** 50;
-
-// Arithmetic, not shifts: these numbers exceed 32 bits.
-const zigzag = (value: number): number => (value < 0 ? -2 * value - 1 : 2 * value);
-const unzigzag = (value: number): number => (value % 2 === 0 ? value / 2 : -(value + 1) / 2);
-
-function pushVarint(bytes: number[], value: number): void {
-  let rest = value;
-  for (; rest >= 128; rest = Math.floor(rest / 128)) bytes.push((rest % 128) + 128);
-  bytes.push(rest);
-}
-
-function decimalPlaces(values: readonly (number | null)[]): number | undefined {
-  for (let places = 0; places <= MAX_DECIMAL_PLACES; places++) {
-    const scale = 10 ** places;
-    const fits = (value: number | null): boolean =>
-      value === null || (Math.abs(value * scale) < MAX_SCALED && Math.round(value * scale) / scale === value);
-    if (values.every(fits)) return places;
-  }
-  return undefined;
-}
 
 function transpose(bytes: Uint8Array, columns: number): Buffer {
   const rows = bytes.length / columns;
@@ -120,30 +98,18 @@ export function encodeChunk({ times, values, sources }: Run): Uint8Array {
 }
 
 export function decodeChunk(chunk: Uint8Array): Run {
-  let offset = 1;
-  const varint = (): number => {
-    let value = 0;
-    for (let weight = 1; ; weight *= 128) {
-      const byte = chunk[offset++] ?? 0;
-      value += (byte & 127) * weight;
-      if (byte < 128) return value;
-    }
-  };
-  const count = varint();
+  const reader = new ByteReader(chunk, 1);
+  const count = reader.varint();
   const times: number[] = [];
   for (let time = 0, pace = 0; times.length < count; ) {
-    pace += unzigzag(varint());
+    pace += unzigzag(reader.varint());
     time += pace;
     times.push(time);
   }
   const [encoding, sourcing] = [(chunk[0] ?? 0) & 0x0f, (chunk[0] ?? 0) & 0xf0];
   const sources: Source[] = Array(count).fill(sourcing === ALL_SEALED ? SEALED : UNKNOWN);
   if (sourcing === LISTED) {
-    const length = varint();
-    const stretches: [Source, number][] = JSON.parse(
-      inflateRawSync(chunk.subarray(offset, offset + length)).toString(),
-    );
-    offset += length;
+    const stretches: [Source, number][] = JSON.parse(inflateRawSync(reader.take(reader.varint())).toString());
     let start = 0;
     for (const [source, points] of stretches) {
       sources.fill(source, start, start + points);
@@ -151,20 +117,20 @@ export function decodeChunk(chunk: Uint8Array): Run {
     }
   }
   if (encoding === ANYTHING) {
-    return { times, sources, values: parseJson(inflateRawSync(chunk.subarray(offset)).toString()) as Json[] };
+    return { times, sources, values: parseJson(inflateRawSync(reader.take()).toString()) as Json[] };
   }
   const values: Json[] = [];
   if (encoding === DOUBLES) {
-    const doubles = transpose(inflateRawSync(chunk.subarray(offset)), count);
+    const doubles = transpose(inflateRawSync(reader.take()), count);
     while (values.length < count) {
       const value = doubles.readDoubleLE(values.length * 8);
       values.push(Number.isNaN(value) ? null : value);
     }
     return { times, values, sources };
   }
-  const scale = 10 ** varint();
+  const scale = 10 ** reader.varint();
   for (let scaled = 0; values.length < count; ) {
-    const step = varint();
+    const step = reader.varint();
     if (step > 0) scaled += unzigzag(step - 1);
     values.push(step > 0 ? scaled / scale : null);
   }

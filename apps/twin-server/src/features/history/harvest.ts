@@ -2,8 +2,9 @@ import type { Json } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import { forEachPoint, type PointVisitor } from '../../core/twins/points.ts';
 import { provenanceOf } from '../../core/twins/provenance.ts';
-import type { ThingChange } from '../../core/twins/record.ts';
+import type { Incident, ThingChange } from '../../core/twins/record.ts';
 import { emptyRun, type Run } from './chunk.ts';
+import { addIncident } from './incidents.ts';
 import { type Source, sourceOf, UNKNOWN } from './sources.ts';
 
 const MAX_SERIES_NAME = 256;
@@ -26,6 +27,7 @@ export function sizeOf(value: Json): number {
 /** The history points in a stretch of one thing's changes, by series. */
 export class Harvest {
   runs = new Map<string, Run>();
+  incidents: Incident[] = [];
   /** The thing was deleted here, so what came before is not its successor's to read. */
   startsAfresh = false;
   /** How many series were left out because there were too many. */
@@ -44,8 +46,10 @@ export class Harvest {
     for (const change of changes) {
       if (change.op === 'delete' && change.path.length === 0) {
         this.runs.clear();
+        this.incidents = [];
         this.startsAfresh = true;
       }
+      if (change.op === 'seen' && change.incident) addIncident(this.incidents, change.incident);
       const provenance = provenanceOf(change);
       if (!provenance) continue;
       this.#source = sourceOf(provenance);

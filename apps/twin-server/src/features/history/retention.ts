@@ -20,25 +20,43 @@ export async function pruneTrails(
   return rows.length;
 }
 
-/** A thing with no past left, such as a deleted one, also loses its mark. */
 export async function pruneHistory(
   database: Database,
   thingIds: readonly string[],
   before: number,
 ): Promise<number> {
   if (thingIds.length === 0) return 0;
-  const listed = placeholders(thingIds.length);
   const chunks = await database.query<{ points: number }>(
-    `DELETE FROM history WHERE thing IN ${listed} AND last_at < ? RETURNING points`,
+    `DELETE FROM history WHERE thing IN ${placeholders(thingIds.length)} AND last_at < ? RETURNING points`,
     [...thingIds, before],
   );
+  return chunks.reduce((sum, { points }) => sum + points, 0);
+}
+
+/** Incidents go with them. A thing with no past left, such as a deleted one, also loses its mark. */
+export async function pruneSummaries(
+  database: Database,
+  thingIds: readonly string[],
+  before: number,
+): Promise<number> {
+  if (thingIds.length === 0) return 0;
+  const listed = placeholders(thingIds.length);
+  const remove = (table: string): Promise<unknown[]> =>
+    database.query(`DELETE FROM ${table} WHERE thing IN ${listed} AND last_at < ? RETURNING last_at`, [
+      ...thingIds,
+      before,
+    ]);
+  const weeks = await remove('history_summaries');
+  await remove('history_incidents');
+  const lacks = (table: string): string =>
+    `NOT EXISTS (SELECT 1 FROM ${table} WHERE thing = history_marks.thing)`;
   await database.query(
     `DELETE FROM history_marks WHERE thing IN ${listed}
-     AND NOT EXISTS (SELECT 1 FROM history WHERE history.thing = history_marks.thing)
+     AND ${['history', 'history_summaries', 'history_incidents'].map(lacks).join(' AND ')}
      AND NOT EXISTS (SELECT 1 FROM trails WHERE collection = ? AND key = history_marks.thing)`,
     [...thingIds, things.name],
   );
-  return chunks.reduce((sum, { points }) => sum + points, 0);
+  return weeks.length;
 }
 
 export async function pruneLogs(database: Database, before: number): Promise<number> {

@@ -1,24 +1,23 @@
 import { Readable } from 'node:stream';
 import { Type } from 'typebox';
 import { ApiError } from '../../base/errors.ts';
+import { asAttachment, CSV } from '../../base/http/attachment.ts';
 import { clock } from '../../base/time/clock.ts';
-import { Guard } from '../../core/twins/guard.ts';
+import type { Range } from '../../core/history/schemas.ts';
 import type { Needs } from '../feature.ts';
 import { summarise } from './buckets.ts';
 import { isStorable, seriesName } from './harvest.ts';
+import { DAY_MS } from './keeping.ts';
+import { SeriesPast } from './past.ts';
+import { type ReadNeeds, requireSeries } from './readable.ts';
 import { Buckets, HistoryQuery, MAX_POINTS, Points, SeriesParams } from './schemas.ts';
-import { type Range, readRuns } from './series.ts';
-import { DAY_MS } from './upkeep.ts';
+import { readRuns } from './series.ts';
 import { bucketsAsCsv, latestPoints, pointsAsCsv } from './views.ts';
 
 const DEFAULT_CHART_MS = DAY_MS;
 
-export function addHistoryRoutes({
-  app,
-  data,
-  settings,
-  retention,
-}: Needs<'app' | 'data' | 'settings' | 'retention'>): void {
+export function addHistoryRoutes(needs: ReadNeeds & Needs<'app'>): void {
+  const { app, data } = needs;
   app.get(
     '/api/fleet/history/:thingId/:feature/*',
     {
@@ -48,41 +47,35 @@ export function addHistoryRoutes({
           'The name of a feature or property has no control characters.',
         );
       }
-      const resource = `thing:/features/${feature}/properties/${property}`;
-      await data.read((reader) => new Guard(reader).require(principal, thingId, 'READ', resource));
+      const about = await requireSeries(needs, principal, { thingId, feature, property });
       const now = clock.now();
       const to = query.to ?? (query.buckets ? now : Number.MAX_SAFE_INTEGER);
       const asked = query.from ?? (query.buckets ? to - DEFAULT_CHART_MS : 0);
       if (asked > to) throw new ApiError(400, 'history:range.invalid', '"from" is later than "to".');
-      const oldest = retention.horizon(settings.historyDays * DAY_MS);
+      const oldest = about.horizons.points;
       const series = { thingId, series: name, from: Math.max(asked, oldest), to };
       const latest = (range: Range, limit: number): Promise<Points> =>
         latestPoints(readRuns(data, { ...series, ...range, newestFirst: true }), limit, query.origins);
-      const asFile = <Content>(content: Content): Content => {
-        const title = `${thingId}-${name}`;
-        const file = title.replace(/[^\w.-]+/g, '_').slice(0, 120);
-        // Browsers take this one, in which names of any script stay apart.
-        const wide = [...title.replace(/[^\p{L}\p{N}_.-]+/gu, '_')].slice(0, 120).join('');
-        const wideName = wide === file ? '' : `; filename*=UTF-8''${encodeURIComponent(wide)}.csv`;
-        reply
-          .type('text/csv; charset=utf-8')
-          .header('content-disposition', `attachment; filename="${file}.csv"${wideName}`);
-        return content;
+      const asFile = (content: string | AsyncIterable<string>): Readable => {
+        asAttachment(reply, `${thingId}-${name}`, 'csv', CSV);
+        return Readable.from(content, { objectMode: false });
       };
 
       if (!query.buckets) {
-        if (query.format !== 'csv') return latest(series, query.limit ?? MAX_POINTS);
-        return asFile(
-          Readable.from(pointsAsCsv(readRuns(data, series), name, query.origins), { objectMode: false }),
-        );
+        const gaps = query.gaps ? await (await SeriesPast.open(data, about, series)).gaps() : undefined;
+        if (query.format !== 'csv') return { ...(await latest(series, query.limit ?? MAX_POINTS)), gaps };
+        return asFile(pointsAsCsv(readRuns(data, series), name, query.origins, gaps));
       }
-      const earlier = query.held ? await latest({ from: oldest, to: series.from - 1 }, 1) : undefined;
-      const holding = earlier && { before: earlier.points[0] ?? null, now };
-      const buckets = await summarise(readRuns(data, series), series, query.buckets, {
-        holding,
-        withOrigins: query.origins,
-      });
-      return query.format === 'csv' ? asFile(Readable.from(bucketsAsCsv(buckets, now))) : buckets;
+      const range = { from: Math.max(asked, about.horizons.summaries), to };
+      const past = query.gaps || range.from < oldest ? await SeriesPast.open(data, about, range) : undefined;
+      const earlier = past?.expired() ?? [];
+      const points = { ...series, from: Math.max(series.from, (earlier.at(-1)?.to ?? 0) + 1) };
+      const before = query.held ? await latest({ from: oldest, to: range.from - 1 }, 1) : undefined;
+      const holding = before && { before: before.points[0] ?? past?.heldBefore() ?? null, now };
+      const options = { holding, withOrigins: query.origins, earlier };
+      const buckets = await summarise(readRuns(data, points), range, query.buckets, options);
+      if (query.format === 'csv') return asFile(bucketsAsCsv(buckets, now));
+      return { ...buckets, gaps: query.gaps ? await past?.gaps() : undefined };
     },
   );
 }

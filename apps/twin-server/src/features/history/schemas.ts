@@ -1,10 +1,9 @@
 import { type Static, Type } from 'typebox';
 import type { Json } from '../../base/json/json.ts';
+import { Gap, PointOrigin, Time } from '../../core/history/schemas.ts';
 
 export const MAX_POINTS = 100_000;
 export const MAX_POINTS_BYTES = 4 * 1024 * 1024;
-
-const Time = Type.Integer({ minimum: 0, maximum: 8.64e15, description: 'Unix time in ms, inclusive.' });
 
 /** The property may be a path, such as `wind/speed`. */
 export const SeriesParams = Type.Object({
@@ -29,18 +28,10 @@ export const HistoryQuery = Type.Object({
   origins: Type.Optional(
     Type.Boolean({ description: 'Tell where the points came from, and whose times are estimates.' }),
   ),
+  gaps: Type.Optional(Type.Boolean({ description: 'List the gaps, each with its cause.' })),
   format: Type.Optional(Type.Enum(['json', 'csv'])),
 });
 export type HistoryQuery = Static<typeof HistoryQuery>;
-
-export const PointOrigin = Type.Object({
-  kind: Type.Enum(['sealed', 'legacy', 'user', 'unknown']),
-  subject: Type.Optional(Type.String({ description: 'The user who wrote it.' })),
-  uncertaintyMs: Type.Optional(
-    Type.Number({ description: 'Set if the time is an estimate: how far off it may be, either way.' }),
-  ),
-});
-export type PointOrigin = Static<typeof PointOrigin>;
 
 const OriginCounts = Type.Object({
   sealed: Type.Integer(),
@@ -60,6 +51,7 @@ export const Points = Type.Object({
     description: '[time, value], oldest first. Null is a sensor fault.',
   }),
   origins: Type.Optional(Type.Array(PointOrigin, { description: 'With `origins`: one for each point.' })),
+  gaps: Type.Optional(Type.Array(Gap)),
   truncated: Type.Boolean({
     description: 'The range has more than `limit` points or 4 MB; these are the latest.',
   }),
@@ -86,6 +78,7 @@ export const Buckets = Type.Object({
   step: Type.Number(),
   buckets: Type.Array(Bucket, { description: 'Steps without a point are left out.' }),
   origins: Type.Optional(OriginCounts),
+  gaps: Type.Optional(Type.Array(Gap)),
   before: Type.Optional(
     Type.Union([Type.Tuple([Type.Number(), Type.Unknown()]), Type.Null()], {
       description: 'With `held`: the last point before the range.',
@@ -96,3 +89,37 @@ export const Buckets = Type.Object({
   ),
 });
 export type Buckets = Static<typeof Buckets>;
+
+const Days = Type.Integer({ minimum: 1, maximum: 36_500 });
+
+/** `PUT /api/fleet/retention/{site or type}/{id}` */
+export const Keeping = Type.Object(
+  {
+    days: Type.Integer({ ...Days, description: 'How long readings are kept.' }),
+    summaryDays: Type.Optional(
+      Type.Integer({ ...Days, description: 'How long hourly summaries are kept. By default as for all.' }),
+    ),
+  },
+  { additionalProperties: false },
+);
+export type Keeping = Static<typeof Keeping>;
+
+export const RetentionParams = Type.Object({
+  of: Type.Enum(['site', 'type']),
+  id: Type.String({ maxLength: 64 }),
+});
+
+export const RetentionRule = Type.Object({
+  ...RetentionParams.properties,
+  name: Type.String(),
+  ...Keeping.properties,
+});
+export type RetentionRule = Static<typeof RetentionRule>;
+
+/** `GET /api/fleet/retention` */
+export const RetentionRules = Type.Object({
+  days: Type.Integer({ description: 'For things that no rule covers.' }),
+  summaryDays: Type.Integer(),
+  items: Type.Array(RetentionRule),
+});
+export type RetentionRules = Static<typeof RetentionRules>;

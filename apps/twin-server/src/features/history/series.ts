@@ -1,21 +1,22 @@
+import type { Range } from '../../core/history/schemas.ts';
 import { things } from '../../core/twins/record.ts';
-import { placeholders } from '../../storage/contract/database.ts';
+import { type Database, placeholders } from '../../storage/contract/database.ts';
 import type { Store } from '../../storage/contract/store.ts';
-import { decodeChunk, emptyRun, type Run } from './chunk.ts';
+import { decodeChunk, emptyRun, type Run, sliceOf } from './chunk.ts';
 import { Harvest } from './harvest.ts';
+import { MARK } from './mark.ts';
 import { inTimeOrder, type Piece } from './time-order.ts';
 
 const MOST_CHUNKS_PER_READ = 128;
 const BYTES_PER_READ = 512 * 1024;
 
-export interface Range {
-  readonly from: number;
-  readonly to: number;
-}
-
-export interface SeriesQuery extends Range {
+/** A series as the tables name it. */
+export interface SeriesKey {
   readonly thingId: string;
   readonly series: string;
+}
+
+export interface RunQuery extends SeriesKey, Range {
   readonly newestFirst?: boolean;
 }
 
@@ -27,42 +28,72 @@ interface Part {
   last_at: number;
 }
 
+/** What a thing's trail holds of one series beyond a mark. */
+export interface Unsettled {
+  readonly mark: number;
+  readonly harvest: Harvest;
+}
+
+export async function readUnsettled(
+  data: Store,
+  { thingId, series }: SeriesKey,
+  mark: number,
+): Promise<Unsettled> {
+  await data.catchUp?.();
+  const harvest = new Harvest({ only: series });
+  for await (const [, , changes] of data.segments(things, thingId, { afterSeq: mark })) harvest.add(changes);
+  return { mark, harvest };
+}
+
 /**
  * A series' points in a range, from settled chunks and from what is still in the trail. Each run is
  * sorted by time, and runs do not overlap, however late a point arrived.
  */
-export async function* readRuns(data: Store, query: SeriesQuery): AsyncGenerator<Run> {
-  const { thingId, series, from, to, newestFirst = false } = query;
-  // One statement, so that the mark and the chunks' lengths are of the same moment.
-  const rows = await data.database.query<Part & { mark: number }>(
-    `SELECT mark, part, coalesce(points, 0) AS points, length(body) AS bytes, first_at, last_at
-     FROM (SELECT coalesce(max(seq), 0) AS mark FROM history_marks WHERE thing = ?) AS settled
+export async function* readRuns(data: Store, query: RunQuery, known?: Unsettled): AsyncGenerator<Run> {
+  const { mark, parts } = await listParts(data.database, query);
+  const { harvest } = known?.mark === mark ? known : await readUnsettled(data, query, mark);
+  yield* runsOf(data.database, query, harvest.startsAfresh ? [] : parts, harvest.runs.get(query.series));
+}
+
+export async function listParts(
+  database: Database,
+  { thingId, series, from, to, newestFirst }: RunQuery,
+): Promise<{ mark: number; parts: Part[] }> {
+  const rows = await database.query<Part & { mark: number }>(
+    `SELECT mark, part, coalesce(points, 0) AS points, length(body) AS bytes, first_at, last_at FROM ${MARK}
      LEFT JOIN history ON thing = ? AND series = ? AND last_at >= ? AND first_at <= ?
      ORDER BY ${newestFirst ? 'last_at DESC' : 'first_at'}`,
     [thingId, thingId, series, from, to],
   );
-  await data.catchUp?.();
-  const harvest = new Harvest({ only: series });
-  for await (const [, , changes] of data.segments(things, thingId, { afterSeq: rows[0]?.mark ?? 0 }))
-    harvest.add(changes);
-  const parts = harvest.startsAfresh ? [] : rows.filter(({ points }) => points > 0);
+  return { mark: rows[0]?.mark ?? 0, parts: rows.filter(({ points }) => points > 0) };
+}
+
+/** The points of these parts, and of `recent`, which arrived after them. */
+export function runsOf(
+  database: Database,
+  query: RunQuery,
+  parts: Part[],
+  recent?: Run,
+): AsyncGenerator<Run> {
+  const { newestFirst = false } = query;
   const edgeOf = (part: Part | undefined): number | undefined =>
     newestFirst ? part?.last_at : part?.first_at;
 
   async function* pieces(): AsyncGenerator<Piece> {
-    const recent = harvest.runs.get(series);
-    if (recent) yield { run: recent, arrival: Number.MAX_SAFE_INTEGER, next: edgeOf(parts[0]) };
+    // A copy, since the points are taken out of a piece.
+    const run = recent && sliceOf(recent, 0, recent.times.length);
+    if (run) yield { run, arrival: Number.MAX_SAFE_INTEGER, next: edgeOf(parts[0]) };
     let index = 0;
-    for await (const run of readChunks(data, query, parts))
+    for await (const run of readChunks(database, query, parts))
       yield { run, arrival: parts[index]?.part ?? 0, next: edgeOf(parts[++index]) };
   }
-  yield* inTimeOrder(pieces(), query, newestFirst);
+  return inTimeOrder(pieces(), query, newestFirst);
 }
 
 /** A run for each part. Reads start small, since the latest few points are often all that is wanted. */
 async function* readChunks(
-  data: Store,
-  { thingId, series }: SeriesQuery,
+  database: Database,
+  { thingId, series }: SeriesKey,
   parts: Part[],
 ): AsyncGenerator<Run> {
   for (let start = 0, most = 2; start < parts.length; most = Math.min(8 * most, MOST_CHUNKS_PER_READ)) {
@@ -72,7 +103,7 @@ async function* readChunks(
       return bytes - part.bytes < BYTES_PER_READ;
     });
     start += wanted.length;
-    const rows = await data.database.query<{ part: number; body: Uint8Array }>(
+    const rows = await database.query<{ part: number; body: Uint8Array }>(
       `SELECT part, body FROM history WHERE thing = ? AND series = ? AND part IN ${placeholders(wanted.length)}`,
       [thingId, series, ...wanted.map(({ part }) => part)],
     );

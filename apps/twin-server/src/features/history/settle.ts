@@ -28,6 +28,8 @@ interface Row {
 
 export interface SettleOptions {
   readonly maxSeries: number;
+  /** Where summaries are cut within each hour of UTC, in ms and in order. By default only at its start. */
+  readonly phases?: readonly number[];
   onExcess?(thingId: string): void;
 }
 
@@ -95,7 +97,7 @@ export async function settle(
       statements.push(...settlement.statements());
       await nextTurn();
     }
-    const appends = await appendHarvests(database, harvests, options.maxSeries);
+    const appends = await appendHarvests(database, harvests, options);
     if (!(await database.write([...statements, ...appends]))) return;
     // Rows come by key, so only the last thing of a round can have more.
     const done = new Set([...settlements.keys()].slice(0, -1));

@@ -1,5 +1,7 @@
+import type { PointOrigin } from '../../core/history/schemas.ts';
+import { originBits, type Summary, summaryOfPoint } from '../../core/history/summary.ts';
 import type { Provenance } from '../../core/twins/schemas.ts';
-import type { OriginCounts, PointOrigin } from './schemas.ts';
+import type { OriginCounts } from './schemas.ts';
 
 /**
  * Where a point came from, as history stores it: a letter for the kind, then the user's subject or by
@@ -25,6 +27,18 @@ export function originOf(source: Source = UNKNOWN): PointOrigin {
   if (source.startsWith(SEALED))
     return rest ? { kind: 'sealed', uncertaintyMs: Number(rest) } : { kind: 'sealed' };
   return { kind: source === UNKNOWN ? 'unknown' : 'legacy' };
+}
+
+/** Visits each point as a summary of its own. */
+export function forEachSummary(
+  { times, values, sources }: { times: number[]; values: unknown[]; sources: Source[] },
+  visit: (summary: Summary) => void,
+): void {
+  let [known, bits]: [Source | undefined, number] = [undefined, 0];
+  for (let index = 0; index < times.length; index++) {
+    if (sources[index] !== known) [known, bits] = [sources[index], originBits(originOf(sources[index]))];
+    visit(summaryOfPoint(times[index] ?? 0, values[index], bits));
+  }
 }
 
 /** Each source with the number of points in a row that have it. */

@@ -9,7 +9,7 @@ export interface Piece {
   readonly next: number | undefined;
 }
 
-function sortedByTime(run: Run): Run {
+export function sortedByTime(run: Run): Run {
   const { times, values, sources } = run;
   if (times.every((time, index) => index === 0 || time >= (times[index - 1] ?? 0))) return run;
   const order = [...times.keys()].sort((one, other) => (times[one] ?? 0) - (times[other] ?? 0));

@@ -1,14 +1,17 @@
+import { hourPhases } from '../../base/time/calendar.ts';
 import { clock } from '../../base/time/clock.ts';
 import { policies } from '../../core/policies/record.ts';
+import { siteRecords } from '../../core/sites/record.ts';
 import { things } from '../../core/twins/record.ts';
 import { placeholders } from '../../storage/contract/database.ts';
 import { partitionOfKey } from '../../storage/contract/partitions.ts';
 import type { Needs } from '../feature.ts';
-import { pruneHistory, pruneLogs, pruneTrails } from './retention.ts';
+import { DAY_MS, type Horizons, horizonsOf } from './keeping.ts';
+import { pruneHistory, pruneLogs, pruneSummaries, pruneTrails } from './retention.ts';
 import { settle } from './settle.ts';
+import { summariseOldPoints } from './summarise.ts';
 
 const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
 const KEYS_PER_PAGE = 128;
 
 // Settling rewrites the last chunk of each series, so a thing waits until one of these holds.
@@ -47,6 +50,7 @@ export class HistoryUpkeep {
     const maxSeries = settings.historySeries;
     const onExcess = (thingId: string): void =>
       log.warn({ thingId }, `History keeps ${maxSeries} series of a thing; see TWINSEAL_HISTORY_SERIES.`);
+    const phases = this.#phases();
     let removed = 0;
     for await (const thingIds of this.#trailKeys(things.name)) {
       const backlogs = await this.#backlogsOf(thingIds);
@@ -55,7 +59,7 @@ export class HistoryUpkeep {
       await settle(
         data.database,
         keysOf((backlog) => this.#isDue(backlog)),
-        { maxSeries, onExcess },
+        { maxSeries, phases, onExcess },
       );
       removed += await pruneTrails(
         data.database,
@@ -69,25 +73,63 @@ export class HistoryUpkeep {
     retention.removed('stretches of revisions of things', removed, before);
   }
 
-  /** Removes old points, old revisions of policies, and old entries of logs. */
+  /** Removes old points and summaries, old revisions of policies, and old entries of logs. */
   async *expireRound(): AsyncGenerator<void> {
     const { data, vault, settings, retention, cluster } = this.#needs;
-    const history = retention.horizon(settings.historyDays * DAY_MS);
     const revisions = retention.horizon(settings.revisionHours * HOUR_MS);
     const logs = retention.horizon(settings.auditDays * DAY_MS);
     for (const { database } of cluster.leads ? [data, vault] : [])
       retention.removed('stretches of logs', await pruneLogs(database, logs), logs);
-    let [points, stretches] = [0, 0];
-    for await (const thingIds of this.#ownKeys('SELECT thing AS key FROM history_marks WHERE thing > ?')) {
-      points += await pruneHistory(data.database, thingIds, history);
-      yield;
-    }
-    retention.removed('history points', points, history);
+    yield* this.#expireHistory();
+    let stretches = 0;
     for await (const policyIds of this.#trailKeys(policies.name)) {
       stretches += await pruneTrails(data.database, policies.name, policyIds, revisions);
       yield;
     }
     retention.removed('stretches of revisions of policies', stretches, revisions);
+  }
+
+  /** No point goes before it has a summary. */
+  async *#expireHistory(): AsyncGenerator<void> {
+    const { data, retention } = this.#needs;
+    const phases = this.#phases();
+    const removed = { points: 0, summaries: 0 };
+    const latest = { points: 0, summaries: 0 };
+    for await (const page of this.#ownKeys('SELECT thing AS key FROM history_marks WHERE thing > ?')) {
+      const unsummarised = yield* summariseOldPoints(data.database, page, phases);
+      for (const { horizons, thingIds } of await this.#byHorizons(
+        page.filter((id) => !unsummarised.has(id)),
+      )) {
+        removed.points += await pruneHistory(data.database, thingIds, horizons.points);
+        removed.summaries += await pruneSummaries(data.database, thingIds, horizons.summaries);
+        latest.points = Math.max(latest.points, horizons.points);
+        latest.summaries = Math.max(latest.summaries, horizons.summaries);
+      }
+      yield;
+    }
+    retention.removed('history points', removed.points, latest.points);
+    retention.removed('weeks of hourly summaries', removed.summaries, latest.summaries);
+  }
+
+  #byHorizons(thingIds: string[]): Promise<{ horizons: Horizons; thingIds: string[] }[]> {
+    return this.#needs.data.read((reader) => {
+      const groups = new Map<string, { horizons: Horizons; thingIds: string[] }>();
+      for (const thingId of thingIds) {
+        const horizons = horizonsOf(this.#needs, reader, thingId);
+        const key = `${horizons.days}/${horizons.summaryDays}`;
+        const group = groups.get(key) ?? { horizons, thingIds: [] };
+        groups.set(key, group);
+        group.thingIds.push(thingId);
+      }
+      return [...groups.values()];
+    });
+  }
+
+  /** So that the days of every site, in a zone such as India's too, consist of whole summaries. */
+  #phases(): number[] {
+    const zones = new Set([...this.#needs.data.all(siteRecords).values()].map(({ timeZone }) => timeZone));
+    const year = new Date(clock.now()).getUTCFullYear();
+    return [...new Set([0, ...[...zones].flatMap((zone) => hourPhases(zone, year))])].sort((a, b) => a - b);
   }
 
   #isDue({ unsettled, bytes, first_at, last_at }: Backlog): boolean {

@@ -1,17 +1,16 @@
-import { spreadsheetRows } from '../../base/csv/write.ts';
+import { BOM, spreadsheetRows } from '../../base/csv/write.ts';
 import type { Json } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
-import { figureOf } from './buckets.ts';
+import type { Gap, PointOrigin } from '../../core/history/schemas.ts';
+import { figureOf } from '../../core/history/summary.ts';
 import { type Run, sliceOf } from './chunk.ts';
-import { type Buckets, MAX_POINTS_BYTES, type Point, type PointOrigin, type Points } from './schemas.ts';
+import { type Buckets, MAX_POINTS_BYTES, type Point, type Points } from './schemas.ts';
 import { originOf, type Source } from './sources.ts';
 
 /** A point's time and punctuation, and a number at its longest. */
 const POINT_BYTES = 17;
 const NUMBER_BYTES = 24;
 const ORIGIN_BYTES = 36;
-/** The byte-order mark tells Excel that this is UTF-8. */
-const BOM = '\uFEFF';
 
 function bytesOf(value: Json): number {
   return POINT_BYTES + (typeof value === 'number' ? NUMBER_BYTES : Buffer.byteLength(stringifyJson(value)));
@@ -44,6 +43,7 @@ export async function latestPoints(
 
 const ROWS_AT_ONCE = 256;
 const ORIGIN_COLUMNS = ['origin', 'written by', 'time may be off by (s)'];
+const GAP_COLUMNS = ['gap', 'gap ends', 'readings in gap'];
 const isoOf = (time: number): string => new Date(time).toISOString();
 
 function originCells(source: Source | undefined): Json[] {
@@ -51,24 +51,41 @@ function originCells(source: Source | undefined): Json[] {
   return [kind, subject, uncertaintyMs === undefined ? null : uncertaintyMs / 1000];
 }
 
+/** With `gaps`, each has a row of its own at the time that it begins. */
 export async function* pointsAsCsv(
   runs: AsyncIterable<Run>,
   series: string,
   withOrigins = false,
+  gaps?: readonly Gap[],
 ): AsyncGenerator<string> {
-  yield BOM + spreadsheetRows([['time', series, ...(withOrigins ? ORIGIN_COLUMNS : [])]]);
+  const pointColumns = [series, ...(withOrigins ? ORIGIN_COLUMNS : [])];
+  const noGap = gaps ? GAP_COLUMNS.map(() => null) : [];
+  const waiting = gaps?.toReversed() ?? [];
+  const gapsBefore = (time: number): Json[][] => {
+    const rows: Json[][] = [];
+    for (let gap = waiting.at(-1); gap && gap.from < time; waiting.pop(), gap = waiting.at(-1))
+      rows.push([
+        isoOf(gap.from),
+        ...pointColumns.map(() => null),
+        gap.cause,
+        isoOf(gap.to),
+        gap.readings ?? null,
+      ]);
+    return rows;
+  };
+  yield BOM + spreadsheetRows([['time', ...pointColumns, ...(gaps ? GAP_COLUMNS : [])]]);
   for await (const run of runs) {
     for (let start = 0; start < run.times.length; start += ROWS_AT_ONCE) {
       const { times, values, sources } = sliceOf(run, start, start + ROWS_AT_ONCE);
       yield spreadsheetRows(
-        times.map((time, index) => [
-          isoOf(time),
-          values[index] ?? null,
-          ...(withOrigins ? originCells(sources[index]) : []),
+        times.flatMap((time, index) => [
+          ...gapsBefore(time),
+          [isoOf(time), values[index] ?? null, ...(withOrigins ? originCells(sources[index]) : []), ...noGap],
         ]),
       );
     }
   }
+  yield spreadsheetRows(gapsBefore(Number.POSITIVE_INFINITY));
 }
 
 /** A row for each step, at the time of its start. A value that holds also fills the steps without a point. */

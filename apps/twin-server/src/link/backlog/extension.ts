@@ -10,10 +10,12 @@ import {
   withBoot,
 } from '@twinseal/envelope';
 import type { Device } from '../../core/devices/device.ts';
+import { noteIncident, refusalAt } from '../../core/twins/incidents.ts';
 import { applyLogged, type ReadingOutcome } from '../../core/twins/readings.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import type { Intake } from '../intake/intake.ts';
+import { incidentsOf } from './incidents.ts';
 import { logLedgers } from './record.ts';
 
 interface Stored {
@@ -73,19 +75,28 @@ function store(
   const { thingId, handle, formerHandles } = device.record;
   const [thing, known] = [findThing(transaction, thingId), transaction.get(logLedgers, thingId)];
   if (!thing) return undefined;
-  const { ledger, lost, readings } = admitBacklog(known, message, {
+  const admission = admitBacklog(known, message, {
     boot,
     sealedAt,
     driftPpm: profile.drift,
     registeredAt: thing.created,
     handles: [handle, ...formerHandles],
   });
-  const outcomes = readings.map(({ patch: bytes, ...time }): Stored['outcomes'][number] => {
+  const { ledger, lost, readings } = admission;
+  const outcomes = readings.map(({ patch: bytes, takenAt, uncertaintyMs }): Stored['outcomes'][number] => {
     const { patch, problem } = decodePatch(bytes);
     if (problem !== undefined)
       return { result: 'invalid', reason: `A logged reading was not valid: ${problem}` };
-    return applyLogged(transaction, thing, { patch, ...time });
+    return applyLogged(transaction, thing, { patch, takenAt, uncertaintyMs });
   });
-  transaction.write(logLedgers, thingId, ledger);
+  const refusals = readings.flatMap(({ takenAt }, index) =>
+    outcomes[index]?.result === 'applied' ? [] : refusalAt(takenAt),
+  );
+  for (const incident of [...incidentsOf(known, message, admission, sealedAt), ...refusals])
+    noteIncident(transaction, thingId, incident);
+  const last = readings.at(-1);
+  const latest =
+    last && message.batch ? { run: message.batch.origin.run, takenAt: last.takenAt } : known?.latest;
+  transaction.write(logLedgers, thingId, { ...ledger, ...(latest && { latest }) });
   return { next: ledger.next, lost, outcomes };
 }

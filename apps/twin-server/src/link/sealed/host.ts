@@ -10,6 +10,7 @@ import type {
   Reading,
   RefusalKind,
   ServerHost,
+  Start,
   VersionedKey,
 } from '@twinseal/envelope';
 import { downTopic } from '@twinseal/envelope';
@@ -31,6 +32,7 @@ import type { Dealer } from '../groups/dealer.ts';
 import type { Intake } from '../intake/intake.ts';
 import { listRefusals, sortDeclarations } from './declarations.ts';
 import type { Pauses } from './pauses.ts';
+import { noteStart } from './starts.ts';
 import type { Tap } from './tap.ts';
 
 export interface HostParts {
@@ -92,7 +94,12 @@ export class LinkHost implements ServerHost<Device, Outgoing> {
     this.#parts.failed(error);
   }
 
-  opened(device: Device, { heartbeat, sleeps, rotates, joinsGroups }: Profile): void {
+  opened(device: Device, profile: Profile, start: Start): void {
+    const { heartbeat, sleeps, rotates, joinsGroups } = profile;
+    this.#parts.intake.add({
+      sender: device,
+      run: (transaction) => noteStart(transaction, device.thingId, profile, start),
+    });
     this.#heard(device, {
       sessionAt: clock.now(),
       heartbeat,

@@ -58,7 +58,7 @@ export interface Store {
     key: string,
     query: SegmentQuery,
   ): AsyncIterable<Segment<Value, Change>>;
-  /** For the tables `trails`, `history` and `history_marks`, which both kinds of store have. */
+  /** For the table `trails` and those of history, which both kinds of store have. */
   readonly database: Database;
   /** For core/changes, which builds the change feed on it. */
   readonly log: ChangeLog;

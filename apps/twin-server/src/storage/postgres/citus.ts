@@ -9,6 +9,8 @@ const DISTRIBUTED = {
   trails: 'key',
   history: 'thing',
   history_marks: 'thing',
+  history_summaries: 'thing',
+  history_incidents: 'thing',
 };
 
 /** Spreads the large tables over the workers, if the database has the Citus extension. */

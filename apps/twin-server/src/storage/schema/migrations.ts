@@ -45,6 +45,15 @@ const migrations: Migration[] = [
   (dialect, store) => (dialect === 'postgres' ? systemOfRecord(store === 'vault') : []),
   // When each backup of this installation began. It is no part of a backup itself.
   () => ['CREATE TABLE backups (at BIGINT NOT NULL)'],
+  (dialect) => {
+    const [, bytes, key] = typesOf(dialect);
+    return [
+      `CREATE TABLE history_summaries (thing ${key} NOT NULL, series ${key} NOT NULL, week BIGINT NOT NULL,
+         last_at BIGINT NOT NULL, body ${bytes} NOT NULL, PRIMARY KEY (thing, series, week))`,
+      `CREATE TABLE history_incidents (thing ${key} NOT NULL, last_at BIGINT NOT NULL, cause ${key} NOT NULL,
+         first_at BIGINT NOT NULL, readings BIGINT NOT NULL, PRIMARY KEY (thing, last_at, cause))`,
+    ];
+  },
 ];
 
 /** The first schema in which PostgreSQL holds rows, and no longer a journal that all servers share. */

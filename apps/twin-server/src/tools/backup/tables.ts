@@ -27,6 +27,18 @@ const TABLES: readonly Table[] = [
     rowsAtOnce: 1000,
   },
   { name: 'history_marks', key: ['thing'], rest: ['seq'], rowsAtOnce: 1000 },
+  {
+    name: 'history_summaries',
+    key: ['thing', 'series', 'week'],
+    rest: ['last_at', 'body'],
+    rowsAtOnce: 1000,
+  },
+  {
+    name: 'history_incidents',
+    key: ['thing', 'last_at', 'cause'],
+    rest: ['first_at', 'readings'],
+    rowsAtOnce: 1000,
+  },
   { name: 'blobs', key: ['name', 'part'], rest: ['body'], rowsAtOnce: 50 },
 ];
 
