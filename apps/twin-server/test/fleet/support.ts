@@ -4,7 +4,7 @@ import { startTestServer, type TestServer } from '../support/server.ts';
 
 export type Api = TestServer['admin'];
 
-let sequence = 0;
+const sequences = new Map<string, number>();
 
 /** One server for the tests of a file, with the steps that most of them take. */
 export function useFleet(settings: Parameters<typeof startTestServer>[0] = {}) {
@@ -21,10 +21,12 @@ export function useFleet(settings: Parameters<typeof startTestServer>[0] = {}) {
     /** Commits a reading as the link does once it has opened the frame. */
     report(thingId: string, patch: Record<string, Record<string, number | string>>) {
       const hasFaults = Object.values(patch).some((feature) => Object.values(feature).some(Number.isNaN));
+      const sequence = sequences.get(thingId) ?? 0;
+      sequences.set(thingId, sequence + 1);
       const reading = {
         boot: '00000000000000aa',
         sequence,
-        floor: sequence++,
+        floor: sequence,
         patch,
         takenAt: Date.now(),
         hasFaults,

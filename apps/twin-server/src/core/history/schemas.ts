@@ -29,7 +29,7 @@ export type OriginMark = (typeof ORIGIN_MARKS)[number];
 export const GAP_CAUSES = ['lost', 'power-off', 'fault', 'refused', 'silent', 'undelivered'] as const;
 export type GapCause = (typeof GAP_CAUSES)[number];
 
-/** A time for which a series has no value. It is cut to the range that was asked for. */
+/** A time for which a series has no value, up to but not including `to`. It is cut to the range that was asked for. */
 export const Gap = Type.Object({
   from: Type.Number(),
   to: Type.Number(),

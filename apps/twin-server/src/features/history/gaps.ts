@@ -73,7 +73,7 @@ export class GapFinder {
     const gaps = [...this.#faults, ...this.#waits.flatMap((wait) => gapsOf(wait, present))];
     return withBacklog(joined(gaps.sort((one, other) => one.from - other.from || one.to - other.to)), present)
       .filter((gap) => gap.from <= to && (gap.to > from || gap.from === from))
-      .map((gap) => ({ ...gap, from: Math.max(gap.from, from), to: Math.min(gap.to, to) }));
+      .map((gap) => ({ ...gap, from: Math.max(gap.from, from), to: Math.min(gap.to, to + 1) }));
   }
 
   #waitUntil(time: number, isSilent = false): void {
@@ -142,22 +142,23 @@ function fit(wait: Wait, { from, to }: Incident): number {
 }
 
 function gapsOf(wait: Wait, { now, silentSince }: Present): Gap[] {
-  const { from, to, usualMs } = wait;
+  const { from, to, usualMs, followsFault } = wait;
   const incident = explanationOf(wait);
-  const isOpen = to === now && silentSince !== undefined && from > 0;
+  // A series with a pace lacks points from when the next was due. Any other holds its value up to an incident.
+  const due = usualMs !== undefined && lengthOf(wait) > ROOM * usualMs ? from + Math.round(usualMs) : from;
   const rest = (start: number, end: number): Gap[] => {
-    if (end <= start) return [];
-    if (wait.followsFault) return [{ from: start, to: end, cause: 'fault' }];
-    if (usualMs !== undefined) return wait.isUnusual ? [{ from: start, to: end, cause: 'silent' }] : [];
-    return isOpen && end === now ? [{ from: Math.max(start, silentSince), to: end, cause: 'silent' }] : [];
+    if (followsFault) return end > start ? [{ from: start, to: end, cause: 'fault' }] : [];
+    const isOffline = end === now && from > 0 && usualMs === undefined;
+    const since = wait.isUnusual ? due : isOffline ? silentSince : undefined;
+    return since !== undefined && end > Math.max(start, since)
+      ? [{ from: Math.max(start, since), to: end, cause: 'silent' }]
+      : [];
   };
   if (!incident) return rest(from, to);
-  // A series with a pace lacks points all through the wait. Any other holds its value up to the incident.
-  const start = usualMs === undefined ? Math.max(from, incident.from) : from;
-  const runsOn =
-    usualMs !== undefined &&
-    (incident.cause !== 'power-off' || to - incident.to <= silenceLimit(usualMs) + START_MS);
-  const end = runsOn ? to : Math.max(start, Math.min(to, incident.to));
+  const start = usualMs === undefined ? Math.max(from, incident.from) : due;
+  const isSilentAfter =
+    incident.cause === 'power-off' && to - incident.to > silenceLimit(usualMs ?? 0) + START_MS;
+  const end = usualMs === undefined || isSilentAfter ? Math.max(start, Math.min(to, incident.to)) : to;
   return [...rest(from, start), { ...incident, from: start, to: end }, ...rest(end, to)];
 }
 
