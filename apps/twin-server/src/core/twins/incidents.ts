@@ -7,10 +7,8 @@ export function noteIncident(transaction: Transaction, thingId: string, incident
 }
 
 /** Readings that the device dropped were taken after the last one that arrived, and before `until`. */
-export function noteLost(transaction: Transaction, twin: LiveThing, readings: number, until: number): void {
-  if (readings === 0) return;
-  const from = Math.min(twin.modified, until);
-  noteIncident(transaction, twin.thing.thingId, { cause: 'lost', from, to: until, readings });
+export function lossBefore({ modified }: LiveThing, until: number, readings: number): Incident {
+  return { cause: 'lost', from: Math.min(modified, until), to: until, readings };
 }
 
 export function refusalAt(takenAt: number): Incident {

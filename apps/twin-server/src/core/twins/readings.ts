@@ -5,7 +5,7 @@ import { checkJson, invalidJson, quote } from '../../base/json/keys.ts';
 import { mergePatch } from '../../base/json/merge.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import { deviceRights } from '../policies/enforcer.ts';
-import { noteLost, refusalAt } from './incidents.ts';
+import { lossBefore, noteIncident, refusalAt } from './incidents.ts';
 import {
   findThing,
   type LiveThing,
@@ -48,14 +48,13 @@ export function applyReading(transaction: Transaction, thingId: string, reading:
   const admission = admit(record.ledger ?? undefined, reading);
   if (admission === undefined) {
     const { cursor, lost } = settle(record.ledger ?? undefined, reading.boot, reading.floor);
-    if (lost > 0) transaction.write(things, thingId, { op: 'seen', at: transaction.now, cursor });
-    noteLost(transaction, record, lost, transaction.now);
+    if (lost > 0) touchThing(transaction, thingId, reading);
     return { result: 'duplicate', lost, next: cursor.next };
   }
 
   const { cursor, lost, current, late } = admission;
   const at = transaction.now;
-  noteLost(transaction, record, lost, reading.takenAt);
+  if (lost > 0) noteIncident(transaction, thingId, lossBefore(record, reading.takenAt, lost));
   let change: ReadingChange = { op: 'reading', at, takenAt: reading.takenAt, cursor, patch: current };
   if (reading.isCopy) change = { ...change, isCopy: true };
   if (reading.hasFaults) change = { ...change, ...splitFaults(current) };
@@ -112,9 +111,10 @@ export function touchThing(
   transaction.write(
     things,
     thingId,
-    settled?.lost ? { op: 'seen', at, cursor: settled.cursor } : { op: 'seen', at },
+    settled?.lost
+      ? { op: 'seen', at, cursor: settled.cursor, incident: lossBefore(record, at, settled.lost) }
+      : { op: 'seen', at },
   );
-  noteLost(transaction, record, settled?.lost ?? 0, at);
   return { lost: settled?.lost ?? 0, next: settled?.cursor.next ?? 0 };
 }
 
