@@ -28,6 +28,8 @@ export interface BacklogContext extends DeviceFacts {
   readonly sealedAt: number;
   /** Every handle that the thing has had. A board that moves to another thing brings its log along. */
   readonly handles: readonly string[];
+  /** The twin's ledger. */
+  readonly live?: Ledger | null | undefined;
 }
 
 export interface BacklogAdmission {
@@ -48,9 +50,13 @@ export function withBoot(
   const known = ledger ?? EMPTY;
   const last = known.boots.at(-1);
   if (last?.boot === boot) return known;
-  const settled = before.ledger?.find((cursor) => cursor.boot === last?.boot);
-  const ended = last ? [{ ...last, settled, heardUntil: before.lastSeen ?? undefined }] : [];
-  return { ...known, boots: [...known.boots.slice(0, -1), ...ended, { boot }].slice(-BOOTS_KEPT) };
+  const ended = new Map(known.boots.map((earlier) => [earlier.boot, earlier]));
+  if (last) ended.set(last.boot, { ...last, heardUntil: before.lastSeen ?? undefined });
+  // Every cursor is copied, since the write that should have noted its boot may have failed.
+  for (const settled of before.ledger ?? [])
+    ended.set(settled.boot, { ...ended.get(settled.boot), boot: settled.boot, settled });
+  ended.delete(boot);
+  return { ...known, boots: [...ended.values(), { boot }].slice(-BOOTS_KEPT) };
 }
 
 /** Decides which records of a message are new, and when they were taken. Store `ledger` with them. */
@@ -59,7 +65,9 @@ export function admitBacklog(
   message: BacklogMessage,
   context: BacklogContext,
 ): BacklogAdmission {
-  const { ledger, lost } = followLog(stored ?? EMPTY, message, context.boot);
+  // This changes nothing, unless the write at the session's start failed.
+  const known = withBoot(stored, context.boot, { ledger: context.live ?? null, lastSeen: null });
+  const { ledger, lost } = followLog(known, message, context.boot);
   const { index, batch, run, clock } = message;
   const end = Math.max(ledger.end, message.end);
   const present = { boot: context.boot, stated: { run, clock, end, at: context.sealedAt } };

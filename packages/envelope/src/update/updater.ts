@@ -170,6 +170,8 @@ export class Updater implements DeviceExtension {
       this.#change({ state: 'wrong-hash', offset: 0 });
       return;
     }
+    // Stored first, or a power cut after the handover would leave the way back to older images open.
+    this.#host.save({ ...this.#record, securityVersion });
     this.#host.install(manifest);
     this.#change({ state: 'installed', version, securityVersion, offset: 0 });
   }

@@ -81,6 +81,7 @@ function store(
     driftPpm: profile.drift,
     registeredAt: thing.created,
     handles: [handle, ...formerHandles],
+    live: thing.ledger,
   });
   const { ledger, lost, readings } = admission;
   const outcomes = readings.map(({ patch: bytes, takenAt, uncertaintyMs }): Stored['outcomes'][number] => {
