@@ -6,10 +6,21 @@ import { build } from './support.ts';
 
 export interface PuppetState {
   readonly runs: number;
+  readonly commandId: number;
+  readonly applied: number;
   readonly interval: number;
   readonly held: number;
+  readonly backlog: number;
+  readonly kept: 0 | 1;
+  readonly online: 0 | 1;
   readonly maySleep: 0 | 1;
   readonly lostPower: 0 | 1;
+  readonly restartsDelivered: number;
+  /** It asks to be restarted. */
+  readonly restarts: 0 | 1;
+  readonly goodSlot: 0 | 1;
+  /** The CRC-32 of the image that runs on trial, or 0. */
+  readonly onTrial: number;
   readonly key: string;
   readonly olderVersion: number;
   readonly frames: string[];

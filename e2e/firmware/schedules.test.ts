@@ -1,7 +1,9 @@
 // The C library against the real server end, through a hostile broker, in virtual time.
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { OPTIONAL_DOWNLINKS, runSchedule } from '../../packages/envelope/test/support/schedule.ts';
 import { SLOW_SEEDS, tellSlowStory } from '../../packages/envelope/test/support/slow-link.ts';
 import { World } from '../../packages/envelope/test/support/world.ts';
+import { cFirmware } from '../proof/c-firmware.ts';
 import { type Puppet, type PuppetState, startPuppet } from './puppet.ts';
 import { needsMbedTls } from './support.ts';
 
@@ -78,61 +80,11 @@ async function connected(seed: number, sleeps = false) {
   return { world, device, ...world };
 }
 
-function turnHostile({ broker, time }: World) {
-  const polite = broker.route;
-  broker.route = (packet) => {
-    const altered = Buffer.from(packet.frame);
-    altered[time.below(altered.length)]! ^= 1 << time.below(8);
-    if (time.chance() < 0.8) broker.send(packet, time.below(time.chance() < 0.1 ? 20_000 : 200));
-    if (time.chance() < 0.1) broker.send({ ...packet, frame: altered });
-    if (time.chance() < 0.2) broker.send(time.pick(broker.recording), time.below(5000));
-  };
-  return () => {
-    broker.route = polite;
-  };
-}
-
 describe.runIf(await needsMbedTls())('the C library against the server end', () => {
   beforeAll(async () => {
     puppet = await startPuppet();
   });
   afterAll(() => puppet.stop());
-
-  test.each(Array.from({ length: 24 }, (_, seed) => seed))(
-    'keeps the guarantees under schedule %i',
-    async (seed) => {
-      const { world, device, server, time } = await connected(seed);
-      const calmDown = turnHostile(world);
-      const readings = Array.from({ length: 30 }, (_, index) => index);
-      for (const reading of readings) {
-        device.call('report', reading);
-        time.pick([
-          () => server.command(device.handle, 'echo', time.below(8000)),
-          () => server.command(device.handle, 'echo', 30_000),
-          () => server.desire(device.handle, { config: { interval: 100 + reading } }),
-          () => reading % 3 === 0 && server.start(),
-          () => reading % 3 === 0 && server.rotate(device.handle),
-          () => device.call('connect'),
-        ])();
-        await world.pass(time.below(4000));
-      }
-      calmDown();
-      server.desire(device.handle, { config: { interval: 7 } });
-      server.rotate(device.handle);
-      await world.pass(180_000);
-
-      expect(device.stored.sort((a, b) => a - b)).toEqual(readings);
-      expect(world.recordOf(device).twin).toEqual({ climate: { temperature: 29 } });
-      expect(device.state).toMatchObject({ held: 0, interval: 7 });
-      const outcomes = server.commands.map((command) => command.outcomes.at(-1)?.state ?? 'unknown');
-      expect(device.state.runs).toBeGreaterThanOrEqual(
-        outcomes.filter((state) => state === 'replied').length,
-      );
-      expect(device.state.runs).toBeLessThanOrEqual(outcomes.filter((state) => state !== 'not-run').length);
-      expect(world.violations).toEqual([]);
-      device.expectOneKey();
-    },
-  );
 
   test.each(SLOW_SEEDS)('works on a slow and lossy link under schedule %i', async (seed) => {
     const world = new World(seed);
@@ -204,5 +156,17 @@ describe.runIf(await needsMbedTls())('the C library against the server end', () 
     await wake(4, () => server.rotate(device.handle));
     expect([device.stored, world.alarms]).toEqual([[1, 2, 3, 4], []]);
     device.expectOneKey();
+  });
+
+  test('keeps G1 to G10 behind a hostile broker, for 100 seeds', async () => {
+    const sent = new Set();
+    const ownPuppet = await startPuppet();
+    onTestFinished(() => ownPuppet.stop());
+    for (let seed = 0; seed < 100; seed++) {
+      const { violations, downlinks } = await runSchedule(seed, cFirmware(ownPuppet));
+      expect(violations, `seed ${seed}`).toEqual([]);
+      for (const name of downlinks) sent.add(name);
+    }
+    expect([...sent]).toEqual(expect.arrayContaining(OPTIONAL_DOWNLINKS));
   });
 });

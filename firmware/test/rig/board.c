@@ -84,6 +84,7 @@ static int echo(ts_device *device, ts_request *request) {
   (void)device;
   rig.runs++;
   if (rig.in_callback) rig.in_callback();
+  ts_as_number(&rig.command_id, ts_get(request->payload, "id"));
   ts_as_number(&status, ts_get(request->payload, "status"));
   ts_put_raw(&request->reply, request->payload.at, (size_t)(request->payload.end - request->payload.at));
   return status >= 0 && status < 1000 ? (int)status : 0;
@@ -96,6 +97,7 @@ static const char *set_interval(ts_device *device, ts_value desired) {
   ts_as_number(&seconds, desired);
   if (seconds == 13) return "unlucky";
   rig.interval = seconds;
+  rig.settings_applied++;
   return NULL;
 }
 

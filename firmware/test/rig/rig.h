@@ -49,8 +49,8 @@ typedef struct {
   void (*in_callback)(void); /* if set, the command's handler and the setting's call it */
 
   /* What the application was told. */
-  int runs, group_states;
-  double interval;
+  int runs, settings_applied, group_states;
+  double command_id, interval; /* the first from the last command's payload */
   char console_line[80];
 
   blob outbox[RIG_OUTBOX]; /* last, since it is too large to clear for every fuzzed input */

@@ -30,6 +30,12 @@ static bool write_spare(void *context, uint32_t offset, const uint8_t *bytes, si
   return !slots.is_dark;
 }
 
+static bool read_spare(void *context, uint32_t offset, uint8_t *bytes, size_t size) {
+  (void)context;
+  CHECK(offset + size <= RIG_SLOT_SIZE);
+  return memcpy(bytes, spare() + offset, size);
+}
+
 static bool activate(void *context, uint32_t size) {
   (void)context, (void)size;
   if (step(1)) slots.has_trial = true;
@@ -102,15 +108,19 @@ void slots_boot(void) {
       .trial_ms = TS_TRIAL_MS,
       .erase = erase_spare,
       .write = write_spare,
+      .read = read_spare,
       .activate = activate,
       .confirm = confirm,
       .restart = restart,
       .verify = verify,
       .hash_slot = hash_slot,
   };
+#ifdef TS_WITH_MBEDTLS
+  if (slots.release_key) ts_update_use_mbedtls(&slots.port);
+#endif
   CHECK(rig_boot());
   ts_to_hex(hex, key, sizeof key);
-  ts_use_updates(&rig.device, &slots.updater, &slots.port, hex);
+  ts_use_updates(&rig.device, &slots.updater, &slots.port, slots.release_key ? slots.release_key : hex);
 }
 
 void slots_reset(void) {

@@ -16,6 +16,7 @@ typedef struct {
   bool has_trial, wants_restart;
   int steps_left; /* durable steps until the power fails, tearing one; negative for never */
   bool is_dark;
+  const char *release_key; /* in hex; if set, signatures and hashes are the real ones */
   uint8_t flash[2][RIG_SLOT_SIZE];
 } rig_slots;
 

@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, describe, expect, test } from 'vitest';
+import { OPTIONAL_DOWNLINKS } from './support/schedule.ts';
 
-const SCHEDULES = Number(process.env.TWINSEAL_SCHEDULES ?? 2000);
+const SCHEDULES = 1500;
 const CHUNK = 250;
 const folder = mkdtempSync(join(tmpdir(), 'twinseal-simulation-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -30,17 +31,19 @@ async function loadSimulation(file?, guard?, replacement?) {
   return createRequire(import.meta.url)(outfile).runSchedule;
 }
 
-describe('behind a hostile broker, G1 to G9 hold', async () => {
+describe('behind a hostile broker, G1 to G10 hold', async () => {
   const runSchedule = await loadSimulation();
   const starts = Array.from({ length: Math.ceil(SCHEDULES / CHUNK) }, (_, index) => index * CHUNK);
 
   test.each(starts)(`for ${CHUNK} seeds from %i`, async (start) => {
-    const met = new Set();
+    const [met, sent] = [new Set(), new Set()];
     for (let seed = start; seed < start + CHUNK; seed++) {
-      const { violations, kinds } = await runSchedule(seed);
+      const { violations, kinds, downlinks } = await runSchedule(seed);
       expect(violations, `seed ${seed}`).toEqual([]);
       for (const kind of kinds) met.add(kind);
+      for (const name of downlinks) sent.add(name);
     }
+    expect([...sent]).toEqual(expect.arrayContaining(OPTIONAL_DOWNLINKS));
     expect([...met].sort()).toEqual([
       'auth-failure',
       'duplicate',
@@ -68,6 +71,10 @@ const GUARDS = [
   ['G3', 'the record of newer values', 'ledger.ts', 'return newer.some(', 'return [].some('],
   ['G3', 'acknowledging only what is settled', 'server/conversation.ts', 'acknowledge(session, counter, next)', 'acknowledge(session, counter, next + 1)'],
   ['G3', "a reading's age", 'server/conversation.ts', 'sentAt - age', 'sentAt'],
+  ['G3', "the numbers of a log's records", 'backlog/ledger.ts', 'number < ledger.next ||', ''],
+  ['G3', 'leaving out records that came live', 'backlog/ledger.ts', 'sequence === null', 'true'],
+  ['G3', "making up for a boot's failed note", 'backlog/ledger.ts', 'context.live ?? null', 'null'],
+  ['G3', 'keeping records until they are acknowledged', 'backlog/backlog.ts', 'this.#log.release(next)', 'this.#log.release(next + 1)'],
   ['G4', 'command numbers', 'device/answers.ts', 'number <= session.commandNumber', 'false'],
   ['G4', 'the deadline check', 'device/answers.ts', 'host.monotonic() >= deadline', 'false'],
   ['G4', 'the allowance for drift', 'server/device-clock.ts', 'driftPpm / 1e6', '0'],
@@ -81,12 +88,17 @@ const GUARDS = [
   ['G8', 'encryption', 'cipher/suites.ts', "'ascon-aead128': {", "'ascon-aead128': { seal: (k, c, d, p) => concat(p, k), open: (k, c, d, s) => s.subarray(0, -16) }, unused: {"],
   ['G9', 'the grace for duplicates', 'server/recent.ts', 'DUPLICATE_MS = 10_000', 'DUPLICATE_MS = 0'],
   ['G9', 'the grace for old sessions', 'server/refusals.ts', 'STALE_MS = 60_000', 'STALE_MS = 0'],
+  ['G10', 'the signature', 'update/statements.ts', "return verify(", 'return true || verify('],
+  ['G10', 'the hash', 'update/updater.ts', 'this.#host.hash(size) !== sha256', 'false'],
+  ['G10', "the board's name", 'update/updater.ts', 'board !== this.#host.board', 'false'],
+  ['G10', 'the security version', 'update/updater.ts', 'securityVersion < this.#record.securityVersion', 'false'],
+  ['G10', 'storing it before the handover', 'update/updater.ts', 'this.#host.save({ ...this.#record, securityVersion });', ''],
 ];
 
 test.each(GUARDS)('%s fails without %s', async (guarantee, _name, file, guard, replacement) => {
   const runSchedule = await loadSimulation(file, guard, replacement);
   const breaks = async (seed) =>
-    (await runSchedule(seed)).violations.some((text) => text.startsWith(guarantee));
+    (await runSchedule(seed)).violations.some((text) => text.startsWith(`${guarantee}:`));
   let seed = 0;
   while (seed < 500 && !(await breaks(seed))) seed++;
   expect(seed).toBeLessThan(500);

@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SUITES } from '../../src/cipher/suites.ts';
 import { HINT, WELCOME } from '../../src/wire/frames.ts';
-import { EPOCH, merged } from './model-server.ts';
+import { EPOCH } from './model-server.ts';
+import { LAST_RELEASE, RELEASES } from './releases.ts';
 import { World } from './world.ts';
 
 /** Every name and value that the schedules send holds this word. */
 export const PRIVATE = 'private';
+
+const numberOf = ({ patch }) => patch[PRIVATE]?.number;
 
 /** A world that checks the guarantees as things happen. Violations start with the guarantee's number. */
 export class CheckedWorld extends World {
@@ -18,14 +21,18 @@ export class CheckedWorld extends World {
     if (!holds) this.violations.push(`${guarantee}: ${what}, at ${this.time.now} ms`);
   }
 
+  /** `pair` names a key and a nonce. */
+  sealedWith(pair) {
+    this.check('G2', !this.#sealedWith.has(pair), 'a key and nonce were used twice');
+    this.#sealedWith.add(pair);
+  }
+
   /** Watches every seal until the returned function is called. */
   watchNonces() {
     const originals = Object.values(SUITES).map((suite) => [suite, suite.seal]);
     for (const [suite, seal] of originals) {
       suite.seal = (key, counter, data, plaintext) => {
-        const pair = `${Buffer.from(key).toString('hex')}/${counter}`;
-        this.check('G2', !this.#sealedWith.has(pair), 'a key and nonce were used twice');
-        this.#sealedWith.add(pair);
+        this.sealedWith(String.fromCharCode(counter, counter >>> 16, ...key));
         return seal(key, counter, data, plaintext);
       };
     }
@@ -57,25 +64,61 @@ export class CheckedWorld extends World {
   committed(handle, reading) {
     const device = this.devices.find((candidate) => candidate.handle === handle);
     const { history, twin } = this.server.data.get(handle);
-    const number = (patch) => patch[PRIVATE]?.number;
-    const report = device.reports[number(reading.patch)];
+    const number = numberOf(reading);
+    const report = device.reports[number];
     this.check('G1', isDeepStrictEqual(report?.patch, reading.patch), 'a reading was never reported');
     if (report === undefined) return;
     this.#onDisk.add(report);
-    const copies = history.filter(({ patch }) => number(patch) === number(reading.patch));
-    this.check('G3', copies.length === 1, 'a reading was applied twice');
-    const inOrder = history.map(({ patch }) => patch).sort((a, b) => number(a) - number(b));
-    this.check(
-      'G3',
-      isDeepStrictEqual(twin, inOrder.reduce(merged, {})),
-      'a late reading overwrote a newer value',
-    );
+    const stored = history.filter((other) => !other.isCopy && numberOf(other) === number);
+    this.check('G3', stored.length <= 1, 'a reading was applied twice');
+    // What comes from a log has no sequence, and leaves the twin alone.
+    const live = history.filter((other) => 'sequence' in other).sort((a, b) => numberOf(a) - numberOf(b));
+    const expected = { [PRIVATE]: Object.assign({}, ...live.map(({ patch }) => patch[PRIVATE])) };
+    const isInOrder = live.length === 0 || isDeepStrictEqual(twin, expected);
+    this.check('G3', isInOrder, 'a late reading overwrote a newer value');
     // The anchor is at worst a confirm that was held for as long as a device waits to hear back.
     const allowed = (this.slowestFrame ?? 0) + (this.time.now * device.options.drift * 2) / 1e6 + 5;
+    const error = Math.abs(reading.takenAt - EPOCH - report.at);
+    this.check('G3', error <= allowed + (reading.uncertaintyMs ?? 0), 'a reading has the wrong time');
+  }
+
+  /** Call once every log has been delivered. A restore loses what it rolls back, and is not asked. */
+  checkLosses(device) {
+    const { lost } = this.recordOf(device);
+    const { log, overflows } = device.options;
+    const missing = device.reports.filter((report) => report.isKept && !this.#isInHistory(device, report));
+    const pushedOut = device.reports.filter(({ isPushedOut }) => isPushedOut);
+    if (log) this.check('G3', missing.length <= (overflows ? lost : 0), 'a kept reading is gone');
+    else this.check('G3', lost <= pushedOut.length, 'more readings count as lost than were dropped');
+  }
+
+  #isInHistory(device, { patch }) {
+    return this.recordOf(device).history.some(
+      (kept) => !kept.isCopy && numberOf(kept) === numberOf({ patch }),
+    );
+  }
+
+  /** Returns the release that a device has begun to run. */
+  started(device, crc) {
+    const release = [...RELEASES, LAST_RELEASE].find((candidate) => candidate.crc === crc);
+    this.check('G10', release && !release.forbidden, 'a device runs an image that its key did not vouch for');
+    const isOlder = device.installed.some((earlier) => earlier?.securityVersion > release?.securityVersion);
+    this.check('G10', !isOlder, 'a device went back to an older security version');
+    return release;
+  }
+
+  restartAcknowledged(name) {
+    this.check('G3', this.server.restartsStored.has(name), 'a restart was acknowledged and is not on disk');
+  }
+
+  checkLines() {
+    const { lines } = this.server;
+    const said = this.devices.flatMap((device) => device.said);
+    this.check('G1', new Set(lines).size === lines.length, 'a line of a log came twice');
     this.check(
-      'G3',
-      Math.abs(reading.takenAt - EPOCH - report.at) <= allowed,
-      'a reading has the wrong time',
+      'G1',
+      lines.every((line) => said.includes(line)),
+      'a line was never logged',
     );
   }
 
@@ -84,9 +127,9 @@ export class CheckedWorld extends World {
   }
 
   checkCommands() {
-    for (const { handle, subject, deadline, outcomes } of this.server.commands) {
+    for (const { handle, payload, deadline, outcomes } of this.server.commands) {
       const runs = this.devices.flatMap((device) =>
-        device.ran.filter((run) => run.subject === subject).map((run) => ({ ...run, device })),
+        device.ran.filter((run) => run.payload?.id === payload.id).map((run) => ({ ...run, device })),
       );
       const states = outcomes.map(({ state }) => state).join();
       this.check('G4', runs.length <= 1, 'a command ran twice');
@@ -108,7 +151,7 @@ export class CheckedWorld extends World {
       );
       this.check(
         'G4',
-        outcomes.every((o) => o.state !== 'replied' || o.payload === subject),
+        outcomes.every((o) => o.state !== 'replied' || o.payload?.id === payload.id),
         'a reply went astray',
       );
       this.check(
@@ -126,7 +169,7 @@ export class CheckedWorld extends World {
 
   #effects() {
     return this.devices.reduce(
-      (sum, { ran, applied }) => sum + ran.length + applied.length,
+      (sum, { ran, applied, installed }) => sum + ran.length + applied.length + installed.length,
       this.server.effects,
     );
   }

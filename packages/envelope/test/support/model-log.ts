@@ -6,7 +6,11 @@ export class ModelLog {
   #stored;
 
   load() {
-    return structuredClone(this.#stored);
+    return this.#stored;
+  }
+
+  erase() {
+    this.#stored = undefined;
   }
 
   append(entries) {
@@ -17,13 +21,13 @@ export class ModelLog {
 
   replace(log) {
     this.writes++;
-    this.#stored = structuredClone(log);
+    this.#stored = { head: { ...log.head }, entries: [...log.entries] };
     return true;
   }
 }
 
 /** The server's side of the backlog, on the model's disk. */
-export function backlogExtension(server, write) {
+export function backlogExtension(server, write, world) {
   return {
     ...BACKLOG,
     uplinks: [BACKLOG.uplink],
@@ -42,14 +46,21 @@ export function backlogExtension(server, write) {
       const context = { ...facts, boot: peer.boot, sealedAt: peer.unixTime(uplink.now) };
       const store = () => {
         const record = server.data.get(handle);
-        const { ledger, lost, readings } = admitBacklog(record.log, message, context);
+        const { ledger, lost, readings } = admitBacklog(record.log, message, {
+          ...context,
+          live: record.ledger,
+        });
         record.log = ledger;
         record.lost += lost;
-        for (const reading of readings) record.history.push({ ...reading, ...decodePatch(reading.patch) });
+        for (const { patch, ...time } of readings) {
+          const reading = { ...time, ...decodePatch(patch) };
+          record.history.push(reading);
+          world.committed(handle, reading);
+        }
         return ledger.next;
       };
       write('backlog', store).then(
-        (next) => peer.send({ number: BACKLOG.ack, name: 'backlog ack', items: [next] }),
+        (next) => peer.send({ number: BACKLOG.ack, name: 'backlog-ack', items: [next] }),
         () => {},
       );
     },

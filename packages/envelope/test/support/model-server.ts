@@ -1,5 +1,7 @@
 import { admit, ServerEnd, settle, withCursor } from '../../src/index.ts';
+import { diagnosticsExtension } from './model-diagnostics.ts';
 import { backlogExtension } from './model-log.ts';
+import { updateExtension } from './model-updates.ts';
 
 export const EPOCH = 1_800_000_000_000;
 
@@ -21,6 +23,9 @@ export class ModelServer {
   groups = new Map();
   commands = [];
   events = [];
+  lines = [];
+  /** The version in each restart report that was ever on disk. */
+  restartsStored = new Set();
   /** Counts whatever a frame made the server do, so that a test can see that it did nothing. */
   effects = 0;
   opened = 0;
@@ -37,11 +42,22 @@ export class ModelServer {
 
   register(handle, suite, bytes) {
     this.vault.set(handle, { handle, suite, revoked: false, key: { version: 1, bytes } });
-    this.data.set(handle, { ledger: undefined, twin: {}, history: [], lost: 0, desired: {} });
+    this.data.set(handle, { ledger: undefined, twin: {}, history: [], lost: 0, desired: {}, restarts: {} });
   }
 
   change(handle, changes) {
     this.vault.set(handle, { ...this.vault.get(handle), ...changes });
+  }
+
+  /** Whatever else a record holds is replaced, not changed. */
+  copyOfData() {
+    const copy = ({ history, restarts, rollout, ...rest }) => ({
+      ...rest,
+      history: [...history],
+      restarts: { ...restarts },
+      rollout: rollout && { ...rollout },
+    });
+    return new Map([...this.data].map(([handle, record]) => [handle, copy(record)]));
   }
 
   crash() {
@@ -59,13 +75,10 @@ export class ModelServer {
         () => time.now - startedAt,
       ),
     );
-    if (this.#world.takesBacklog)
-      end.extend(
-        backlogExtension(
-          this,
-          this.#writer(() => this.end === end),
-        ),
-      );
+    const write = this.#writer(() => this.end === end);
+    if (this.#world.takesBacklog) end.extend(backlogExtension(this, write, this.#world));
+    end.extend(updateExtension(this, write));
+    end.extend(diagnosticsExtension(this, write));
     this.end = end;
     const tick = () => {
       if (this.end !== end) return;

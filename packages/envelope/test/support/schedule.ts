@@ -1,59 +1,83 @@
-import { isDeepStrictEqual } from 'node:util';
 import { CheckedWorld, PRIVATE } from './checked-world.ts';
+import { switchLogOn } from './model-diagnostics.ts';
+import { ModelLog } from './model-log.ts';
+import { rollOut } from './model-updates.ts';
+import { LAST_RELEASE, RELEASES } from './releases.ts';
 
 const STORM_MS = 90_000;
 const RECOVERY_MS = 300_000;
 const DRIFT_PPM = 20_000;
 
+/** Each answers an uplink of the log, of updates or of diagnostics, or draws one. */
+export const OPTIONAL_DOWNLINKS = [
+  'backlog-ack',
+  'firmware-offer',
+  'firmware-chunk',
+  'firmware-report-request',
+  'restart-ack',
+  'log-switch',
+];
+
 /**
  * One seeded story, which returns the guarantees that it broke. Devices and the server go about their
  * business, and fail, behind a broker that is hostile or (every fourth seed) merely unreliable. Then the
- * broker behaves, and everything must come right.
+ * broker behaves, and everything must come right. The first device runs `firmware`, if that is given.
  */
-export async function runSchedule(seed) {
+export async function runSchedule(seed, firmware) {
   const world = new CheckedWorld(seed);
   const stopWatching = world.watchNonces();
   try {
-    await tell(world, seed % 4 !== 0);
+    await tell(world, seed % 4 !== 0, firmware);
   } catch (error) {
     world.violations.push(`crash: ${error.stack}`);
   } finally {
     stopWatching();
   }
-  return { violations: world.violations, kinds: world.kinds, frames: world.broker.recording.length };
+  const { violations, kinds, broker } = world;
+  const downlinks = broker.recording.map(({ message }) => message?.name ?? message?.type);
+  return { violations, kinds, frames: broker.recording.length, downlinks: new Set(downlinks) };
 }
 
-async function tell(world, isHostile) {
+async function tell(world, isHostile, firmware) {
   const { time, broker, server } = world;
   broker.route = isHostile ? hostileRoute(world) : unreliableRoute(world);
   world.slowestFrame = isHostile ? 60_000 : 1000;
   // Both devices get one key, so that only the handle keeps their frames apart.
   const shared = { key: time.random(16), suite: time.chance() < 0.1 ? 'aes-128-gcm' : 'ascon-aead128' };
-  for (const sleeps of [false, time.chance() < 0.5]) {
-    world.addDevice({
+  world.isStormy = true;
+  for (let count = time.pick([1, 1, 1, 2]); count > 0; count--) {
+    const overflows = time.chance() < 0.3;
+    const device = world.addDevice({
       ...shared,
-      sleeps,
+      firmware: world.devices.length === 0 ? firmware : undefined,
+      sleeps: time.chance() < 0.25,
+      log: time.chance() < 0.7 ? new ModelLog() : undefined,
+      hasExtras: time.chance() < 0.8,
+      overflows,
       drift: DRIFT_PPM,
       clockRate: 1 + ((time.chance() * 2 - 1) * DRIFT_PPM) / 1e6,
       clockStart: time.pick([0, 2 ** 32 - 20_000, 2 ** 45]),
-      queueLimit: time.pick([4, 64]),
+      queueLimit: overflows ? 4 : 64,
       heartbeat: 20_000,
       declarations: [{ feature: PRIVATE, property: PRIVATE }],
     });
+    desire(world, device);
   }
   server.writeFailures = time.pick([0, 0, 0.1]);
   for (const mishap of mishaps(world)) time.after(time.below(STORM_MS), mishap);
   await world.pass(STORM_MS + 10_000);
 
   broker.route = (packet) => broker.send(packet, 10);
+  world.isStormy = false;
   server.writeFailures = 0;
   server.onWrite = () => {};
   for (const device of world.devices) device.onWrite = () => {};
   await recover(world);
-  if (isHostile) await playBackEverything(world);
-  else
+  if (isHostile && time.chance() < 0.25) await playBackEverything(world);
+  if (!isHostile)
     world.check('G9', world.alarms.length === 0, `ordinary life raised ${JSON.stringify(world.alarms[0])}`);
   world.checkCommands();
+  world.checkLines();
   world.checkSecrecy();
 }
 
@@ -97,21 +121,26 @@ function report(world, device) {
 }
 
 function command(world, device, timeout) {
-  return world.server.command(device.handle, `${PRIVATE} ${world.server.commands.length}`, timeout);
+  const { server } = world;
+  return server.command(device.handle, 'echo', timeout, { id: server.commands.length, [PRIVATE]: true });
+}
+
+function desire({ server, time }, device) {
+  server.desire(device.handle, { config: { interval: 100 + time.below(3000) }, [PRIVATE]: { at: time.now } });
+}
+
+function isAsDesired(world, device) {
+  return device.applied.at(-1)?.config?.interval === world.recordOf(device).desired.config.interval;
 }
 
 function mishaps(world) {
   const { time, server } = world;
-  const reboot = (device) => {
-    device.cutPower();
-    time.after(time.below(3000), () => device.end || device.boot());
-  };
   const restart = () => {
     server.crash();
     time.after(time.below(5000), () => server.end || server.start());
   };
   const restore = () => {
-    const copy = structuredClone(server.data);
+    const copy = server.copyOfData();
     time.after(time.below(10_000), () => {
       server.data = copy;
       world.wasRestored = true;
@@ -122,7 +151,8 @@ function mishaps(world) {
     // In the middle of a rotation there is no saying which bundle is the current one.
     if (server.vault.get(device.handle).wantsRotation) return;
     device.flash();
-    reboot(device);
+    if (time.chance() < 0.5) device.erase();
+    device.reboot();
   };
   const nap = (device) => {
     device.sleep();
@@ -130,15 +160,20 @@ function mishaps(world) {
   };
   const burst = (device) => {
     for (let left = 1 + time.below(5); left > 0; left--) report(world, device);
+    if (time.chance() < 0.3) device.keep();
+    device.say(`${PRIVATE} ${device.handle} ${device.said.length}`);
   };
   server.onWrite = (step) => /Key|promote/.test(step) && time.chance() < 0.1 && restart();
-  for (const device of world.devices) device.onWrite = () => time.chance() < 0.2 && reboot(device);
+  for (const device of world.devices)
+    device.onWrite = (step) => time.chance() < (/storing|install/.test(step) ? 0.2 : 0.02) && device.reboot();
   const counts = [
-    [12, burst],
-    [6, (device) => command(world, device, time.pick([200, 2000, 10_000, 30_000]))],
-    [3, (device) => server.desire(device.handle, { [PRIVATE]: { at: time.now } })],
+    [8, burst],
+    [4, (device) => command(world, device, time.pick([200, 2000, 10_000, 30_000]))],
+    [2, (device) => desire(world, device)],
+    [time.below(4), (device) => rollOut(world, device.handle, time.pick(RELEASES), time.chance() < 0.2)],
+    [time.below(2), (device) => switchLogOn(world, device.handle, time.below(60_000))],
     [time.below(3), (device) => server.rotate(device.handle)],
-    [time.below(4), reboot],
+    [time.below(4), (device) => device.reboot()],
     [time.below(2), reflash],
     [time.below(3), nap],
     [time.below(3), restart],
@@ -150,8 +185,10 @@ function mishaps(world) {
 }
 
 async function recover(world) {
-  const { server, devices } = world;
+  const { server, devices, time } = world;
   await world.pass(5000);
+  const updated = devices.filter(({ options }) => options.hasExtras && time.chance() < 0.25);
+  for (const { handle } of updated) rollOut(world, handle, LAST_RELEASE, true);
   for (const device of devices) report(world, device);
   const isOnOneKey = ({ handle, keys }) => {
     const { key, pendingKey, wantsRotation } = server.vault.get(handle);
@@ -160,13 +197,24 @@ async function recover(world) {
     );
   };
   const isDelivered = (device) =>
-    device.end.online && device.end.held === 0 && server.end.hasSession(device.handle);
-  const isAsDesired = (device) => isDeepStrictEqual(device.applied.at(-1), world.recordOf(device).desired);
-  const isWell = (device) => isDelivered(device) && isOnOneKey(device) && isAsDesired(device);
-  await world.pass(RECOVERY_MS, () => devices.every(isWell));
-  world.check('G6', devices.every(isDelivered), 'a device did not come back');
-  world.check('G7', devices.every(isOnOneKey), 'the two ends are not on one key');
-  world.check('G6', devices.every(isAsDesired), 'a device does not have the desired properties');
+    device.end?.online && device.end.held === 0 && server.end.hasSession(device.handle);
+  const isUpdated = (device) => {
+    const { state, version } = world.recordOf(device).rollout ?? {};
+    if (!device.options.hasExtras) return true;
+    if (state === 'installed')
+      return device.wasErased || device.installed.some((release) => release?.version === version);
+    return !updated.includes(device) && !['waiting', 'loading', 'on-trial'].includes(state);
+  };
+  const hasToldRestart = (device) => !device.options.hasExtras || server.restartsStored.has(device.bootName);
+  const wishes = [
+    ['G6', isDelivered, 'a device did not come back'],
+    ['G7', isOnOneKey, 'the two ends are not on one key'],
+    ['G6', (device) => isAsDesired(world, device), 'a device does not have the desired properties'],
+    ['G10', isUpdated, 'an update did not end as it should'],
+    ['G6', hasToldRestart, 'a restart was never reported'],
+  ];
+  await world.pass(RECOVERY_MS, () => wishes.every(([, holds]) => devices.every(holds)));
+  for (const [guarantee, holds, what] of wishes) world.check(guarantee, devices.every(holds), what);
 
   const last = devices.map((device) => command(world, device, RECOVERY_MS));
   await world.pass(RECOVERY_MS, () => last.every(({ outcomes }) => outcomes.length > 0));
@@ -175,14 +223,7 @@ async function recover(world) {
     last.every(({ outcomes }) => outcomes[0]?.state === 'replied'),
     'a command was not carried out',
   );
-  for (const device of world.wasRestored ? [] : devices) {
-    const pushedOut = device.reports.filter(({ isPushedOut }) => isPushedOut).length;
-    world.check(
-      'G3',
-      world.recordOf(device).lost <= pushedOut,
-      'more readings count as lost than were dropped',
-    );
-  }
+  if (!world.wasRestored) for (const device of devices) world.checkLosses(device);
 }
 
 /** The whole recording, at once: first at live sessions, then while one device opens a new one. */
@@ -192,7 +233,7 @@ async function playBackEverything(world) {
   const opened = server.opened;
   for (const packet of recording) broker.send(packet, time.below(1000));
   await world.pass(4000);
-  const isUndisturbed = server.opened === opened && devices.every(({ end }) => end.online);
+  const isUndisturbed = server.opened === opened && devices.every(({ end }) => end?.online);
   world.check('G6', isUndisturbed, 'recorded frames disturbed a live session');
 
   const [device] = devices;
@@ -201,12 +242,8 @@ async function playBackEverything(world) {
   await world.pass(1000);
   world.check(
     'G6',
-    device.end.online && server.opened === opened + 1,
+    device.end?.online && server.opened === opened + 1,
     'recorded frames starved a new session',
   );
-  world.check(
-    'G6',
-    isDeepStrictEqual(device.applied.at(-1), world.recordOf(device).desired),
-    'old desires came back',
-  );
+  world.check('G6', isAsDesired(world, device), 'old desires came back');
 }

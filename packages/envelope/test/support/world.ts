@@ -74,6 +74,10 @@ export class World {
   committed(_handle, _reading) {}
 
   acknowledged(_report) {}
+
+  restartAcknowledged(_name) {}
+
+  started(_device, _crc) {}
 }
 
 /** A world with one device that has opened its session. */
