@@ -266,6 +266,9 @@ importers:
       '@eclipse-ditto/ditto-javascript-client-node':
         specifier: ^3.9.1
         version: 3.9.1
+      '@platformatic/kafka':
+        specifier: ^1.35.0
+        version: 1.35.0
       '@twinseal/device':
         specifier: workspace:^
         version: link:../packages/device

@@ -21,6 +21,7 @@ import { latency } from './latency.ts';
 import { overload } from './overload.ts';
 import { start } from './start.ts';
 import { steady } from './steady.ts';
+import { target } from './target.ts';
 import { updates } from './updates.ts';
 
 /** These can also be run by themselves. */
@@ -47,6 +48,7 @@ const benchmarks: Record<string, Benchmark> = {
   latency,
   history,
   alerts,
+  target,
   disk,
   overload,
   abuse,

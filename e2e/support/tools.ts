@@ -6,6 +6,8 @@ const POSTGRES_ROOT = '/usr/lib/postgresql';
 /** The Debian package of each program whose package has another name. */
 const PACKAGES: Record<string, string> = {
   initdb: 'postgresql',
+  influxd: 'influxdb',
+  mvn: 'maven',
   nginx: 'nginx-light',
   cc: 'build-essential',
   make: 'build-essential',

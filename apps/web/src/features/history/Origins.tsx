@@ -9,7 +9,7 @@ export function Origins({ counts }: { counts: OriginCounts }): ReactNode {
   const notes = [
     estimated > 0 &&
       `${count(estimated, 'point')} at an estimated time, up to ${formatDuration(uncertaintyMs)} off`,
-    user > 0 && `${count(user, 'point')} written by a user`,
+    user > 0 && `${count(user, 'point')} written by a user or a connection, and so not sealed`,
     legacy > 0 && `${count(legacy, 'point')} from legacy frames`,
   ].filter(Boolean);
   if (notes.length === 0) return null;

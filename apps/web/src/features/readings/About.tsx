@@ -26,6 +26,8 @@ export function About({ device }: { device: DeviceDetail }): ReactNode {
             ]),
           ),
           'Sealed with': suite ? `${SUITE_NAMES[suite]}, key ${device.keyVersion}` : undefined,
+          'Not sealed':
+            device.status === 'no-device' ? 'Its values come through the API or a connection' : undefined,
           'Session opened': link.sessionAt ? <Ago time={link.sessionAt} /> : undefined,
           'Heard at least every': link.heartbeat ? formatDuration(link.heartbeat) : undefined,
           'Frames it refused': link.refusedFrames ? formatNumber(link.refusedFrames) : undefined,

@@ -155,13 +155,16 @@ export class RunningSource {
 
   #reply(answer: Frame, mapper: Mapper, context: Context, asked: JsonObject = {}): void {
     const { enabled, expectedResponseTypes } = this.#source.replyTarget;
-    if (!enabled || !expectedResponseTypes.includes(answer.topic.endsWith('/errors') ? 'error' : 'response'))
-      return;
+    const isError = answer.topic.endsWith('/errors');
+    if (!enabled || !expectedResponseTypes.includes(isError ? 'error' : 'response')) return;
     const replyTo = asked['reply-to'];
     const frame = { ...answer, headers: { ...(replyTo && { 'reply-to': replyTo }), ...answer.headers } };
     const writer = mapper.outbound && !mapper.takesReadings ? mapper : { outbound: writeFrame };
     const headers = { ...context.headers, ...asked, ...answer.headers };
-    const messages = this.#replies.compose({ frame, thing: () => ({}) }, writer, { ...context, headers });
+    // An error that went to where its cause came from would be read again, and cause the next.
+    const messages = this.#replies
+      .compose({ frame, thing: () => ({}) }, writer, { ...context, headers })
+      .filter(({ address }) => !isError || address !== context.address);
     const { monitor } = this.#around;
     monitor.count(this.#replies.place, 'dispatched');
     monitor.count(this.#replies.place, messages.length > 0 ? 'mapped' : 'dropped');
