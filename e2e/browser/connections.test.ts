@@ -48,7 +48,7 @@ describe.runIf(needsBrowser() && needs('mosquitto'))('connections', () => {
     await device.report({ climate: { temperature: 22 } });
     await sees(page, /s behind/);
     await button(page, 'Log').click();
-    await sees(page.getByRole('table'), 'Not connected: ECONNREFUSED');
+    await sees(page.getByRole('table'), 'Not connected: Nothing listens');
     await expectAccessible(page);
   });
 

@@ -19,7 +19,7 @@ async function succeed(running: Running): Promise<void> {
 }
 
 /** The broker's jars, which are fetched from Maven Central once and kept until pom.xml changes. */
-async function classPath(): Promise<string> {
+export async function classPath(): Promise<string> {
   const version = createHash('sha256').update(readFileSync(POM)).digest('hex').slice(0, 12);
   const folder = join(ROOT, 'node_modules/.cache', `kafka-${version}`);
   const stamp = join(folder, 'complete');

@@ -3,7 +3,7 @@ import { IconArrowsExchange, IconLogin2, IconLogout } from '@tabler/icons-react'
 import type { ConnectionSummary } from '@twinseal/server/api/connections';
 import { type ReactNode, useState } from 'react';
 import { RequestError, send } from '../../lib/api.ts';
-import { formatDuration, formatNumber, formatTime, SECOND } from '../../lib/format.ts';
+import { formatElapsed, formatNumber, formatTime, SECOND } from '../../lib/format.ts';
 import { useAction } from '../../lib/query.ts';
 import { FeedItem } from '../../ui/Feed.tsx';
 import { FormButton, rowButton } from '../../ui/FormDialog.tsx';
@@ -40,7 +40,8 @@ function Troubles({ summary, name }: { summary: ConnectionSummary; name: string 
   const dismiss = useAction(() => command(connection.id, 'connectivity.commands:resetConnectionMetrics'));
   const skip = sends && (
     <FormButton
-      {...rowButton('Skip', `what waits for ${name}`)}
+      {...rowButton('Skip', `the backlog of ${name}`)}
+      label="Skip the backlog"
       danger
       onSubmit={() => command(connection.id, 'twinseal.commands:skipBacklog')}
     >
@@ -99,7 +100,7 @@ export function ConnectionItem({ summary }: { summary: ConnectionSummary }): Rea
       title={
         <>
           {name} <Tag {...LOOKS[state]} />{' '}
-          {lagMs >= NOTABLE_LAG_MS && <Tag tone="warn" label={`${formatDuration(lagMs)} behind`} />}{' '}
+          {lagMs >= NOTABLE_LAG_MS && <Tag tone="warn" label={`${formatElapsed(lagMs)} behind`} />}{' '}
           {targets.length > 0 && <Tag tone="quiet" label="Sends plaintext" />}{' '}
           {sources.length > 0 && <Tag tone="quiet" label="Takes unsealed values" />}
         </>

@@ -79,8 +79,19 @@ export interface Transport {
   open(connection: Connection, options: SessionOptions): Promise<Session>;
 }
 
-/** The code alone where there is one, since a message may quote what was sent. */
+const IN_WORDS = new Map([
+  ['ECONNREFUSED', 'Nothing listens at that address and port.'],
+  ['ECONNRESET', 'The other end hung up.'],
+  ['ENOTFOUND', 'No host has that name.'],
+  ['EAI_AGAIN', "The host's name could not be looked up."],
+  ['EHOSTUNREACH', 'The host cannot be reached.'],
+  ['ETIMEDOUT', 'The host did not answer.'],
+]);
+
+/** It goes by the code where there is one, since a message may quote what was sent. */
 export function reasonOf(error: unknown): string {
   if (!(error instanceof Error)) return 'unknown cause';
-  return 'code' in error && typeof error.code === 'string' ? error.code : error.message;
+  return 'code' in error && typeof error.code === 'string'
+    ? (IN_WORDS.get(error.code) ?? error.code)
+    : error.message;
 }
