@@ -19,6 +19,9 @@ function precompress(): Plugin {
   };
 }
 
+/** Several pages draw maps and charts or write firmware, and the others must not pay for that. */
+const HEAVY = /leaflet|uplot|esptool|[\\/]ui[\\/](?:map|plot)/;
+
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   plugins: [react(), precompress()],
@@ -29,7 +32,11 @@ export default defineConfig({
     // The content security policy allows no font from a data: address.
     assetsInlineLimit: 0,
     // Otherwise a page needs two dozen tiny files, and a browser asks for six at a time.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shared', minShareCount: 3 }] } } },
+    rolldownOptions: {
+      output: {
+        codeSplitting: { groups: [{ name: 'shared', minShareCount: 3, test: (id) => !HEAVY.test(id) }] },
+      },
+    },
   },
   server: { proxy: { '/api': `http://127.0.0.1:${process.env.TWINSEAL_HTTP_PORT ?? 8080}` } },
 });

@@ -1,5 +1,6 @@
 import { connectDevice } from '@twinseal/device';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openWall, stacked } from '../../apps/twin-server/test/boards/screen.ts';
 import { startMosquitto } from '../support/brokers.ts';
 import { type Postgres, startPostgres } from '../support/postgres.ts';
 import { type ServerProcess, startServerProcess } from '../support/server.ts';
@@ -49,6 +50,23 @@ describe.runIf(needs('initdb') && needs('mosquitto'))('on two servers', () => {
     await one.admin.delete('/api/fleet/users/ops');
     expect((await (await other.addUser('ops')).get('/api/2/things/plant:1')).status).toBe(404);
     expect((await read(other, 'devices/plant:1')).key.keyHolders).toEqual(['role:admin']);
+  });
+
+  test('a wall link that one makes runs on the other, and ends there when it is revoked', async () => {
+    const device = await connectDevice((await one.register('cold:1')).path);
+    onTestFinished(() => device.close());
+    const { body } = await one.admin.post('/api/fleet/boards', {
+      name: 'Cold',
+      tiles: stacked({ all: { type: 'grid' } }),
+    });
+    const link = (await one.admin.post('/api/fleet/wall-links', { label: 'Hall', boardId: body.id })).body;
+    const walls = await Promise.all([other, one].map(({ url }) => openWall(url, link)));
+    for (const temperature of [4, 5]) {
+      await device.report({ air: { temperature } });
+      await expect.poll(() => walls.map((wall) => wall.value('cold:1'))).toEqual([temperature, temperature]);
+    }
+    await one.admin.delete(`/api/fleet/wall-links/${link.id}`);
+    await expect.poll(() => walls.map(({ error }) => error?.status)).toEqual([401, 401]);
   });
 
   test('they run one drill at a time, and both have its report', async () => {

@@ -41,6 +41,7 @@ export const FEATURES: readonly Feature[] = [
     server: () => import('../features/alerts/install.ts'),
     cli: ['Alerts', addAlertCommands, addRuleCommands],
   },
+  { server: () => import('../features/boards/install.ts') },
   { server: () => import('../features/channels/install.ts'), cli: ['Alerts', addChannelCommands] },
   { server: () => import('../features/connections/install.ts') },
   { server: () => import('../features/diagnostics/install.ts') },

@@ -1,12 +1,28 @@
 import { Button, Container } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { Login } from '../features/login/Login.tsx';
 import { MeContext, useSession } from '../lib/session.ts';
+import { Boundary } from '../ui/Boundary.tsx';
 import { Note } from '../ui/Note.tsx';
+import { PUBLIC_PAGES } from './entries.ts';
 import { Routes, useFirstPage } from './Routes.tsx';
 import { Shell } from './Shell.tsx';
 
+const loadPublicPage = PUBLIC_PAGES.get(location.pathname);
+const PublicPage = loadPublicPage && lazy(loadPublicPage);
+
 export function App(): ReactNode {
+  if (!PublicPage) return <Dashboard />;
+  return (
+    <Boundary>
+      <Suspense>
+        <PublicPage />
+      </Suspense>
+    </Boundary>
+  );
+}
+
+function Dashboard(): ReactNode {
   const session = useSession();
   const hasPage = useFirstPage();
   if (session.data === null) return <Login />;

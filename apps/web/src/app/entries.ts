@@ -41,4 +41,6 @@ const ALL = [...FEATURES, COMPOSED];
 
 export const PAGES: [route: string, load: Load][] = ALL.flatMap(({ pages = {} }) => Object.entries(pages));
 
+export const PUBLIC_PAGES = new Map(ALL.flatMap(({ publicPages = {} }) => Object.entries(publicPages)));
+
 export const MENU: MenuItem[] = ALL.flatMap(({ menu = [] }) => menu).sort((a, b) => a.order - b.order);

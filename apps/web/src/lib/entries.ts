@@ -35,6 +35,8 @@ export interface DeviceTab {
 export interface Entries {
   /** By route, such as `/alerts/:tab?`. */
   pages?: Record<string, Load>;
+  /** By path. They need no login, and have no menu around them. */
+  publicPages?: Record<string, Load>;
   menu?: MenuItem[];
   deviceTabs?: DeviceTab[];
 }

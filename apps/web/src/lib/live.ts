@@ -25,6 +25,7 @@ const lostListeners = new Set<() => void>();
 let connection: AbortController | undefined;
 let timer: number | undefined;
 let failures = 0;
+let isPaused = false;
 
 function wanted(): LiveQuery {
   const all = [...subscribers].map(({ wants }) => wants);
@@ -77,7 +78,7 @@ async function listen(own: AbortController): Promise<void> {
 function reconnect(): void {
   connection?.abort();
   connection = undefined;
-  if (subscribers.size === 0 || document.hidden) return;
+  if (subscribers.size === 0 || isPaused || document.hidden) return;
   const own = new AbortController();
   connection = own;
   function ended(error?: unknown): void {
@@ -114,6 +115,19 @@ export function useLive(wants: LiveQuery, handlers: Handlers): void {
       reconnectIn(SETTLE_MS);
     };
   }, [wantsText]);
+}
+
+/** For a page that has a stream of its own and tells of its loss: this one stays closed meanwhile. */
+export function useOwnStream(): void {
+  useEffect(() => {
+    isPaused = true;
+    setFailures(0);
+    reconnect();
+    return () => {
+      isPaused = false;
+      reconnectIn(SETTLE_MS);
+    };
+  }, []);
 }
 
 function watchLoss(listener: () => void): () => void {

@@ -15,6 +15,8 @@ interface GaugeProps {
   precision?: number;
   /** The device has gone quiet, so the value may be out of date. */
   stale: boolean;
+  /** Only the dial, for a place that names it and says what is amiss. */
+  bare?: boolean;
 }
 
 function caption({ value, min, max, stale }: GaugeProps): string {
@@ -58,8 +60,12 @@ export function Gauge(props: GaugeProps): ReactNode {
           {formatNumber(max)}
         </text>
       </svg>
-      <strong>{label}</strong>
-      <small>{remark}</small>
+      {!props.bare && (
+        <>
+          <strong>{label}</strong>
+          <small>{remark}</small>
+        </>
+      )}
     </div>
   );
 }

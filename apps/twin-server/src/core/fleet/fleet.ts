@@ -17,6 +17,7 @@ export interface AlertSummary {
   readonly thingId: string | null;
   readonly ruleName: string;
   readonly severity: 'warning' | 'critical';
+  readonly condition: { readonly type: string; readonly feature?: string; readonly property?: string };
   readonly message: string;
   readonly firedAt: number;
   readonly resolvedAt: number | null;
@@ -31,8 +32,8 @@ export interface AlertSource {
     principal: Principal,
     query: { site?: string; since: number; limit: number },
   ): Promise<AlertSummary[]>;
-  /** Tells of each alert that fires, ends or is acknowledged, whoever may see it. */
-  follow(listener: (thingId: string | null) => void): void;
+  /** Tells of each alert that fires, ends or is acknowledged, whoever may see it. Returns the way to stop. */
+  follow(listener: () => void): () => void;
   /** Pages of the things on which an alert fires, whoever may see it. */
   firingThings(): AsyncIterable<string[]>;
   countFiring(principal: Principal): Promise<number>;
@@ -41,7 +42,7 @@ export interface AlertSource {
 const NO_ALERTS: AlertSource = {
   firingOn: () => [],
   recent: async () => [],
-  follow() {},
+  follow: () => () => undefined,
   async *firingThings() {},
   countFiring: async () => 0,
 };

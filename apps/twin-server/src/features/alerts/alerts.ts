@@ -113,11 +113,11 @@ export class Alerts {
     return found.slice(0, limit);
   }
 
-  follow(listener: (thingId: string | null) => void): void {
-    this.#changes.follow(changesOf(firings), 'all', ({ before, after }) => {
+  follow(listener: () => void): () => void {
+    return this.#changes.follow(changesOf(firings), 'all', ({ before, after }) => {
       const isSame =
         before?.resolvedAt === after?.resolvedAt && before?.acknowledged?.at === after?.acknowledged?.at;
-      if (!isSame) listener((after ?? before)?.thingId ?? null);
+      if (!isSame) listener();
     });
   }
 

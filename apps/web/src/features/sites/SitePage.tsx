@@ -13,7 +13,14 @@ import { Members } from './Members.tsx';
 import { SiteFields, settingsOf } from './SiteFields.tsx';
 
 const SITE = '/api/fleet/sites/{id}';
-const VIEWS = { Overview: '/', Fleet: '/fleet', Map: '/map', Alerts: '/alerts', Jobs: '/jobs' };
+const VIEWS = {
+  Overview: '/',
+  Board: '/boards/overview',
+  Fleet: '/fleet',
+  Map: '/map',
+  Alerts: '/alerts',
+  Jobs: '/jobs',
+};
 
 export function SitePage({ site, hasChildren }: { site: PlacedSite; hasChildren: boolean }): ReactNode {
   const { id, name } = site;

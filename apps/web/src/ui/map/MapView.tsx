@@ -9,23 +9,27 @@ import classes from './MapView.module.css';
 
 export type Trail = [latitude: number, longitude: number][];
 
+/** It has the colour of its status, or a tone of its own. */
+type Dot = Omit<Position, 'status'> & (Pick<Position, 'status'> | { tone: Tone });
+
 export interface MapViewProps {
   backdrop: { mapTileUrl?: string; mapAttribution?: string };
-  /** A dot has the colour of its status, unless it has a tone. */
-  positions: (Position & { tone?: Tone })[];
+  positions: Dot[];
   /** The things whose names are drawn. */
   named: string[];
   trails?: Trail[];
   /** The map moves to show these whenever the array is a new one. */
-  fit: Position[];
+  fit: Dot[];
   /** While all of these are in view, the map moves to keep them there. */
-  follow: Position[];
+  follow: Dot[];
+  /** It is one part of a page, which the mouse wheel must scroll. */
+  embedded?: boolean;
   onPick?: (thingId: string) => void;
   /** With `west,south,east,north`. */
   onMove?: (bounds: string) => void;
 }
 
-const spot = ({ latitude, longitude }: Position): L.LatLngTuple => [latitude, longitude];
+const spot = ({ latitude, longitude }: Dot): L.LatLngTuple => [latitude, longitude];
 
 const PADDING: L.PointTuple = [48, 48];
 
@@ -42,7 +46,7 @@ function boundsOf(map: L.Map): string {
 }
 
 export function MapView(props: MapViewProps): ReactNode {
-  const { positions, named, trails, fit, follow, onPick, onMove } = props;
+  const { positions, named, trails, fit, follow, embedded, onPick, onMove } = props;
   const { mapTileUrl, mapAttribution } = props.backdrop;
   const [holder, setHolder] = useState<HTMLElement | null>(null);
   const [map, setMap] = useState<L.Map>();
@@ -62,21 +66,23 @@ export function MapView(props: MapViewProps): ReactNode {
       maxZoom: 19,
       minZoom: 1,
       worldCopyJump: true,
+      scrollWheelZoom: !embedded,
     });
     addBackdrop(made, mapTileUrl, mapAttribution);
     made.on('moveend', () => moved(boundsOf(made)));
     setMap(made);
     return () => void made.remove();
-  }, [holder, mapTileUrl, mapAttribution]);
+  }, [holder, mapTileUrl, mapAttribution, embedded]);
 
   useEffect(() => {
+    map?.invalidateSize();
     if (fit.length > 0) map?.fitBounds(fit.map(spot), { padding: PADDING, maxZoom: 16, animate: false });
   }, [map, fit]);
 
   const followed = useRef(follow);
   useEffect(() => {
     if (!map) return;
-    const isInView = (position: Position): boolean => map.getBounds().contains(spot(position));
+    const isInView = (position: Dot): boolean => map.getBounds().contains(spot(position));
     const hasLost = followed.current.every(isInView) && !follow.every(isInView);
     followed.current = follow;
     if (hasLost)
@@ -96,7 +102,9 @@ export function MapView(props: MapViewProps): ReactNode {
     const labelled: string[] = JSON.parse(namedText);
     const dots = positions.map((position) => {
       const dot = L.circleMarker(spot(position), { radius: 7, className: classes.dot }).addTo(map);
-      dot.getElement()?.setAttribute('data-tone', position.tone ?? STATUS_LOOKS[position.status].tone);
+      dot
+        .getElement()
+        ?.setAttribute('data-tone', 'tone' in position ? position.tone : STATUS_LOOKS[position.status].tone);
       return dot
         .bindTooltip(() => asText(position.name ?? position.thingId), {
           direction: 'top',
