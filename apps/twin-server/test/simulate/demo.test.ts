@@ -3,6 +3,7 @@ import { MODELS } from '../../src/tools/simulate/models.ts';
 import { startTestServer } from '../support/server.ts';
 
 const DEMO = '/api/fleet/demo';
+const DAY_MS = 86_400_000;
 
 async function start(settings?) {
   const server = await startTestServer(settings);
@@ -28,24 +29,72 @@ test('the demo starts, obeys, outlasts a restart, and leaves nothing behind', as
   await server.admin.put(`${office}/features/config/desiredProperties`, { interval: 7, colour: 'red' });
   await expect.poll(() => read(`${office}/features/config/properties/interval`)).toBe(7);
 
-  await server.restart();
+  const startedAt = Date.parse((await read('/api/2/things/demo:greenhouse?fields=_created'))._created);
+  const scene = async () => {
+    const lists = ['sites', 'types', 'boards', 'alert-rules', 'devices?site=demo-nursery&type=demo-climate'];
+    const query = `thingIds=demo:greenhouse&properties=climate/temperature&from=${startedAt - 31 * DAY_MS}&to=${startedAt - 1}`;
+    const { points, origins } = await read(
+      `/api/fleet/history/demo:greenhouse/climate/temperature?origins=true&to=${startedAt - 1}`,
+    );
+    return {
+      counts: await Promise.all(lists.map(async (list) => (await read(`/api/fleet/${list}`)).items.length)),
+      points: points.length,
+      origins: [...new Set(origins.map(({ kind, subject }) => `${kind} ${subject}`))],
+      gaps: (await read(`/api/fleet/history?${query}&gaps=true`)).series[0].gaps,
+      alerts: (await read('/api/fleet/alerts?history=true')).items,
+    };
+  };
+  const expected = {
+    counts: [2, 4, 2, 2, 2],
+    points: 30 * 96 - 35,
+    origins: ['user twinseal:demo'],
+    gaps: [{ cause: 'power-off' }],
+    alerts: [
+      { thingId: 'demo:workshop', state: 'firing' },
+      {
+        thingId: 'demo:greenhouse',
+        state: 'resolved',
+        acknowledged: { note: expect.stringContaining('vent') },
+      },
+    ],
+  };
+  await expect.poll(scene).toMatchObject(expected);
+
+  await server.restart({ demo: true });
   const restartedAt = Date.now();
   await expect.poll(() => reporting(restartedAt)).toHaveLength(8);
+  expect(await scene()).toMatchObject(expected);
   expect((await read('/api/fleet/events')).items).toEqual([]);
 
   expect((await server.admin.delete(DEMO)).body).toEqual({ running: false, count: 0 });
-  expect((await read('/api/fleet/devices')).items).toEqual([]);
+  for (const list of ['devices', 'sites', 'types', 'alert-rules', 'alerts?history=true'])
+    expect((await read(`/api/fleet/${list}`)).items, list).toEqual([]);
+  expect((await read('/api/fleet/boards')).items).toMatchObject([{ id: 'overview' }]);
   expect((await server.parts.registry.find('demo:roof'))?.revoked).toBe(true);
   await server.admin.post(DEMO);
   await expect.poll(reporting).toHaveLength(8);
 });
 
-test('the setting starts it, and only those who run the whole fleet may remove it', async () => {
-  const { server, reporting } = await start({ demo: true });
+test('the setting starts it, only those who run the whole fleet remove it, and what they built on stays', async () => {
+  const { server, read, reporting } = await start({ demo: true });
   await expect.poll(reporting).toHaveLength(8);
   for (const user of [await server.addUser('viewer', 'viewer'), await server.addUser('tenant')]) {
     expect((await user.delete(DEMO)).status).toBe(403);
   }
+  await server.admin.post('/api/fleet/devices', {
+    thingId: 'mine:1',
+    siteId: 'demo-office',
+    typeId: 'demo-meter',
+  });
+  const { tiles } = await read('/api/fleet/boards/demo');
+  expect(
+    (await server.admin.put('/api/fleet/boards/demo', { name: 'Mine', tiles, revision: 1 })).status,
+  ).toBe(200);
+  await server.admin.delete(DEMO);
+  const left = ['sites', 'types', 'boards'].map(async (list) =>
+    (await read(`/api/fleet/${list}`)).items.map(({ id }) => id),
+  );
+  expect(await Promise.all(left)).toEqual([['demo-office'], ['demo-meter'], ['overview', 'demo']]);
 });
 
 test("it neither takes over nor deletes a user's thing of the same id", async () => {

@@ -1,40 +1,25 @@
 import { record as audit } from '../../core/audit/audit.ts';
 import type { Device } from '../../core/devices/device.ts';
 import { deviceRecords } from '../../core/devices/record.ts';
-import type { Principal } from '../../core/identity/principal.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Needs } from '../../features/feature.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
+import { DEVICES, type DemoDevice, OWNER } from './demo-devices.ts';
 import type { Kind } from './kinds.ts';
 import type { DemoStatus } from './schemas.ts';
 import { sharedPolicies } from './shared-policies.ts';
 import type { SimulatedDevice } from './simulated-device.ts';
 
 const INTERVAL_SECONDS = 2;
-const DEVICES: { thingId: string; name: string; kind: Kind }[] = [
-  { thingId: 'demo:greenhouse', name: 'Greenhouse', kind: 'climate' },
-  { thingId: 'demo:office', name: 'Office', kind: 'climate' },
-  { thingId: 'demo:workshop', name: 'Workshop', kind: 'climate' },
-  { thingId: 'demo:roof', name: 'Roof weather station', kind: 'weather' },
-  { thingId: 'demo:orchard', name: 'Orchard weather station', kind: 'weather' },
-  { thingId: 'demo:badge-1', name: 'Visitor badge 1', kind: 'badge' },
-  { thingId: 'demo:badge-2', name: 'Visitor badge 2', kind: 'badge' },
-  { thingId: 'demo:mains', name: 'Main meter', kind: 'meter' },
-];
-
-/** Owns the demo's things. It has no rights over any other, so it never takes over a user's thing of the same id. */
-const OWNER: Principal = {
-  name: 'demo',
-  subject: 'twinseal:demo',
-  role: 'operator',
-  subjects: ['twinseal:demo'],
-};
 
 export type DemoParts = Needs<
   | 'settings'
   | 'log'
   | 'cluster'
   | 'data'
+  | 'vault'
+  | 'users'
+  | 'fleet'
   | 'registry'
   | 'enrolment'
   | 'deletion'
@@ -63,12 +48,18 @@ export class DemoFleet {
     return this.#inTurn(async () => {
       const ours = await this.#ours();
       const missing = DEVICES.filter((device) => !ours.includes(device));
-      if (missing.length === 0) return;
-      await this.#parts.enrolment.register(
-        OWNER,
-        missing.map(({ thingId, name, kind }) => ({ thingId, simulated: true, attributes: { name, kind } })),
-      );
-      await this.#parts.data.transact((transaction) => audit(transaction, { actor, action: 'demo.start' }));
+      if (missing.length > 0) {
+        await this.#parts.enrolment.register(
+          OWNER,
+          missing.map(({ thingId, name, kind }) => ({
+            thingId,
+            simulated: true,
+            attributes: { name, kind },
+          })),
+        );
+        await this.#parts.data.transact((transaction) => audit(transaction, { actor, action: 'demo.start' }));
+      }
+      await (await import('./demo-scene.ts')).setScene(this.#parts, actor);
     });
   }
 
@@ -80,6 +71,7 @@ export class DemoFleet {
       await Promise.all(
         ours.map((id) => this.#parts.deletion.remove(id, actor, { keepsPolicy: shared.has(id) })),
       );
+      await (await import('./demo-scene.ts')).clearScene(this.#parts);
       await this.#parts.data.transact((transaction) => audit(transaction, { actor, action: 'demo.remove' }));
     });
   }
@@ -105,7 +97,7 @@ export class DemoFleet {
     return done;
   }
 
-  async #keepOnly(devices: typeof DEVICES): Promise<void> {
+  async #keepOnly(devices: DemoDevice[]): Promise<void> {
     const wanted: { device: Device; kind: Kind }[] = [];
     for (const { thingId, kind } of devices) {
       const device = await this.#parts.registry.find(thingId);
@@ -132,7 +124,7 @@ export class DemoFleet {
     this.#running.set(device.handle, simulated);
   }
 
-  #ours(): Promise<(typeof DEVICES)[number][]> {
+  #ours(): Promise<DemoDevice[]> {
     return this.#parts.data.read((reader) => DEVICES.filter(({ thingId }) => isOurs(reader, thingId)));
   }
 }

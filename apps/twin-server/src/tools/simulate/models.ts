@@ -1,7 +1,7 @@
 import type { Command, CommandResult, Declaration, JsonObject } from '@twinseal/device';
 import { isObject } from '../../base/json/json.ts';
 import type { Kind } from './kinds.ts';
-import { clamp, daily, HOUR_MS, homeOf, rounded, wander } from './signals.ts';
+import { clamp, daily, HOUR_MS, homeOf, rounded, traitOf, wander } from './signals.ts';
 
 /** What one kind of device measures and obeys. */
 export interface Model {
@@ -41,11 +41,12 @@ function toggle(name: string, label: string, on: boolean) {
   return { declarations, state, obey };
 }
 
-function climateSensor(): Model {
+function climateSensor(thingId: string): Model {
   const led = toggle('led', 'LED', false);
-  const warmth = wander(0.8, HOUR_MS / 6);
+  const warmth = wander(0.6, 4 * HOUR_MS);
+  const draught = wander(0.12, 20_000);
   const damp = wander(4, HOUR_MS / 6);
-  const usual = 19 + 4 * Math.random();
+  const usual = 19 + 4 * traitOf(thingId);
   return {
     declarations: [
       gauge('climate', 'temperature', 'Temperature', '°C', -10, 50),
@@ -53,7 +54,7 @@ function climateSensor(): Model {
       ...led.declarations,
     ],
     read(now, elapsedMs) {
-      const temperature = usual + 1.5 * daily(now, 15) + warmth(elapsedMs);
+      const temperature = usual + 1.5 * daily(now, 15) + warmth(elapsedMs) + draught(elapsedMs);
       const humidity = clamp(48 - 2 * (temperature - usual) + damp(elapsedMs), 5, 95);
       return {
         climate: { temperature: rounded(temperature, 1), humidity: rounded(humidity, 1) },

@@ -27,6 +27,11 @@ export function wander(spread: number, memoryMs: number): (elapsedMs: number) =>
   };
 }
 
+/** From 0 to 1 by the id alone, so that a device keeps its character across restarts. */
+export function traitOf(thingId: string): number {
+  return createHash('sha256').update(thingId).digest().readUInt16BE(8) / 2 ** 16;
+}
+
 /** A spot in Utrecht that depends on the id alone, so that a device stays put across restarts. */
 export function homeOf(thingId: string): { latitude: number; longitude: number } {
   const hash = createHash('sha256').update(thingId).digest();

@@ -1,6 +1,7 @@
-import { Button } from '@mantine/core';
+import { Anchor, Button } from '@mantine/core';
 import { IconFlask } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { send } from '../../lib/api.ts';
 import { count } from '../../lib/format.ts';
 import { useAction, useGet } from '../../lib/query.ts';
@@ -52,8 +53,8 @@ export function DemoNote(): ReactNode {
       button={{ size: 'xs' }}
       onSubmit={() => send('DELETE', DEMO)}
     >
-      Its simulated devices and their history are deleted. Your own devices stay, and so does any policy that
-      they use.
+      Its simulated devices, their history, rules, sites, types and board are deleted. Your own devices stay,
+      and so does any policy, site or type that they use, and the board if it was edited.
     </FormButton>
   );
   return (
@@ -62,7 +63,12 @@ export function DemoNote(): ReactNode {
       title={`A demo fleet of ${count(demo.count, 'simulated device')} is running.`}
       action={remove}
     >
-      Their readings are made up, but they are sealed and sent through the broker like any others.
+      Their readings are made up, but they are sealed and sent through the broker like any others. The month
+      before they started is marked as written by the demo.{' '}
+      <Anchor component={Link} href="/boards">
+        Boards
+      </Anchor>{' '}
+      show it all at once.
     </Note>
   );
 }
