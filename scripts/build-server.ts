@@ -4,6 +4,7 @@ import { build, type Plugin } from 'esbuild';
 const entryPoints = {
   twinseal: 'apps/twin-server/src/main/twinseal.ts',
   'sqlite-worker': 'apps/twin-server/src/storage/embedded/worker.ts',
+  'report-worker': 'apps/twin-server/src/features/reports/pdf/worker.ts',
 };
 
 type Entry = keyof typeof entryPoints;
@@ -36,6 +37,8 @@ export async function buildServer(entry: Entry): Promise<void> {
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },
+    // The unpacker of fonts looks for its own folder, though it reads nothing from there.
+    define: entry === 'report-worker' ? { __dirname: '""' } : {},
     logLevel: 'warning',
   });
 }

@@ -6,6 +6,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildServer } from './build-server.ts';
+import { copyFonts } from './copy-fonts.ts';
 
 interface Target {
   readonly sources: string[];
@@ -23,7 +24,12 @@ const targets: Record<'server' | 'types' | 'dashboard', Target> = {
     sources: SERVER_SOURCES,
     product: 'dist/twinseal.js',
     build: async () => {
-      await Promise.all([buildServer('twinseal'), buildServer('sqlite-worker')]);
+      await Promise.all([
+        buildServer('twinseal'),
+        buildServer('sqlite-worker'),
+        buildServer('report-worker'),
+      ]);
+      copyFonts();
       copyApiBrowser();
     },
   },

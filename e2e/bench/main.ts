@@ -19,6 +19,7 @@ import { http } from './http.ts';
 import { ingest } from './ingest.ts';
 import { latency } from './latency.ts';
 import { overload } from './overload.ts';
+import { queries } from './queries.ts';
 import { start } from './start.ts';
 import { steady } from './steady.ts';
 import { target } from './target.ts';
@@ -47,6 +48,7 @@ const benchmarks: Record<string, Benchmark> = {
   http,
   latency,
   history,
+  queries,
   alerts,
   target,
   disk,

@@ -12,6 +12,7 @@ const SHARED = [
   '/groups',
   '/jobs',
   '/sites',
+  '/reports',
   '/access/lockouts',
   '/alerts',
   '/alerts/rules',

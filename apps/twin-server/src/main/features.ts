@@ -11,6 +11,7 @@ import { addAlertCommands, addRuleCommands } from '../features/alerts/cli.ts';
 import { addChannelCommands } from '../features/channels/cli.ts';
 import type { Feature } from '../features/feature.ts';
 import { addJobCommands } from '../features/jobs/cli.ts';
+import { addReportCommands } from '../features/reports/cli.ts';
 import { addTypeCommands } from '../features/types/cli.ts';
 import { addFirmwareCommands } from '../features/updates/cli.ts';
 import { addBackupCommands } from '../tools/backup/cli.ts';
@@ -48,6 +49,7 @@ export const FEATURES: readonly Feature[] = [
   { server: () => import('../features/history/install.ts') },
   { server: () => import('../features/jobs/install.ts'), cli: ['Devices', addJobCommands] },
   { server: () => import('../features/lockouts/install.ts') },
+  { server: () => import('../features/reports/install.ts'), cli: ['Alerts', addReportCommands] },
   { server: () => import('../features/types/install.ts'), cli: ['Devices', addTypeCommands] },
   { server: () => import('../features/updates/install.ts'), cli: ['Devices', addFirmwareCommands] },
   { server: () => import('../features/vendors/routes.ts') },

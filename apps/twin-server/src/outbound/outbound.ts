@@ -1,3 +1,4 @@
+import { Blobs } from '../core/blobs/blobs.ts';
 import type { Core } from '../core/core.ts';
 import type { Foundation } from '../storage/foundation.ts';
 import { Channels } from './channels/channels.ts';
@@ -18,6 +19,6 @@ export async function openOutbound(
   const { settings, data, vault } = foundation;
   await adoptWebhookOutboxes(data);
   const outbox = new Outbox({ ...foundation, changes });
-  outbox.register(channelSender(vault, secrets, settings));
+  outbox.register(channelSender(vault, secrets, settings, new Blobs(data.database)));
   return { outbox, channels: new Channels({ settings, data, vault, secrets, outbox }) };
 }

@@ -26,6 +26,8 @@ const WAYS: [path: string, telltale: RegExp][] = [
   [`/api/fleet/history/${ID}/location/latitude`, /51\.25/],
   [`/api/fleet/history/${ID}/location/latitude?buckets=10`, /"count"/],
   [`/api/fleet/history/${ID}/location/latitude?format=csv`, /51\.25/],
+  ['/api/fleet/history?properties=location/latitude&figures=min', /51\.25/],
+  ['/api/fleet/history?properties=location/latitude&figures=min&format=csv', /51\.25/],
   ['/api/fleet/devices?q=rover', /latitude/],
   [`/api/fleet/devices?filter=gt(${SECRET},50)`, /rover/],
   [`/api/fleet/devices?sort=-${SECRET}&limit=1`, /rover/],

@@ -1,4 +1,10 @@
-import { IconCpu, IconLayoutDashboard, IconShieldLock, IconUsers } from '@tabler/icons-react';
+import {
+  IconCpu,
+  IconFileCertificate,
+  IconLayoutDashboard,
+  IconShieldLock,
+  IconUsers,
+} from '@tabler/icons-react';
 import type { Entries, Load, MenuItem } from '../lib/entries.ts';
 import { useGet } from '../lib/query.ts';
 import { FEATURES } from '../pages/features.ts';
@@ -12,6 +18,7 @@ const COMPOSED: Entries = {
     '/devices/:thingId/connect': () => import('../pages/ConnectPage.tsx'),
     '/devices/:thingId/:tab?': () => import('../pages/DevicePage.tsx'),
     '/security/:tab?': () => import('../pages/SecurityPage.tsx'),
+    '/reports/:tab?': () => import('../pages/ReportsPage.tsx'),
     '/access/:tab?': () => import('../pages/AccessPage.tsx'),
   },
   menu: [
@@ -24,6 +31,7 @@ const COMPOSED: Entries = {
       order: 20,
       covers: ['/devices', '/register', '/claim'],
     },
+    { href: '/reports', label: 'Reports', icon: IconFileCertificate, section: 'watch', order: 60 },
     {
       href: '/security',
       label: 'Security',

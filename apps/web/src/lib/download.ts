@@ -23,3 +23,12 @@ export function fileNameOf(thingId: string): string {
   const words = thingId.normalize().match(/[\p{L}\p{N}_]+/gu) ?? ['thing'];
   return `${[...words.join('-')].slice(0, 50).join('')}.${checksum(thingId)}`;
 }
+
+/** Saves an answer under the name that the server gave it. */
+export async function saveAnswer(response: Response): Promise<void> {
+  const name = /filename="([^"]+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1];
+  const content = await response.blob().catch(() => {
+    throw new Error('The download broke off. Try again.');
+  });
+  saveFile(name ?? 'download', content);
+}

@@ -60,6 +60,16 @@ export function hourPhases(timeZone: string, year: number): number[] {
   return [0, 6].map((month) => ((24 * 60 - zone.offset(Date.UTC(year, month))) % 60) * MINUTE_MS);
 }
 
+/** The day, week or month that holds a time, up to the start of the next. Weeks begin on Monday. */
+export function periodAround(
+  time: number,
+  unit: 'day' | 'week' | 'month',
+  timeZone: string,
+): [start: number, next: number] {
+  const moment = DateTime.fromMillis(time, { zone: timeZone });
+  return [moment.startOf(unit).toMillis(), moment.endOf(unit).toMillis() + 1];
+}
+
 /** ISO 8601 with the zone's offset, such as 2026-03-29T03:00:00+02:00. */
 export function zonedIso(time: number, timeZone: string): string {
   return DateTime.fromMillis(time, { zone: timeZone }).toISO({ suppressMilliseconds: true }) ?? '';

@@ -2,6 +2,7 @@ import { clock } from '../../base/time/clock.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Store } from '../../storage/contract/store.ts';
 import { eventGroups, openEvents } from '../events/record.ts';
+import type { Range } from '../history/schemas.ts';
 import type { Principal } from '../identity/principal.ts';
 import { createMatcher } from '../search/matcher.ts';
 import type { Walker } from '../search/walker.ts';
@@ -24,6 +25,23 @@ export interface AlertSummary {
   readonly acknowledged?: { readonly note?: string | undefined } | null | undefined;
 }
 
+/** One time that a rule on a thing's readings fired, as a report tells it. */
+export interface Excursion extends Pick<AlertSummary, 'ruleName' | 'severity' | 'message' | 'resolvedAt'> {
+  readonly startedAt: number;
+  /** The `feature/property` that the rule watches, and the limit that it sets on the value. */
+  readonly series?: string | undefined;
+  readonly limit?: number | undefined;
+  readonly peak: number | null;
+  /** Set if it was closed though the value may not have recovered, as when its rule was deleted. */
+  readonly closedBecause?: string | undefined;
+  /** The user who wrote the watched value in the device's place. */
+  readonly typedBy?: string | undefined;
+  readonly acknowledged?:
+    | { readonly by: string; readonly at: number; readonly note?: string }
+    | null
+    | undefined;
+}
+
 /** The alerts that a user may see. */
 export interface AlertSource {
   firingOn(reader: Reader, principal: Principal, thingId: string): readonly AlertSummary[];
@@ -34,6 +52,8 @@ export interface AlertSource {
   ): Promise<AlertSummary[]>;
   /** Tells of each alert that fires, ends or is acknowledged, whoever may see it. Returns the way to stop. */
   follow(listener: () => void): () => void;
+  /** Those of one thing that reach into a range, earliest first. */
+  excursions(principal: Principal, thingId: string, range: Range): Promise<Excursion[]>;
   /** Pages of the things on which an alert fires, whoever may see it. */
   firingThings(): AsyncIterable<string[]>;
   countFiring(principal: Principal): Promise<number>;
@@ -43,6 +63,7 @@ const NO_ALERTS: AlertSource = {
   firingOn: () => [],
   recent: async () => [],
   follow: () => () => undefined,
+  excursions: async () => [],
   async *firingThings() {},
   countFiring: async () => 0,
 };

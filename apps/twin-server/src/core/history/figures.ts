@@ -1,4 +1,4 @@
-import type { FigureName, Gap } from './schemas.ts';
+import type { FigureName, Range } from './schemas.ts';
 import { extend, riseOf, type Summary } from './summary.ts';
 
 const HOUR_MS = 3_600_000;
@@ -66,7 +66,7 @@ export class Figures {
   }
 
   /** `gaps` are in the order of time. Nothing is known to hold beyond `now`. */
-  columns(gaps: readonly Gap[], now: number): Columns {
+  columns(gaps: readonly Range[], now: number): Columns {
     const tallies = this.#edges.slice(1).map(() => new Tally());
     const hold = this.#holder(tallies, gaps);
     let [previous, lastFigure]: [Summary | undefined, number] = [undefined, Number.NaN];
@@ -102,7 +102,7 @@ export class Figures {
   }
 
   /** Gives the function that counts a value from one time to another. Its calls go forward in time. */
-  #holder(tallies: Tally[], gaps: readonly Gap[]): (value: number, from: number, to: number) => void {
+  #holder(tallies: Tally[], gaps: readonly Range[]): (value: number, from: number, to: number) => void {
     let [step, nextGap] = [0, 0];
     const fill = (value: number, from: number, to: number): void => {
       for (let start = Math.max(from, this.#edge(0)); start < to && step < tallies.length; ) {

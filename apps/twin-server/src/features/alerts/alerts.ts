@@ -3,10 +3,13 @@ import { quote } from '../../base/json/keys.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import type { ChangeFeed } from '../../core/changes/feed.ts';
 import { changesOf } from '../../core/changes/kind.ts';
+import type { Excursion } from '../../core/fleet/fleet.ts';
+import type { Range } from '../../core/history/schemas.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { standsAt } from '../../core/sites/record.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
 import { collect } from '../../storage/contract/scan.ts';
+import { isOnValue } from './conditions.ts';
 import {
   type Firing,
   firingKey,
@@ -113,6 +116,17 @@ export class Alerts {
     return found.slice(0, limit);
   }
 
+  async excursions(principal: Principal, thingId: string, { from, to }: Range): Promise<Excursion[]> {
+    const all = (await collect(this.#data, firings, { prefix: watchesKey(thingId) }))
+      .map(({ value }) => value)
+      .filter(({ condition, reason }) => condition.type !== 'security' && reason !== 'withdrawn')
+      .filter(({ startedAt, resolvedAt }) => startedAt <= to && (resolvedAt ?? from) >= from);
+    const shown = await this.#data.read((reader) =>
+      all.filter((firing) => this.#views.shows(reader, principal, firing)),
+    );
+    return shown.sort((one, other) => one.startedAt - other.startedAt).map(asExcursion);
+  }
+
   follow(listener: () => void): () => void {
     return this.#changes.follow(changesOf(firings), 'all', ({ before, after }) => {
       const isSame =
@@ -156,6 +170,24 @@ export class Alerts {
   #viewAll(reader: Reader, principal: Principal, all: readonly Firing[]): Alert[] {
     return all.flatMap((firing) => this.#views.view(reader, principal, firing) ?? []);
   }
+}
+
+function asExcursion(firing: Firing): Excursion {
+  const { ruleName, severity, message, startedAt, resolvedAt, peak, acknowledged, condition, reason } =
+    firing;
+  return {
+    ruleName,
+    severity,
+    message,
+    startedAt,
+    resolvedAt,
+    peak,
+    acknowledged,
+    series: isOnValue(condition) ? `${condition.feature}/${condition.property}` : undefined,
+    limit: condition.type === 'threshold' ? condition.limit : undefined,
+    closedBecause: reason === 'recovered' ? undefined : reason?.replaceAll('-', ' '),
+    typedBy: firing.typed?.by,
+  };
 }
 
 /** The alerts of a deleted rule show only in the history. */

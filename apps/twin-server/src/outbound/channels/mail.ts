@@ -13,6 +13,7 @@ export async function sendMail(
   id: string,
   recipients: readonly string[],
   notice: Notice,
+  attachments: { filename: string; content: Buffer }[] = [],
 ): Promise<SendResult> {
   if (!smtpUrl || !mailFrom) return { state: 'failed', outcome: NO_MAIL_SERVER };
   const to = [...new Set([...recipients, ...notice.recipients])];
@@ -28,6 +29,7 @@ export async function sendMail(
       messageId: `<${id}@${/@([^>\s]+)/.exec(mailFrom)?.[1]}>`,
       subject: oneLine(notice.title, 200),
       text: `${bodyOf(notice, 20_000)}\n\n${notice.link}\n`,
+      attachments,
       headers: { 'Auto-Submitted': 'auto-generated' },
     });
     const others = rejected.length > 0 ? `, but not for ${rejected.join(', ')}` : '';

@@ -6,6 +6,8 @@ export type Notice = {
   readonly urgency: 'critical' | 'warning' | 'none';
   /** Who gets it by mail, besides the channel's own recipients. */
   readonly recipients: string[];
+  /** A file among the blobs, which only a mail can carry. */
+  readonly attachment?: { readonly name: string; readonly blob: string; readonly size: number };
 };
 
 /** At most `length` UTF-16 units, with no control character that could start a new line or a header. */

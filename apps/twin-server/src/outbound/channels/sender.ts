@@ -1,3 +1,5 @@
+import { buffer } from 'node:stream/consumers';
+import type { Blobs } from '../../core/blobs/blobs.ts';
 import type { Secrets } from '../../core/keys/wrapping.ts';
 import type { Store } from '../../storage/contract/store.ts';
 import { post } from '../outbox/post.ts';
@@ -9,7 +11,7 @@ import { channelRecords, kindOf, purposeOf, SENDER_KIND } from './record.ts';
 import { signedPost } from './webhook.ts';
 
 /** A webhook's letter holds the text of its body, and any other channel's a `Notice`. */
-export function channelSender(vault: Store, secrets: Secrets, settings: MailSettings): Sender {
+export function channelSender(vault: Store, secrets: Secrets, settings: MailSettings, blobs: Blobs): Sender {
   const channels = vault.all(channelRecords);
   return {
     kind: SENDER_KIND,
@@ -28,7 +30,16 @@ export function channelSender(vault: Store, secrets: Secrets, settings: MailSett
       const [kind, url, secret] = [kindOf(channel), unwrap('url').toString(), unwrap('secret')];
       if (kind === 'webhook') return post(signedPost(url, secret, letter.id, String(letter.message)), signal);
       const notice = letter.message as Notice;
-      if (kind === 'email') return sendMail(settings, letter.id, channel.to ?? [], notice);
+      if (kind === 'email') {
+        const { attachment } = notice;
+        if (!attachment) return sendMail(settings, letter.id, channel.to ?? [], notice);
+        if (!(await blobs.names()).includes(attachment.blob))
+          return { state: 'refused', outcome: 'Its attachment is no longer kept' };
+        const content = await buffer(blobs.stream(attachment.blob, attachment.size));
+        return sendMail(settings, letter.id, channel.to ?? [], notice, [
+          { filename: attachment.name, content },
+        ]);
+      }
       return post(CHATS[kind]({ url, token: secret.toString(), chatId: channel.chatId }, notice), signal);
     },
   };

@@ -1,6 +1,7 @@
 import 'uplot/dist/uPlot.min.css';
 import { useComputedColorScheme } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
+import type { Gap } from '@twinseal/server/api/series';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import Plot from 'uplot';
 import { formatExact, formatTime } from '../../lib/format.ts';
@@ -8,6 +9,7 @@ import { axisWidth, COLORS, lonePoints, timeLabels, valueRange } from '../../ui/
 import classes from './Chart.module.css';
 import { zoomByDrag } from './drag.ts';
 import { formatFigure, isHeld, type Kind, type Series } from './series.ts';
+import { shadeGaps } from './shade.ts';
 
 const HEIGHT = 210;
 
@@ -66,22 +68,28 @@ function optionsFor(scheme: 'light' | 'dark', kind: Kind): Plot.Options {
 interface ChartProps {
   label: string;
   series: Series;
+  gaps: Gap[] | undefined;
   kind: Kind;
   from: number;
   to: number;
   onZoom: (from: number, to: number) => void;
 }
 
-export function Chart({ label, series, kind, from, to, onZoom }: ChartProps): ReactNode {
+export function Chart({ label, series, gaps, kind, from, to, onZoom }: ChartProps): ReactNode {
   const { ref, width } = useElementSize();
   const [holder, setHolder] = useState<HTMLElement | null>(null);
   const [plot, setPlot] = useState<Plot>();
   const scheme = useComputedColorScheme();
   const zoom = useEffectEvent(onZoom);
+  const shade = useEffectEvent((drawn: Plot) => shadeGaps(drawn, gaps ?? [], COLORS[scheme].text));
 
   useEffect(() => {
     if (!holder) return;
-    const made = new Plot(optionsFor(scheme, kind), [[], [], [], []], holder);
+    const made = new Plot(
+      { ...optionsFor(scheme, kind), hooks: { drawClear: [(drawn) => shade(drawn)] } },
+      [[], [], [], []],
+      holder,
+    );
     zoomByDrag(made, (start, end) => zoom(start, end));
     setPlot(made);
     return () => made.destroy();

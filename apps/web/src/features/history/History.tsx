@@ -21,6 +21,7 @@ import { Loaded } from '../../ui/Loaded.tsx';
 import { Panel, Sheet } from '../../ui/Panel.tsx';
 import { UrlSelect } from '../../ui/UrlSelect.tsx';
 import { Chart } from './Chart.tsx';
+import { Gaps } from './Gaps.tsx';
 import { Origins } from './Origins.tsx';
 import { PRESETS, type Range, useRange } from './range.ts';
 import { isHeld, type Kind, seriesOf, summaryOf } from './series.ts';
@@ -60,11 +61,13 @@ function Plotted({
         label={`${property.label}: ${summaryOf(buckets, kind)}`}
         kind={kind}
         series={series}
+        gaps={buckets.gaps}
         from={buckets.from}
         to={buckets.to}
         onZoom={range.fix}
       />
       {buckets.origins && <Origins counts={buckets.origins} />}
+      <Gaps gaps={buckets.gaps ?? []} />
     </>
   );
 }
@@ -84,7 +87,7 @@ function PropertyHistory({
   const kind = kindOf(property);
   const query = useGet(HISTORY, {
     path,
-    query: { from, to, buckets: BUCKETS, origins: true, held: isHeld(kind) || undefined },
+    query: { from, to, buckets: BUCKETS, origins: true, gaps: true, held: isHeld(kind) || undefined },
     // Readings may arrive long after they were taken, so even a range in the past is read again.
     every: Math.min(MINUTE, Math.max(3 * SECOND, (to - from) / BUCKETS)),
     keepLast: true,
@@ -92,7 +95,7 @@ function PropertyHistory({
   const save = (
     <Button
       component="a"
-      href={urlOf('GET', HISTORY, { path, query: { from, to, format: 'csv', origins: true } })}
+      href={urlOf('GET', HISTORY, { path, query: { from, to, format: 'csv', origins: true, gaps: true } })}
       download
       size="xs"
       variant="default"

@@ -8,6 +8,7 @@ export const PRESETS = new Map([
   ['24 h', DAY],
   ['7 days', 7 * DAY],
   ['30 days', 30 * DAY],
+  ['1 year', 365 * DAY],
 ]);
 
 const DEFAULT_PRESET = '15 min';

@@ -46,8 +46,25 @@ function heldPoints(history: Buckets, now: number): Point[] {
   return last && last.at < end ? [...points, flat(end, last.mean)] : points;
 }
 
+/** No line runs through a gap, unless that is too short to see. A held value goes on after one that has ended. */
+function withGaps(points: Point[], { gaps = [], step, to }: Buckets, held: boolean, now: number): Point[] {
+  const visible = gaps.filter((gap) => gap.to - gap.from >= step);
+  const breaks = visible.flatMap((gap) => {
+    const hasEnded =
+      gap.to < Math.min(to, now - step) && !points.some(({ at }) => Math.abs(at - gap.to) < step);
+    const value = points.findLast(({ at }) => at <= gap.to)?.mean ?? null;
+    const before = points.findLast(({ at }) => at <= gap.from)?.mean ?? null;
+    const resumed = hasEnded ? [flat(gap.to, value)] : [];
+    return held
+      ? [flat(gap.from, before), flat(gap.from + 1, null), ...resumed]
+      : [flat((gap.from + gap.to) / 2, null)];
+  });
+  return [...points, ...breaks].sort((one, other) => one.at - other.at);
+}
+
 export function seriesOf(history: Buckets, kind: Kind, now: number): Series {
-  const points = isHeld(kind) ? heldPoints(history, now) : measuredPoints(history);
+  const held = isHeld(kind);
+  const points = withGaps(held ? heldPoints(history, now) : measuredPoints(history), history, held, now);
   return [
     points.map(({ at }) => at),
     points.map(({ max }) => max),

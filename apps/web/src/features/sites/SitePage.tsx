@@ -20,6 +20,7 @@ const VIEWS = {
   Map: '/map',
   Alerts: '/alerts',
   Jobs: '/jobs',
+  Reports: '/reports',
 };
 
 export function SitePage({ site, hasChildren }: { site: PlacedSite; hasChildren: boolean }): ReactNode {

@@ -1,0 +1,4 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { drawReport } from './report.ts';
+
+parentPort?.postMessage(await drawReport(workerData));
