@@ -186,6 +186,9 @@ importers:
       mqtt:
         specifier: ^5.17.0
         version: 5.17.0
+      mqtt-packet:
+        specifier: ^10.0.0
+        version: 10.0.0
       node-forge:
         specifier: ^1.4.5
         version: 1.4.5
@@ -262,9 +265,6 @@ importers:
       '@types/yazl':
         specifier: ^3.3.1
         version: 3.3.1
-      mqtt-packet:
-        specifier: ^10.0.0
-        version: 10.0.0
       postal-mime:
         specifier: ^4.2.1
         version: 4.2.1

@@ -25,7 +25,7 @@ describe.runIf(needsBrowser() && needs('mosquitto'))('connections', () => {
     await sees(dialog, 'It sends plaintext');
     await sees(dialog, "This is the devices' own broker");
     await button(dialog, 'Test').click();
-    await sees(dialog, /The test failed: Connection refused/);
+    await sees(dialog, /The test failed: The broker refused the login/);
     await expectAccessible(page);
     await fillIn(dialog, { Address: broker.url });
     expect(await dialog.getByText("devices' own broker").count()).toBe(0);

@@ -323,7 +323,7 @@ describe.runIf(needs('mosquitto'))('over MQTT', () => {
       'tele/shed/SENSOR',
       '{"AM2301":{"Temperature":20.5},"ENERGY":{"Power":[7,8]},"Wifi":{"RSSI":70}}',
     );
-    for (const text of ['{"AM2301":{"Temperature":null}}', 'Online', `"${'x'.repeat(600_000)}"`])
+    for (const text of ['{"AM2301":{"Temperature":null}}', 'Online', `"${'x'.repeat(3_000_000)}"`])
       await peer.publish('tele/shed/SENSOR', text);
     await peer.publish('tele/shed/SENSOR', '{"AM2301":{"Temperature":21},"Wifi":{"RSSI":null}}');
     await expect.poll(read('plain:shed/features')).toEqual({

@@ -136,7 +136,7 @@ export function publishPacket(topic: string, payload: Uint8Array, qos: number, i
 }
 
 /** A packet with its fixed header (2.2), whose last `size` bytes the caller must fill. */
-function withHeader(type: number, size: number): Buffer {
+export function withHeader(type: number, size: number): Buffer {
   let digits = 1;
   while (size >> (7 * digits) > 0) digits++;
   const packet = Buffer.allocUnsafe(1 + digits + size);

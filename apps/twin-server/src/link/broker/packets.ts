@@ -15,16 +15,20 @@ export interface PacketSink {
 /** Cuts a byte stream into MQTT packets, and refuses a large one by its header, before it is buffered. */
 export class PacketSplitter {
   readonly #sink: PacketSink;
+  readonly #cutTo: number | undefined;
   #rest: Buffer | undefined = NOTHING;
+  #toSkip = 0;
 
-  constructor(sink: PacketSink) {
+  /** With `cutTo`, a larger packet is not refused: the sink gets that much of its body, and the rest is skipped. */
+  constructor(sink: PacketSink, cutTo?: number) {
     this.#sink = sink;
+    this.#cutTo = cutTo;
   }
 
   write(chunk: Buffer): void {
     if (this.#rest === undefined) return;
     const bytes = this.#rest.length === 0 ? chunk : Buffer.concat([this.#rest, chunk]);
-    let start = 0;
+    let start = this.#toSkip;
     while (start < bytes.length) {
       let body = start + 1;
       let size = 0;
@@ -35,16 +39,18 @@ export class PacketSplitter {
         continues = digit >= 0x80;
       }
       if (continues && body - start < MAX_HEADER_BYTES) break;
-      if (continues || size > MAX_PACKET_BYTES) {
+      if (continues || (size > MAX_PACKET_BYTES && this.#cutTo === undefined)) {
         this.#rest = undefined;
         this.#sink.oversized(size);
         return;
       }
-      if (body + size > bytes.length) break;
-      this.#sink.packet(bytes, start, body, body + size);
+      const end = body + Math.min(size, this.#cutTo ?? size);
+      if (end > bytes.length) break;
+      this.#sink.packet(bytes, start, body, end);
       start = body + size;
     }
+    this.#toSkip = Math.max(0, start - bytes.length);
     // A copy, so that a few waiting bytes do not keep a whole chunk alive.
-    this.#rest = start === bytes.length ? NOTHING : Buffer.from(bytes.subarray(start));
+    this.#rest = start >= bytes.length ? NOTHING : Buffer.from(bytes.subarray(start));
   }
 }

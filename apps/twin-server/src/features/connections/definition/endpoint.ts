@@ -1,5 +1,4 @@
 import { X509Certificate } from 'node:crypto';
-import { isIP } from 'node:net';
 import { type ConnectionOptions, createSecureContext } from 'node:tls';
 import { ApiError } from '../../../base/errors.ts';
 import type { Connection, ConnectionType } from '../schemas.ts';
@@ -73,11 +72,6 @@ function loginIn({ username, password }: URL): Endpoint['login'] {
 function tlsOf({ ca, credentials, validateCertificates }: Connection): Endpoint['tls'] {
   const { cert, key } = credentials ?? {};
   return { rejectUnauthorized: validateCertificates, ...(ca && { ca }), ...(cert && key && { cert, key }) };
-}
-
-/** The name to ask a TLS server for, which cannot be an IP address. */
-export function serverNameOf({ host }: Endpoint): { servername?: string } {
-  return isIP(host) ? {} : { servername: host };
 }
 
 export function checkCertificates(connection: Connection): void {

@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import { Agent, type IncomingMessage, type OutgoingHttpHeaders, request as plainRequest } from 'node:http';
 import { Agent as TlsAgent, request as tlsRequest } from 'node:https';
-import { connect } from 'node:net';
-import { connect as connectTls } from 'node:tls';
 import { partitionOfKey } from '../../../storage/contract/partitions.ts';
-import { type Endpoint, endpointOf, serverNameOf } from '../definition/endpoint.ts';
+import { type Endpoint, endpointOf } from '../definition/endpoint.ts';
 import type { Connection } from '../schemas.ts';
 import { AccessTokens } from './oauth.ts';
+import { openSocket } from './socket.ts';
 import {
   CONNECT_TIMEOUT_MS,
   type Outgoing,
@@ -65,14 +64,10 @@ export class HttpSession implements Session {
   /** Open means that the server takes a connection, and that a token can be had if one is needed. */
   static async open(connection: Connection, { signal }: SessionOptions): Promise<Session> {
     const session = new HttpSession(connection, signal);
-    const endpoint = session.#endpoint;
-    const { host, port, tls } = endpoint;
-    const socket = tls
-      ? connectTls({ host, port, ...tls, ...serverNameOf(endpoint) })
-      : connect({ host, port });
+    const socket = openSocket(session.#endpoint);
     socket.setTimeout(CONNECT_TIMEOUT_MS, () => socket.destroy(new Error('The server did not answer.')));
     try {
-      await once(socket, tls ? 'secureConnect' : 'connect', { signal });
+      await once(socket, session.#endpoint.tls ? 'secureConnect' : 'connect', { signal });
       socket.destroy();
       await session.#tokens?.current();
       signal.throwIfAborted();

@@ -1,15 +1,26 @@
 import { randomBytes } from 'node:crypto';
-import type { IClientOptions, IClientPublishOptions, IPublishPacket } from 'mqtt';
+import type { IConnectPacket, IPublishPacket } from 'mqtt-packet';
 import { parseDuration } from '../../../core/entities/headers.ts';
-import { endpointOf, serverNameOf } from '../definition/endpoint.ts';
+import { PUBLISH, withHeader } from '../../../link/broker/mqtt.ts';
+import { endpointOf } from '../definition/endpoint.ts';
 import type { Connection } from '../schemas.ts';
-import { CONNECT_TIMEOUT_MS, type Incoming, type Outgoing, type SessionOptions } from './transport.ts';
+import type { Incoming, Outgoing, SessionOptions } from './transport.ts';
 
 /** How long an MQTT 5 broker keeps messages for the sources while the server is away. */
 const SESSION_SECONDS = 7 * 86_400;
-const MAX_PACKET_BYTES = 4 * 1024 * 1024;
 /** A broker hangs up on a property that holds one of these. */
 const FORBIDDEN = /[\p{Cc}\p{Noncharacter_Code_Point}]/gu;
+const MAX_PROPERTY_LENGTH = 4096;
+/** The properties of MQTT 5 that stand for headers (3.3.2.3). */
+const PROPERTIES = new Map([
+  ['content-type', 0x03],
+  ['reply-to', 0x08],
+  ['correlation-id', 0x09],
+]);
+const USER_PROPERTY = 0x26;
+
+/** A byte, or a text behind its length. */
+type Field = number | string;
 
 export function asQos(qos: number | string | undefined): 0 | 1 | 2 {
   const level = Number(qos);
@@ -17,12 +28,11 @@ export function asQos(qos: number | string | undefined): 0 | 1 | 2 {
 }
 
 /** Only the owner has the client id as given, and with it the broker's session and the last will. */
-export function connectOptions(connection: Connection, role: SessionOptions['role']): IClientOptions {
+export function connectPacket(connection: Connection, role: SessionOptions['role']): IConnectPacket {
   const { id, connectionType, sources, specificConfig = {} } = connection;
   const { clientId = id, cleanSession, keepAlive = '30s' } = specificConfig;
   const { lastWillTopic, lastWillMessage = '', lastWillQos, lastWillRetain } = specificConfig;
-  const endpoint = endpointOf(connection);
-  const { host, port, login, tls } = endpoint;
+  const { login } = endpointOf(connection);
   const isOwner = role === 'owner';
   const clean = !isOwner || sources.length === 0 || cleanSession === 'true';
   const will = {
@@ -31,48 +41,58 @@ export function connectOptions(connection: Connection, role: SessionOptions['rol
     retain: lastWillRetain === 'true',
   };
   return {
-    protocol: tls ? 'mqtts' : 'mqtt',
-    host,
-    port,
-    ...(login && { username: login.username }),
-    ...(login?.password && { password: login.password }),
-    ...(tls && { ...(tls as IClientOptions), ...serverNameOf(endpoint) }),
+    cmd: 'connect',
+    protocolVersion: connectionType === 'mqtt-5' ? 5 : 4,
     clientId: isOwner ? clientId : `${clientId}-${randomBytes(4).toString('hex')}`,
     clean,
     keepalive: Math.ceil((parseDuration(keepAlive) ?? 0) / 1000),
+    ...(login && { username: login.username }),
+    ...(login?.password && { password: Buffer.from(login.password) }),
     ...(isOwner && lastWillTopic && { will: { topic: lastWillTopic, ...will } }),
-    ...(connectionType === 'mqtt-5' && {
-      protocolVersion: 5,
-      properties: { sessionExpiryInterval: clean ? 0 : SESSION_SECONDS, maximumPacketSize: MAX_PACKET_BYTES },
-    }),
-    connectTimeout: CONNECT_TIMEOUT_MS,
-    reconnectPeriod: 0,
-    writeCache: false,
-    // Its debug log would print the login, and costs time on every packet.
-    log: () => {},
+    properties: { sessionExpiryInterval: clean ? 0 : SESSION_SECONDS },
   };
 }
 
-/** As in Ditto, the headers `mqtt.qos` and `mqtt.retain` decide, and MQTT 5 carries the others as properties. */
-export function publishOptions(
-  { headers, qos, retain }: Outgoing,
-  isVersion5: boolean,
-): IClientPublishOptions {
-  const options = {
-    qos: asQos(headers['mqtt.qos'] ?? qos),
-    retain: retain ?? headers['mqtt.retain'] === 'true',
-  };
-  if (!isVersion5) return options;
-  const properties: IClientPublishOptions['properties'] = {};
-  for (const [name, value] of Object.entries(headers)) {
-    const text = value.replace(FORBIDDEN, encodeURIComponent);
-    if (name === 'correlation-id') properties.correlationData = Buffer.from(value);
-    else if (name === 'content-type') properties.contentType = text;
-    else if (name === 'reply-to') properties.responseTopic = text.replace(/[+#]/g, encodeURIComponent);
-    else if (!name.startsWith('mqtt.'))
-      properties.userProperties = { ...properties.userProperties, [name]: text };
+/** Written here, since the library takes longer over a PUBLISH than the server does over a reading. */
+export function publishPacket(message: Outgoing, qos: number, id: number, isVersion5: boolean): Buffer {
+  const { address, payload, headers, retain = headers['mqtt.retain'] === 'true' } = message;
+  const fields: Field[] = qos > 0 ? [address, id >> 8, id & 0xff] : [address];
+  if (isVersion5) fields.push(...propertiesOf(headers));
+  const size = sizeOf(fields) + Buffer.byteLength(payload);
+  const packet = withHeader(PUBLISH | (qos << 1) | Number(retain), size);
+  let at = packet.length - size;
+  for (const field of fields) {
+    if (typeof field === 'number') packet[at++] = field;
+    else {
+      const length = packet.write(field, at + 2);
+      at = packet.writeUInt16BE(length, at) + length;
+    }
   }
-  return { ...options, properties };
+  if (typeof payload === 'string') packet.write(payload, at);
+  else packet.set(payload, at);
+  return packet;
+}
+
+/** With their length before them, seven bits to a byte. */
+function propertiesOf(headers: Outgoing['headers']): Field[] {
+  const fields: Field[] = [];
+  for (const [name, value] of Object.entries(headers)) {
+    if (name.startsWith('mqtt.')) continue;
+    const text = value.replace(FORBIDDEN, encodeURIComponent).slice(0, MAX_PROPERTY_LENGTH);
+    const known = PROPERTIES.get(name);
+    if (known === undefined) fields.push(USER_PROPERTY, name, text);
+    else fields.push(known, name === 'reply-to' ? text.replace(/[+#]/g, encodeURIComponent) : text);
+  }
+  const digits: number[] = [];
+  for (let rest = sizeOf(fields); rest > 0 || digits.length === 0; rest >>= 7)
+    digits.push((rest & 0x7f) | (rest > 0x7f ? 0x80 : 0));
+  return [...digits, ...fields];
+}
+
+function sizeOf(fields: readonly Field[]): number {
+  let size = 0;
+  for (const field of fields) size += typeof field === 'number' ? 1 : 2 + Buffer.byteLength(field);
+  return size;
 }
 
 export function incomingOf({ topic, payload, qos, retain, properties = {} }: IPublishPacket): Incoming {

@@ -1,56 +1,75 @@
-import { Socket } from 'node:net';
-import mqtt, { type IConnackPacket, type IPublishPacket, type MqttClient } from 'mqtt';
+import type { Socket } from 'node:net';
+import mqttPacket, {
+  type IConnackPacket,
+  type IPublishPacket,
+  type ISubackPacket,
+  type Packet,
+} from 'mqtt-packet';
+import {
+  PUBACK,
+  PUBCOMP,
+  PUBREC,
+  REFUSED_FILTER,
+  shortPacket,
+  withHeader,
+} from '../../../link/broker/mqtt.ts';
+import { PacketSplitter } from '../../../link/broker/packets.ts';
+import { endpointOf } from '../definition/endpoint.ts';
 import type { Connection } from '../schemas.ts';
-import { connectOptions, incomingOf, publishOptions } from './mqtt-packets.ts';
+import { connectPacket, incomingOf } from './mqtt-packets.ts';
+import { PublishWindow } from './mqtt-window.ts';
+import { openSocket } from './socket.ts';
 import {
   CONNECT_TIMEOUT_MS,
   MAX_IN_HAND,
+  MAX_PAYLOAD_BYTES,
   type Outgoing,
   type Receipt,
   reasonOf,
   SEND_TIMEOUT_MS,
-  SENT,
   type Session,
   type SessionOptions,
 } from './transport.ts';
 
-const MAX_IN_FLIGHT = 1000;
-/** An MQTT 3 broker cannot say how many it takes, and Mosquitto drops those past 20 at this level. */
-const MAX_IN_FLIGHT_AT_QOS_2 = 10;
-/** MQTT 5's "topic name invalid", "packet too large" and "payload format invalid". */
-const FINAL_REFUSALS: unknown[] = [0x90, 0x95, 0x99];
-const PUBACK = 0x40;
-/** Keeps MQTT.js from acknowledging a message as soon as it has been handed over. */
-const ACKNOWLEDGED_LATER = new Error('Acknowledged once it is stored');
+/** What is cut to this still has too long a payload, so a source refuses it, and the next message comes. */
+const MAX_PACKET_BYTES = 2 * MAX_PAYLOAD_BYTES;
 const GOODBYE_MS = 1000;
+/** "Bad user name or password" and "not authorized", in MQTT 3 and 5. */
+const WRONG_LOGIN = [4, 5, 0x86, 0x87];
 
+/**
+ * An MQTT client for one stretch of being connected. MQTT.js will not do here: it cannot acknowledge
+ * a message later than it reads the next, and publishing through it halves the server's ingest.
+ */
 export class MqttSession implements Session {
   readonly ended: Promise<string>;
-  readonly #client: MqttClient;
+  readonly #socket: Socket;
   readonly #receive: SessionOptions['receive'];
-  readonly #isVersion5: boolean;
-  #limits: IConnackPacket['properties'];
+  readonly #version: { readonly protocolVersion: 4 | 5 };
+  readonly #window: PublishWindow;
+  readonly #timers: NodeJS.Timeout[] = [];
+  /** By packet id. That of a CONNACK is taken to be 0. */
+  readonly #questions = new Map<number, (answer: Packet) => void>();
   #end: (reason: string) => void = () => {};
   #failure: Receipt | undefined;
-  /** Settles the batch that is being sent. */
-  #abandon: (() => void) | undefined;
-  #lastBatch: Promise<unknown> = Promise.resolve();
   #lastAcknowledgement: Promise<void> = Promise.resolve();
   #inHand = 0;
+  #hasHeard = true;
 
-  private constructor(connection: Connection, { role, signal, receive }: SessionOptions) {
+  private constructor(connection: Connection, { signal, receive }: SessionOptions) {
+    const isVersion5 = connection.connectionType === 'mqtt-5';
+    const socket = openSocket(endpointOf(connection));
+    this.#socket = socket;
     this.#receive = receive;
-    this.#isVersion5 = connection.connectionType === 'mqtt-5';
-    const client = mqtt.connect(connectOptions(connection, role));
-    const stop = (): void => this.#close('It was closed.');
-    this.#client = client;
+    this.#version = { protocolVersion: isVersion5 ? 5 : 4 };
+    this.#window = new PublishWindow(isVersion5, (bytes, done) => socket.write(bytes, done));
     this.ended = new Promise((resolve) => {
       this.#end = resolve;
     });
-    client.handleMessage = (packet, readNext) => this.#take(packet, readNext);
-    client.on('error', (error) => this.#close(reasonOf(error)));
-    client.on('close', () => this.#close('The broker hung up.'));
-    if (client.stream instanceof Socket) client.stream.setNoDelay(true);
+    this.#read();
+    socket.on('error', (error) => this.#close(reasonOf(error)));
+    socket.on('close', () => this.#close('The broker hung up.'));
+    const stop = (): void => this.#close('It was closed.');
     signal.addEventListener('abort', stop);
     void this.ended.then(() => signal.removeEventListener('abort', stop));
     if (signal.aborted) stop();
@@ -59,117 +78,130 @@ export class MqttSession implements Session {
   static async open(connection: Connection, options: SessionOptions): Promise<Session> {
     const session = new MqttSession(connection, options);
     const timer = setTimeout(() => session.#close('The broker did not answer.'), CONNECT_TIMEOUT_MS);
-    const sources = options.role === 'helper' ? [] : connection.sources;
-    await Promise.race([session.#start(sources), session.ended]);
+    const started = session.#start(connection, options).catch((error) => session.#close(reasonOf(error)));
+    await Promise.race([started, session.ended]);
     clearTimeout(timer);
     if (session.#failure) throw new Error(await session.ended);
     return session;
   }
 
-  /** One batch goes at a time, so that all of them together keep to the broker's limit. */
-  send(messages: readonly Outgoing[]): Promise<Receipt[]> {
-    const receipts = this.#lastBatch.then(() => this.#sendBatch(messages));
-    this.#lastBatch = receipts;
-    return receipts;
+  async send(messages: readonly Outgoing[]): Promise<Receipt[]> {
+    const failure = this.#failure;
+    return failure ? messages.map(() => failure) : this.#window.send(messages);
   }
 
-  unsubscribe(addresses: string[]): Promise<unknown> {
-    return Promise.race([this.#client.unsubscribeAsync(addresses), this.ended]);
+  unsubscribe(unsubscriptions: string[]): Promise<unknown> {
+    const answer = this.#ask({ cmd: 'unsubscribe', messageId: this.#window.nextId(), unsubscriptions });
+    return Promise.race([answer, this.ended]);
   }
 
-  async #start(sources: Connection['sources']): Promise<void> {
-    const connack = await new Promise<IConnackPacket>((resolve) => this.#client.once('connect', resolve));
-    this.#limits = connack.properties;
-    for (const { addresses, qos } of sources) {
+  async #start(connection: Connection, { role }: SessionOptions): Promise<void> {
+    const hello = connectPacket(connection, role);
+    const { returnCode, reasonCode = returnCode, properties = {} } = await this.#ask<IConnackPacket>(hello);
+    if (reasonCode) {
+      const what = WRONG_LOGIN.includes(reasonCode) ? 'the login' : `to connect, with the code ${reasonCode}`;
+      throw new Error(`The broker refused ${what}.`);
+    }
+    this.#window.limits = properties;
+    this.#watch((properties.serverKeepAlive ?? hello.keepalive ?? 0) * 1000);
+    for (const { addresses, qos } of role === 'helper' ? [] : connection.sources) {
       // At QoS 2 the broker lets go of a message before it is stored here.
-      await this.#client
-        .subscribeAsync(addresses, { qos: qos ? 1 : 0 })
-        .catch(() => this.#close(`The broker refused the subscription to ${addresses.join(', ')}.`));
+      const subscriptions = addresses.map((topic) => ({ topic, qos: qos ? 1 : 0 }) as const);
+      const messageId = this.#window.nextId();
+      const { granted } = await this.#ask<ISubackPacket>({ cmd: 'subscribe', messageId, subscriptions });
+      const refused = addresses.find((_, index) => Number(granted[index]) >= REFUSED_FILTER);
+      if (refused) throw new Error(`The broker refused the subscription to ${refused}.`);
     }
   }
 
-  #sendBatch(messages: readonly Outgoing[]): Promise<Receipt[]> {
-    const {
-      receiveMaximum = messages.some(({ qos }) => qos === 2) ? MAX_IN_FLIGHT_AT_QOS_2 : MAX_IN_FLIGHT,
-    } = this.#limits ?? {};
-    const receipts: Receipt[] = [];
-    let [started, settled] = [0, 0];
-    let isStarting = false;
-    return new Promise((resolve) => {
-      const timer = setTimeout(() => this.#close('The broker stopped confirming messages.'), SEND_TIMEOUT_MS);
-      const finish = (): void => {
-        clearTimeout(timer);
-        resolve(messages.map((_, index) => receipts[index] ?? this.#failure ?? SENT));
-      };
-      const startMore = (): void => {
-        isStarting = true;
-        while (!this.#failure && started - settled < receiveMaximum) {
-          const index = started;
-          const message = messages[index];
-          if (message === undefined) break;
-          started++;
-          this.#publish(message, (receipt) => {
-            receipts[index] = receipt;
-            if (++settled % receiveMaximum === 0) timer.refresh();
-            if (!isStarting) startMore();
-          });
-        }
-        isStarting = false;
-        if (this.#failure || settled === messages.length) finish();
-      };
-      this.#abandon = finish;
-      startMore();
+  /** Pings, and gives up on a broker that is silent or confirms nothing. */
+  #watch(keepAliveMs: number): void {
+    if (this.#failure) return;
+    let stalledAt: number | undefined;
+    const checkProgress = (): void => {
+      const { isBusy, progress } = this.#window;
+      if (stalledAt === progress) this.#close('The broker stopped confirming messages.');
+      stalledAt = isBusy ? progress : undefined;
+    };
+    const ping = (): void => {
+      if (!this.#hasHeard && !this.#socket.isPaused()) this.#close('The broker stopped answering.');
+      else this.#write({ cmd: 'pingreq' });
+      this.#hasHeard = false;
+    };
+    this.#timers.push(setInterval(checkProgress, SEND_TIMEOUT_MS));
+    if (keepAliveMs > 0) this.#timers.push(setInterval(ping, keepAliveMs));
+  }
+
+  #read(): void {
+    const unreadable = (): void => this.#close('What came from there is not MQTT.');
+    const parser = mqttPacket.parser(this.#version).on('error', unreadable);
+    parser.on('packet', (packet) => {
+      if (packet.cmd === 'publish') this.#take(packet);
+      else if (packet.cmd === 'disconnect')
+        this.#close(`The broker hung up, with the code ${packet.reasonCode}.`);
+      else if (packet.cmd !== 'pingresp') this.#questions.get(packet.messageId ?? 0)?.(packet);
+    });
+    const packet = (bytes: Buffer, start: number, body: number, end: number): void => {
+      const [type = 0, size] = [bytes[start], end - body];
+      if (this.#failure) return;
+      if ((type === PUBACK || type === PUBREC || type === PUBCOMP) && size >= 2) {
+        this.#window.confirm(type, bytes.readUInt16BE(body), size > 2 ? (bytes[body + 2] ?? 0) : 0);
+        return;
+      }
+      const whole = withHeader(type, size);
+      bytes.copy(whole, whole.length - size, body, end);
+      parser.parse(whole);
+    };
+    const splitter = new PacketSplitter({ packet, oversized: unreadable }, MAX_PACKET_BYTES);
+    this.#socket.on('data', (chunk: Buffer) => {
+      this.#hasHeard = true;
+      try {
+        splitter.write(chunk);
+      } catch {
+        unreadable();
+      }
+      this.#window.fill();
     });
   }
 
-  #publish(message: Outgoing, settle: (receipt: Receipt) => void): void {
-    const { address, payload, headers } = message;
-    const options = publishOptions(message, this.#isVersion5);
-    const { maximumPacketSize, maximumQoS = 2 } = this.#limits ?? {};
-    if (options.qos && options.qos > maximumQoS) options.qos = maximumQoS === 1 ? 1 : 0;
-    const size =
-      maximumPacketSize && Buffer.byteLength(payload) + Buffer.byteLength(JSON.stringify([address, headers]));
-    if (size && size > maximumPacketSize) {
-      settle({ state: 'refused', reason: `The broker takes at most ${maximumPacketSize} bytes.` });
-      return;
-    }
-    this.#client.publish(address, payload, options, (error) => {
-      if (!error) settle(SENT);
-      else if ('code' in error && FINAL_REFUSALS.includes(error.code))
-        settle({ state: 'refused', reason: error.message });
-      else settle({ state: 'failed', reason: error.message });
+  #write(packet: Packet): void {
+    this.#socket.write(mqttPacket.generate(packet, this.#version));
+  }
+
+  #ask<Answer extends Packet>(packet: Packet): Promise<Answer> {
+    const id = packet.messageId ?? 0;
+    return new Promise((resolve) => {
+      this.#questions.set(id, (answer) => {
+        this.#questions.delete(id);
+        resolve(answer as Answer);
+      });
+      this.#write(packet);
     });
   }
 
   /** Messages are handled side by side, and acknowledged in their order once they are stored. */
-  #take(packet: IPublishPacket, readNext: (error?: Error) => void): void {
-    const { qos, messageId = 0 } = packet;
-    const goOn = (): void => readNext(qos === 1 ? ACKNOWLEDGED_LATER : undefined);
-    if (this.#failure) {
-      goOn();
-      return;
-    }
+  #take(packet: IPublishPacket): void {
     const handled = this.#receive(incomingOf(packet));
+    if (++this.#inHand >= MAX_IN_HAND) this.#socket.pause();
     this.#lastAcknowledgement = this.#lastAcknowledgement.then(async () => {
       if (!(await handled)) this.#close('A message could not be stored, and the broker is to send it again.');
-      if (qos === 1 && !this.#failure)
-        this.#client.stream.write(Buffer.of(PUBACK, 2, messageId >> 8, messageId));
-      this.#inHand--;
+      if (packet.qos > 0 && !this.#failure) this.#socket.write(shortPacket(PUBACK, packet.messageId ?? 0));
+      if (--this.#inHand < MAX_IN_HAND) this.#socket.resume();
     });
-    if (++this.#inHand < MAX_IN_HAND) goOn();
-    else void this.#lastAcknowledgement.then(goOn);
   }
 
   #close(reason: string): void {
     if (this.#failure) return;
+    const socket = this.#socket;
     this.#failure = { state: 'failed', reason };
-    this.#abandon?.();
-    const client = this.#client;
-    if (client.connected) {
+    this.#window.abandon(this.#failure);
+    for (const timer of this.#timers) clearInterval(timer);
+    if (socket.connecting || !socket.writable) socket.destroy();
+    else {
       // A goodbye keeps the broker from publishing the last will.
-      client.end(false);
-      setTimeout(() => client.stream.destroy(), GOODBYE_MS).unref();
-    } else client.end(true);
+      socket.end(mqttPacket.generate({ cmd: 'disconnect' }, this.#version)).resume();
+      setTimeout(() => socket.destroy(), GOODBYE_MS).unref();
+    }
     this.#end(reason);
   }
 }

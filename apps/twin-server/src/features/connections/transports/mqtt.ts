@@ -35,6 +35,11 @@ function check({ sources, targets, specificConfig = {} }: Connection): void {
     }
   }
   for (const { qos } of targets) checkQos(qos, 'An MQTT target');
+  const names = [...targets, ...sources.map(({ replyTarget }) => replyTarget)].flatMap(({ headerMapping }) =>
+    Object.keys(headerMapping),
+  );
+  const invalid = names.find((name) => FORBIDDEN.test(name) || name.length > MAX_TOPIC_LENGTH);
+  if (invalid !== undefined) throw misconfigured(`${quote(invalid)} cannot name a header.`);
   const { keepAlive = '0', lastWillTopic, lastWillQos = '0' } = specificConfig;
   if ((parseDuration(keepAlive) ?? Number.POSITIVE_INFINITY) > 65_535_000)
     throw misconfigured('"keepAlive" must be a time such as 30s, of at most 65535 seconds.');
