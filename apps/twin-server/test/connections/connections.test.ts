@@ -190,7 +190,7 @@ describe('a target', () => {
 
   test("keeps a thing's name from changing the request, and follows no redirect", async () => {
     const receiver = await startReceiver(307);
-    const headerMapping = { 'x-name': '{{ thing:name }}' };
+    const headerMapping = { 'x-name': '{{ thing:name }}', 'content-type': 'application/json' };
     const address = 'PUT:/things/{{ thing:name }}/state?of={{ thing:name }}';
     const connection = await connect(
       admin,
@@ -201,7 +201,10 @@ describe('a target', () => {
     await expect.poll(connection.log).toContain('Dropped: Status 307');
     const escaped = 'a%3Fb%3D1%26c%20%23%E6%97%A5';
     expect(receiver.requests).toMatchObject([
-      { url: `/things/${escaped}/state?of=${escaped}`, headers: { 'x-name': 'a?b=1&c #%E6%97%A5' } },
+      {
+        url: `/things/${escaped}/state?of=${escaped}`,
+        headers: { 'x-name': 'a?b=1&c #%E6%97%A5', 'content-type': 'application/json' },
+      },
     ]);
     expect(await connection.log()).toContain('Dropped: its address has . or .. in its path.');
   });

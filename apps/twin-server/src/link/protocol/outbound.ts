@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../base/json/json.ts';
 import { formatPointer } from '../../base/json/pointer.ts';
+import { isoTime } from '../../base/time/iso-time.ts';
 import type { Announcement } from '../../core/policies/announcements.ts';
 import type { Rights } from '../../core/policies/rights.ts';
 import type { Scope } from '../../core/policies/scope.ts';
@@ -26,7 +27,7 @@ export function heardEvent(event: ThingEvent, scope: Scope, selection: Selection
   const signal = isWithheld(event, scope) ? undefined : visibleSignal(scope, signalOf(event));
   if (signal === undefined) return undefined;
   const extra = selection.extraOfEvent(event, scope);
-  const timestamp = new Date(event.at).toISOString();
+  const timestamp = isoTime(event.at);
   if (selection.isFiltered) {
     const change = { ...changeOf(event), _revision: event.revision, _modified: timestamp };
     if (!selection.matches(withExtra(visibleChange(scope, change), extra), () => signal)) return undefined;

@@ -13,7 +13,8 @@ export function readFrame({ payload }: Incoming): Json[] {
 
 export function writeFrame({ frame }: Told): Draft[] {
   const correlationId = textOf(frame.headers['correlation-id']);
-  const headers = { 'content-type': DITTO_JSON, ...(correlationId && { 'correlation-id': correlationId }) };
+  const headers: Record<string, string> = { 'content-type': DITTO_JSON };
+  if (correlationId) headers['correlation-id'] = correlationId;
   return [{ payload: stringifyJson(frame), headers }];
 }
 

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, setOwn } from '../../../base/json/json.ts';
 import type { Provenance } from '../../../core/twins/schemas.ts';
+import { entityIdIn } from '../placeholders/values.ts';
 import type { Told } from './mapper.ts';
 
 /** What a mapper that takes readings is told. */
@@ -16,7 +17,7 @@ export function readingIn({ frame, provenance }: Told): Reading | undefined {
   for (const [id, feature] of Object.entries(frame.value)) {
     if (isObject(feature) && isObject(feature.properties)) setOwn(values, id, feature.properties);
   }
-  return { thingId: frame.topic.split('/', 2).join(':'), ...provenance, values };
+  return { thingId: entityIdIn(frame.topic), ...provenance, values };
 }
 
 /** One word for who vouches for a value. */

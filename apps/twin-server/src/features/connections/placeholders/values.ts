@@ -45,13 +45,24 @@ function partsOf({ topic = '' }: Context): Record<string, string | undefined> {
 
 const TOPIC_PARTS = Object.keys(partsOf({ connectionId: '', headers: {}, topic: '/' }));
 
-function entity(wantedGroup?: string): (name: string) => Lookup | undefined {
+/** `namespace:name`, for a topic that starts with `namespace/name/`. */
+export function entityIdIn(topic: string): string {
+  const slash = topic.indexOf('/');
+  return `${topic.slice(0, slash)}:${topic.slice(slash + 1, topic.indexOf('/', slash + 1))}`;
+}
+
+function entity(group = ''): (name: string) => Lookup | undefined {
   return (part) => {
     if (part !== 'id' && part !== 'namespace' && part !== 'name') return undefined;
     return ({ topic = '' }) => {
-      const [namespace, name, group] = topic.split('/', 3);
-      if (name === undefined || (wantedGroup ?? group) !== group) return undefined;
-      return part === 'id' ? `${namespace}:${name}` : part === 'name' ? name : namespace;
+      const first = topic.indexOf('/');
+      const second = topic.indexOf('/', first + 1);
+      if (second < 0 || !topic.startsWith(group, second + 1)) return undefined;
+      return part === 'id'
+        ? entityIdIn(topic)
+        : part === 'name'
+          ? topic.slice(first + 1, second)
+          : topic.slice(0, first);
     };
   };
 }

@@ -2,7 +2,7 @@ import { quote } from '../../../base/json/keys.ts';
 import { textOf } from '../../../link/live/headers.ts';
 import type { Mapper, Told } from '../mappers/mapper.ts';
 import { compileHeaders, Template } from '../placeholders/template.ts';
-import { type Context, OF_SIGNAL } from '../placeholders/values.ts';
+import { type Context, entityIdIn, OF_SIGNAL } from '../placeholders/values.ts';
 import type { Target } from '../schemas.ts';
 import type { Outgoing, Receipt } from '../transports/transport.ts';
 import { backOff } from './backoff.ts';
@@ -20,7 +20,7 @@ export class Outlet {
   problem: string | undefined;
   readonly #around: Surroundings;
   readonly #address: Template;
-  readonly #headersOf: (context: Context) => Record<string, string>;
+  readonly #headersOf: ((context: Context) => Record<string, string>) | undefined;
   readonly #qos: number | undefined;
   #unsent = 0;
 
@@ -32,7 +32,8 @@ export class Outlet {
     this.place = { direction: 'outbound', address: shownAddress };
     this.#around = around;
     this.#address = new Template(to.address, OF_SIGNAL, around.transport.escape);
-    this.#headersOf = compileHeaders(to.headerMapping, OF_SIGNAL);
+    const mapping = Object.entries(to.headerMapping).filter(([name, text]) => !passesTypeOn(name, text));
+    this.#headersOf = mapping.length > 0 ? compileHeaders(Object.fromEntries(mapping), OF_SIGNAL) : undefined;
     this.#qos = to.qos;
   }
 
@@ -45,7 +46,7 @@ export class Outlet {
     const { connection, transport, monitor } = this.#around;
     const { topic, path, value, headers } = told.frame;
     const context = { connectionId: connection.id, topic, path, value, headers, thing: told.thing, ...more };
-    const key = topic.split('/', 2).join(':');
+    const key = entityIdIn(topic);
     const messages: Outgoing[] = [];
     for (const draft of mapper.outbound?.(told) ?? []) {
       const address = draft.address ?? this.#address.resolve(context);
@@ -56,13 +57,10 @@ export class Outlet {
         monitor.fail(this.place, 'dropped', `Dropped: its address ${fault}.`, subject);
         continue;
       }
-      const mapped = this.#headersOf(context);
-      // The payload's type is the mapper's to say, whatever the type of the change in it.
-      if (mapped['content-type'] === headers['content-type']) delete mapped['content-type'];
       messages.push({
         address,
         payload: draft.payload,
-        headers: { ...draft.headers, ...mapped },
+        headers: this.#headersOf ? { ...draft.headers, ...this.#headersOf(context) } : draft.headers,
         key,
         qos: this.#qos,
         retain: draft.retain,
@@ -140,6 +138,11 @@ export class Outlet {
         );
     }
   }
+}
+
+/** As in Ditto, that gives the type of the payload, which the mapper sets, and not that of the change in it. */
+function passesTypeOn(name: string, text: string): boolean {
+  return name === 'content-type' && text.replaceAll(' ', '') === '{{header:content-type}}';
 }
 
 /** Those that failed, and all that follow one of them for the same thing, so that its last message stays last. */

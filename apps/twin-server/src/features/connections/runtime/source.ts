@@ -9,7 +9,7 @@ import { readHeaders, textOf } from '../../../link/live/headers.ts';
 import { answerHeaders, type Envelope, errorFrame, type Frame } from '../../../link/protocol/envelope.ts';
 import { Inbound } from '../../../link/protocol/inbound.ts';
 import { Questions } from '../../../link/protocol/questions.ts';
-import { writeFrame } from '../mappers/ditto.ts';
+import { DITTO_JSON, writeFrame } from '../mappers/ditto.ts';
 import type { Mapper } from '../mappers/mapper.ts';
 import { compileHeaders, Template } from '../placeholders/template.ts';
 import { type Context, OF_ENTITY, OF_MESSAGE, OF_SIGNAL } from '../placeholders/values.ts';
@@ -133,7 +133,7 @@ export class RunningSource {
     const about = { topic: textOf(frame.topic) ?? '', path: textOf(frame.path) ?? '', value: frame.value };
     const mapped = readHeaders(this.#headersOf({ ...context, ...about }));
     // It describes the message as a whole, and the frame's own describes the value.
-    if (mapped['content-type'] === context.headers['content-type']) delete mapped['content-type'];
+    if (textOf(mapped['content-type'])?.startsWith(DITTO_JSON)) delete mapped['content-type'];
     return { ...frame, headers: { ...mapped, ...readHeaders(frame.headers) } };
   }
 
