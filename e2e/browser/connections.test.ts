@@ -75,4 +75,18 @@ describe.runIf(needsBrowser() && needs('mosquitto'))('connections', () => {
     await expect.poll(peer.json).toMatchObject([{ value: { temperature: 7.5 } }]);
     await expectAccessible(page);
   });
+
+  test('the preset for Home Assistant offers a switch', async () => {
+    const broker = await startMosquitto();
+    onTestFinished(() => broker.stop());
+    const { heard } = await listen(broker.url, 'homeassistant/switch/#');
+    const commands = [{ command: 'led', parameters: { on: 'boolean' } }];
+    await dashboard.server.admin.post('/api/fleet/types', { id: 'lamp', name: 'Lamp', commands });
+    await dashboard.server.register('home:lamp', { typeId: 'lamp' });
+    const page = await dashboard.open('/connections');
+    await submitDialog(button(page, 'Add a connection'), { Kind: 'home', Name: 'Home', Address: broker.url });
+    await expect
+      .poll(() => heard.map(({ text }) => text).join())
+      .toContain('twinseal-ha/home:lamp/%2Fled/set');
+  });
 });

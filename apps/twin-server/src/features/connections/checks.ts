@@ -1,12 +1,13 @@
 import { quote } from '../../base/json/keys.ts';
 import { checkCertificates } from './definition/endpoint.ts';
 import { checkLabels } from './definition/labels.ts';
+import { principalOf } from './definition/principal.ts';
 import { misconfigured } from './definition/refusal.ts';
 import { parseSubscription } from './definition/topics.ts';
-import { type Mappers, mappersOf } from './mappers/engines.ts';
 import { compileHeaders, Template } from './placeholders/template.ts';
 import { OF_ENTITY, OF_MESSAGE, OF_SIGNAL } from './placeholders/values.ts';
-import { principalOf } from './runtime/surroundings.ts';
+import { type Mappers, mappersOf } from './runtime/engines.ts';
+import { RequestedAcks } from './runtime/requested-acks.ts';
 import type { Connection, Source, Target } from './schemas.ts';
 import { TRANSPORTS } from './transports/transports.ts';
 
@@ -25,6 +26,9 @@ export function checkConnection(connection: Connection): void {
   for (const [index, target] of targets.entries())
     checkTarget(connection, target, `Target ${index + 1}`, mappers);
   checkLabels(connection);
+  for (const source of sources) new RequestedAcks(connection.id, source);
+  for (const mapper of [...sources, ...targets].flatMap(({ payloadMapping }) => mappers(payloadMapping)))
+    mapper.check?.(connection);
 }
 
 function checkSource(source: Source, name: string, mappers: Mappers): void {

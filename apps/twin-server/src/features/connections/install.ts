@@ -1,12 +1,15 @@
 import { changesOf } from '../../core/changes/kind.ts';
 import { cursors } from '../../storage/contract/log.ts';
 import type { Services } from '../feature.ts';
+import { commandTimes, retainedTopics } from './home-assistant/record.ts';
 import type { Manager } from './manager.ts';
 import { CURSOR_PREFIX, connectionRecords } from './record.ts';
 import { addConnectionRoutes } from './routes.ts';
 
 /** Catches up on a round that failed while the store was away. */
 const RECONCILE_MS = 30_000;
+
+export const collections = [commandTimes, retainedTopics];
 
 export function install(services: Services): void {
   const { app, data, vault, changes, cluster, lifecycle } = services;
@@ -29,6 +32,9 @@ export function install(services: Services): void {
   }
 
   addConnectionRoutes(app, manager);
+  services.deletion.alongWith((transaction, thingId) => {
+    if (transaction.get(commandTimes, thingId)) transaction.write(commandTimes, thingId, null);
+  });
   changes.follow(changesOf(connectionRecords), 'all', reconcile);
   cluster.onHandover(reconcile);
   lifecycle.add({

@@ -3,6 +3,7 @@ import { ApiError } from '../../base/errors.ts';
 import type { Json } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import type { Services } from '../feature.ts';
+import { forgetRetained } from './home-assistant/record.ts';
 import { losses } from './record.ts';
 import { Reports } from './runtime/reports.ts';
 import { Supervisor } from './runtime/supervisor.ts';
@@ -43,8 +44,9 @@ export class Manager {
     return tryConnection(this.store.read(id, body));
   }
 
-  remove(call: Call): Promise<void> {
-    return this.#settled(this.store.remove(call));
+  async remove(call: Call): Promise<void> {
+    await this.#settled(this.store.remove(call));
+    await forgetRetained(this.#services.data, call.id);
   }
 
   async command(call: Call, name: string): Promise<void> {

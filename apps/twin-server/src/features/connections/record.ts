@@ -10,7 +10,7 @@ export interface StoredConnection {
   readonly status: 'open' | 'closed' | 'unknown';
   /** The JSON of the whole connection, wrapped, since a secret may be in many of its parts. */
   readonly definition: Wrapped;
-  /** For each target, the name of its cursor on the change feed. Empty if it takes no twin events. */
+  /** For each target, the name of its cursor on the change feed. Empty if it reads nothing from there. */
   readonly cursors: readonly string[];
   /** The headers of a write that its targets refer to. */
   readonly keptHeaders: readonly string[];

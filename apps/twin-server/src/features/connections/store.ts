@@ -140,7 +140,7 @@ export class ConnectionStore {
 }
 
 function takesChanges({ topics }: Target): boolean {
-  return topics.some((topic) => topic.startsWith('_/_/things/twin/events'));
+  return topics.some((topic) => /^_\/_\/(?:things\/twin\/events|policies\/announcements)/.test(topic));
 }
 
 /** Every event has a correlation id and a content type of its own, and none carries credentials. */

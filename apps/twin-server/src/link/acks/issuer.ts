@@ -1,5 +1,4 @@
 import { ApiError } from '../../base/errors.ts';
-import type { JsonObject } from '../../base/json/json.ts';
 import { quote } from '../../base/json/keys.ts';
 import type { AckRequest } from '../../core/entities/command.ts';
 import { type Ack, type Acknowledgements, ackOf, type Entity } from './acknowledgements.ts';
@@ -18,15 +17,8 @@ export class Issuer {
   }
 
   /** Those of the requested labels that are this subscriber's. */
-  owed(request: Pick<AckRequest, 'labels'> | undefined): string[] {
+  owed(request: AckRequest | undefined): string[] {
     return request?.labels.filter((label) => this.labels.includes(label)) ?? [];
-  }
-
-  /** The headers that ask the subscriber for them. */
-  headersFor(request: AckRequest | undefined): JsonObject | undefined {
-    const owed = this.owed(request);
-    if (owed.length === 0) return undefined;
-    return { 'requested-acks': owed, ...(request?.timeout !== undefined && { timeout: request.timeout }) };
   }
 
   give(entity: Entity, correlationId: string, label: string, ack: Ack): void {

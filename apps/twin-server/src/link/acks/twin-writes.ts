@@ -29,8 +29,10 @@ export async function writeAndGather(
     'ditto-originator': actor.subject,
     'entity-revision': revision,
   };
-  for (const [label, ack] of Object.entries(given))
-    if (ack.headers[WEAK_HEADER]) given[label] = { ...ack, headers: { ...ofWrite, ...ack.headers } };
+  for (const [label, ack] of Object.entries(given)) {
+    const isByServer = ack.headers[WEAK_HEADER] ?? ack.headers['ditto-connection-id'];
+    if (isByServer) given[label] = { ...ack, headers: { ...ofWrite, ...ack.headers } };
+  }
   return {
     ...(requestedAcks.includes(TWIN_PERSISTED) && {
       [TWIN_PERSISTED]: ackOf(correlationId, status, value, { ...ofWrite, ...(etag && { etag }) }),

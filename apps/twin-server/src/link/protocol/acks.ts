@@ -1,5 +1,6 @@
 import { ApiError } from '../../base/errors.ts';
 import { missingField } from '../../base/json/keys.ts';
+import type { AckRequest } from '../../core/entities/command.ts';
 import { type Acks, ackOf, statusOf } from '../acks/acknowledgements.ts';
 import type { Issuer } from '../acks/issuer.ts';
 import { passedOn, textOf } from '../live/headers.ts';
@@ -16,6 +17,14 @@ export function receiveAck(issuer: Issuer, { topic, headers, status, value }: En
   }
   checkPayloadSize(bytesOf(value, 'application/json'));
   issuer.give(topic, correlationId, topic.action, ackOf(correlationId, status, value, passedOn(headers)));
+}
+
+/** The frame as its receiver gets it: with a request for those of the labels that it has declared. */
+export function asking(frame: Frame, issuer: Issuer, request: AckRequest | undefined): Frame {
+  const owed = request && issuer.owed(request);
+  if (!owed?.length) return frame;
+  const timeout = request?.timeout ?? frame.headers.timeout;
+  return { ...frame, headers: { ...frame.headers, 'requested-acks': owed, timeout } };
 }
 
 /** The one answer to a command or message that requested custom acknowledgements. */

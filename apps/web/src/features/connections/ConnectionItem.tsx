@@ -37,8 +37,9 @@ function trafficOf({ connection, lastHour: { sent, received, failed } }: Connect
 function Troubles({ summary, name }: { summary: ConnectionSummary; name: string }): ReactNode {
   const { connection, state, problem, lostAt } = summary;
   const sends = connection.targets.length > 0;
+  const hasBacklog = connection.targets.some(({ topics }) => topics.length > 0);
   const dismiss = useAction(() => command(connection.id, 'connectivity.commands:resetConnectionMetrics'));
-  const skip = sends && (
+  const skip = hasBacklog && (
     <FormButton
       {...rowButton('Skip', `the backlog of ${name}`)}
       label="Skip the backlog"
@@ -52,10 +53,10 @@ function Troubles({ summary, name }: { summary: ConnectionSummary; name: string 
     <>
       {problem && (
         <Note tone="bad" title={problem} action={skip}>
-          It keeps trying{sends && ', and then sends what has waited'}.
+          It keeps trying{hasBacklog && ', and then sends what has waited'}.
         </Note>
       )}
-      {state === 'closed' && sends && (
+      {state === 'closed' && hasBacklog && (
         <Note tone="quiet" title="Changes wait while it is closed" action={skip}>
           That takes room on the disk. Delete a connection that you no longer need.
         </Note>

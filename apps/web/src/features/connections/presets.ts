@@ -75,6 +75,28 @@ function valuesOf(fields: Fields): Record<string, string> {
   return Object.fromEntries(pairs);
 }
 
+function homeAssistant(fields: Fields): object {
+  const base = 'twinseal-ha';
+  const [reader, operator] = [fields.text('subject'), fields.text('operator')];
+  const as = (subject: string): object => ({
+    qos: 1,
+    authorizationContext: [subject],
+    payloadMapping: ['HomeAssistant'],
+  });
+  const commands = operator ? [`${base}/+/+/set`] : [];
+  return {
+    connectionType: 'mqtt',
+    specificConfig: {
+      cleanSession: 'true',
+      lastWillTopic: `${base}/status`,
+      lastWillMessage: 'offline',
+      lastWillRetain: 'true',
+    },
+    targets: [{ address: base, ...as(reader) }],
+    sources: [{ addresses: ['homeassistant/status', ...commands], ...as(operator || reader) }],
+  };
+}
+
 export const PRESETS: Record<string, Preset> = {
   mqtt: {
     label: 'Send to an MQTT broker',
@@ -85,6 +107,24 @@ export const PRESETS: Record<string, Preset> = {
       connectionType: 'mqtt',
       targets: [{ ...targetOf(fields, fields.text('topic')), qos: 1 }],
     }),
+  },
+  home: {
+    label: 'Show devices in Home Assistant',
+    sends: true,
+    uri: 'mqtt://homeassistant.local:1883',
+    inputs: [
+      ...LOGIN,
+      READER,
+      {
+        name: 'operator',
+        label: 'Operates as',
+        start: 'role:operator',
+        isOptional: true,
+        description:
+          'Whoever can publish on this broker can use the controls that this subject may. Leave it empty for sensors only.',
+      },
+    ],
+    build: homeAssistant,
   },
   kafka: {
     label: 'Send to Kafka',

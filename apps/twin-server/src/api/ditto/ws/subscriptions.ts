@@ -9,6 +9,7 @@ import { type GuardedEvent, guardedEvents, thingEdits } from '../../../core/twin
 import type { RightsOf } from '../../../core/twins/guard.ts';
 import type { LiveThing } from '../../../core/twins/record.ts';
 import type { Broadcast } from '../../../link/live/live.ts';
+import { asking } from '../../../link/protocol/acks.ts';
 import { answerHeaders, errorFrame, type Frame } from '../../../link/protocol/envelope.ts';
 import type { Inbound } from '../../../link/protocol/inbound.ts';
 import { announcementFrame, frameOf, heardEvent, heardLive } from '../../../link/protocol/outbound.ts';
@@ -131,7 +132,6 @@ export class Subscriptions {
   }
 
   #send(frame: Frame, acks: AckRequest | undefined): void {
-    const asking = acks && this.#inbound.issuer.headersFor(acks);
-    this.#client.peer.send(asking ? { ...frame, headers: { ...frame.headers, ...asking } } : frame);
+    this.#client.peer.send(asking(frame, this.#inbound.issuer, acks));
   }
 }

@@ -1,24 +1,33 @@
 import { ApiError } from '../../../base/errors.ts';
 import { quote } from '../../../base/json/keys.ts';
-import type { Connection } from '../schemas.ts';
+import { isLabel, LIVE_RESPONSE } from '../../../core/entities/delivery.ts';
+import type { Connection, Source, Target } from '../schemas.ts';
 
 /** An acknowledgement's label, with the connection's id in place of its placeholder. */
 export function resolveLabel(label: string, connectionId: string): string {
   return label.replace(/^\{\{ *connection:id *\}\}/, connectionId);
 }
 
+/** The custom labels that targets issue. */
+export function issuedLabels(connectionId: string, targets: readonly Target[]): string[] {
+  return targets.flatMap(({ issuedAcknowledgementLabel: label }) =>
+    label === undefined || label === LIVE_RESPONSE ? [] : resolveLabel(label, connectionId),
+  );
+}
+
+export function declaredLabels(connectionId: string, sources: readonly Source[]): string[] {
+  return sources
+    .flatMap(({ declaredAcks = [] }) => declaredAcks)
+    .map((label) => resolveLabel(label, connectionId));
+}
+
 export function checkLabels({ id, sources, targets }: Connection): void {
-  const issued = targets
-    .flatMap(({ issuedAcknowledgementLabel: label }) => label ?? [])
-    .filter((label) => label !== 'live-response');
-  const declared = sources.flatMap(({ declaredAcks = [] }) => declaredAcks);
-  for (const label of [...issued, ...declared]) {
-    const resolved = resolveLabel(label, id);
-    if (!resolved.startsWith(`${id}:`) || !/^[\w:-]{3,165}$/.test(resolved))
+  const issued = issuedLabels(id, targets);
+  for (const label of [...issued, ...declaredLabels(id, sources)]) {
+    if (!label.startsWith(`${id}:`) || !isLabel(label))
       throw invalid(`The label ${quote(label)} must look like {{connection:id}}:name.`);
   }
-  if (new Set(issued.map((label) => resolveLabel(label, id))).size < issued.length)
-    throw invalid('Two targets issue the same label.');
+  if (new Set(issued).size < issued.length) throw invalid('Two targets issue the same label.');
 }
 
 function invalid(message: string): ApiError {

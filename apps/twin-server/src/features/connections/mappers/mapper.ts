@@ -1,10 +1,10 @@
 import type { Json, JsonObject } from '../../../base/json/json.ts';
-import type { Principal } from '../../../core/identity/principal.ts';
 import type { Provenance } from '../../../core/twins/schemas.ts';
 import type { Frame } from '../../../link/protocol/envelope.ts';
 import type { Services } from '../../feature.ts';
 import type { Fields } from '../definition/fields.ts';
 import type { Context } from '../placeholders/values.ts';
+import type { Connection } from '../schemas.ts';
 import type { Incoming, Outgoing } from '../transports/transport.ts';
 
 /** Something to be sent, as far as the connection's subjects may see it. */
@@ -23,10 +23,9 @@ export type Draft = Pick<Outgoing, 'payload' | 'headers'> &
 /** What a mapper gets if it sends of its own accord. Each server attaches it, to do its own partitions. */
 export interface Attachment {
   readonly services: Services;
-  /** The target's subjects. */
-  readonly principal: Principal;
-  /** The target's address, as it was given. */
-  readonly address: string;
+  readonly connection: Connection;
+  /** True on the one server that reads the sources and has the last will. */
+  readonly isOwner: boolean;
   /** Aborts when the connection is closed or changed, or the server stops. */
   readonly signal: AbortSignal;
   /** Sends through any outage, in order. False if `signal` aborted or a partition moved first. */
@@ -38,7 +37,7 @@ export interface Attachment {
 /** Turns messages into frames of Ditto's protocol, or the other way, or both. */
 export interface Mapper {
   /** Throws an ApiError for a message that it cannot read. */
-  inbound?(message: Incoming, context: Context): Json[];
+  inbound?(message: Incoming, context: Context): Json[] | Promise<Json[]>;
   /** A refusal of its frames that is no fault. */
   readonly expectedStatus?: number;
   outbound?(told: Told): Draft[];
@@ -49,6 +48,10 @@ export interface Mapper {
   readonly takesReadings?: boolean;
   /** Called for each target that uses the mapper. The connection's end waits for the promise. */
   attach?(attachment: Attachment): Promise<void>;
+  /** A moment for last messages, before a connection that is up is closed. */
+  leave?(isDeleted: boolean): Promise<void>;
+  /** Throws an ApiError for a connection that it cannot work with. */
+  check?(connection: Connection): void;
 }
 
 /** Throws an ApiError for options that it cannot use. It has no effect, since checks call it too. */

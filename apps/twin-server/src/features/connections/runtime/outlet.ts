@@ -106,6 +106,7 @@ export class Outlet {
 
   #book(messages: readonly Outgoing[], receipts: readonly Receipt[]): void {
     const { monitor } = this.#around;
+    for (const [index, receipt] of receipts.entries()) messages[index]?.onReceipt?.(receipt);
     const subjectAt = (index: number) => ({
       thingId: messages[index]?.key,
       correlationId: messages[index]?.headers['correlation-id'],

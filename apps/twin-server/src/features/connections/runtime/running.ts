@@ -1,19 +1,22 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Issuer } from '../../../link/acks/issuer.ts';
 import type { Services } from '../../feature.ts';
+import { declaredLabels } from '../definition/labels.ts';
 import { masked } from '../definition/secrets.ts';
-import { mappersOf } from '../mappers/engines.ts';
 import type { StoredConnection } from '../record.ts';
 import type { Connection } from '../schemas.ts';
 import type { Incoming } from '../transports/transport.ts';
 import { TRANSPORTS } from '../transports/transports.ts';
+import { declareLabels } from './declared-labels.ts';
+import { mappersOf } from './engines.ts';
 import { Line } from './line.ts';
 import type { Monitor } from './monitor.ts';
 import { RunningSource } from './source.ts';
 import type { Surroundings } from './surroundings.ts';
 import { RunningTarget } from './target.ts';
 
-const UNSUBSCRIBE_MS = 1000;
+const LEAVING_MS = 2000;
 
 export interface Assignment {
   readonly record: StoredConnection;
@@ -45,6 +48,7 @@ export class RunningConnection {
       line,
       monitor,
       log,
+      declared: new Issuer(services.acks, declaredLabels(connection.id, connection.sources)),
       isOwner,
       signal,
     };
@@ -56,17 +60,21 @@ export class RunningConnection {
       (target, index) =>
         new RunningTarget(around, target, shown[index]?.address ?? '', record.cursors[index] ?? ''),
     );
+    declareLabels(around, this.targets);
   }
 
   /** The broker goes on keeping messages for those of its sources' addresses that are `stillWanted`. */
-  async stop(stillWanted?: readonly string[]): Promise<void> {
+  async stop(stillWanted: readonly string[], isDeleted: boolean): Promise<void> {
     const { connection, isOwner } = this.assignment;
     const addresses = connection.sources.flatMap((source) => source.addresses);
-    const unwanted =
-      stillWanted && isOwner ? addresses.filter((address) => !stillWanted.includes(address)) : [];
-    if (unwanted.length > 0) {
-      const done = this.line.session?.unsubscribe?.(unwanted).catch(() => undefined);
-      await Promise.race([done, sleep(UNSUBSCRIBE_MS, undefined, { ref: false })]);
+    const unwanted = isOwner ? addresses.filter((address) => !stillWanted.includes(address)) : [];
+    const { session } = this.line;
+    if (session) {
+      const done = Promise.allSettled([
+        unwanted.length > 0 && session.unsubscribe?.(unwanted),
+        ...this.targets.map((target) => target.leave(isDeleted)),
+      ]);
+      await Promise.race([done, sleep(LEAVING_MS, undefined, { ref: false })]);
     }
     this.#stopping.abort();
     await Promise.all([this.line.finished, ...this.targets.map(({ finished }) => finished)]);

@@ -5,10 +5,14 @@ import { quote } from '../../../base/json/keys.ts';
 import { formatPointer } from '../../../base/json/pointer.ts';
 import { connectionOrigin } from '../../../core/entities/command.ts';
 import { asRefusal } from '../../../core/streams/refusal.ts';
+import { statusOf } from '../../../link/acks/acknowledgements.ts';
 import { readHeaders, textOf } from '../../../link/live/headers.ts';
+import { acksIn } from '../../../link/protocol/acks.ts';
 import { answerHeaders, type Envelope, errorFrame, type Frame } from '../../../link/protocol/envelope.ts';
 import { Inbound } from '../../../link/protocol/inbound.ts';
 import { Questions } from '../../../link/protocol/questions.ts';
+import { declaredLabels } from '../definition/labels.ts';
+import { principalOf } from '../definition/principal.ts';
 import { DITTO_JSON, writeFrame } from '../mappers/ditto.ts';
 import type { Mapper } from '../mappers/mapper.ts';
 import { compileHeaders, Template } from '../placeholders/template.ts';
@@ -17,7 +21,8 @@ import type { Source } from '../schemas.ts';
 import { type Incoming, MAX_PAYLOAD_BYTES } from '../transports/transport.ts';
 import { type Place, REPLIES } from './monitor.ts';
 import { Outlet } from './outlet.ts';
-import { principalOf, type Surroundings } from './surroundings.ts';
+import { RequestedAcks } from './requested-acks.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** Placeholders can give each message subjects of its own. */
 const MAX_SPEAKERS = 1000;
@@ -35,6 +40,7 @@ export class RunningSource {
   readonly #headersOf: (context: Context) => Record<string, string>;
   readonly #enforcement: { readonly input: Template; readonly filters: Template[] } | undefined;
   readonly #replies: Outlet;
+  readonly #requested: RequestedAcks;
   readonly #questions = new Questions();
   readonly #speakers = new Map<string, Inbound>();
 
@@ -50,6 +56,7 @@ export class RunningSource {
       filters: enforcement.filters.map((text) => new Template(text, OF_ENTITY)),
     };
     this.#replies = new Outlet(around, source.replyTarget, REPLIES);
+    this.#requested = new RequestedAcks(around.connection.id, source);
     // A question that went out through any target may be answered here.
     const stop = around.services.live.listen(({ signal, exchange }) => {
       if (exchange) this.#questions.add(exchange, signal);
@@ -80,7 +87,7 @@ export class RunningSource {
       if (message.payload.length > MAX_PAYLOAD_BYTES)
         throw new ApiError(413, 'request.toolarge', `A message may take at most ${MAX_PAYLOAD_BYTES} bytes.`);
       const speaker = this.#speakerFor(context);
-      const frames = mapper.inbound?.(message, context) ?? [];
+      const frames = (await mapper.inbound?.(message, context)) ?? [];
       monitor.count(place, frames.length > 0 ? 'mapped' : 'dropped');
       const outcomes = frames.map((frame) => this.#run(speaker, frame, mapper, context, place));
       return !(await Promise.all(outcomes)).includes(false);
@@ -106,6 +113,7 @@ export class RunningSource {
     const answered = speaker.receive(frame ?? given, (envelope) => {
       this.#enforce(envelope, context);
       monitor.count(place, 'enforced');
+      this.#requested.addTo(envelope, context);
       isLive = envelope.topic.channel === 'live';
     });
     const settled = answered.then((answer) => {
@@ -121,10 +129,15 @@ export class RunningSource {
       else
         monitor.fail(place, refusal.code === NOT_ENFORCED ? 'enforced' : 'other', refusal.message, subject);
       if (refusal && PASSING.has(refusal.status) && !isLive) return false;
+      const asked = isObject(headers) ? headers : {};
+      const acks = acksIn(answer);
       // An answer is never answered, or a source that hears its own replies would go on for ever.
-      if (answer && status === undefined)
-        this.#reply(answer, mapper, context, isObject(headers) ? headers : {});
-      return true;
+      if (answer && status === undefined && !(acks && textOf(asked['response-required']) === 'false'))
+        this.#reply(answer, mapper, context, asked);
+      if (acks === undefined) return true;
+      if (statusOf(acks) < 300) monitor.count(place, 'acknowledged');
+      else monitor.fail(place, 'acknowledged', `Its acknowledgements came to ${statusOf(acks)}.`, subject);
+      return !this.#requested.needsRedelivery(acks, context);
     });
     return isLive ? Promise.resolve(true) : settled;
   }
@@ -155,8 +168,7 @@ export class RunningSource {
 
   #reply(answer: Frame, mapper: Mapper, context: Context, asked: JsonObject = {}): void {
     const { enabled, expectedResponseTypes } = this.#source.replyTarget;
-    const isError = answer.topic.endsWith('/errors');
-    if (!enabled || !expectedResponseTypes.includes(isError ? 'error' : 'response')) return;
+    if (!enabled || !expectedResponseTypes.includes(typeOf(answer))) return;
     const replyTo = asked['reply-to'];
     const frame = { ...answer, headers: { ...(replyTo && { 'reply-to': replyTo }), ...answer.headers } };
     const writer = mapper.outbound && !mapper.takesReadings ? mapper : { outbound: writeFrame };
@@ -164,7 +176,7 @@ export class RunningSource {
     // An error that went to where its cause came from would be read again, and cause the next.
     const messages = this.#replies
       .compose({ frame, thing: () => ({}) }, writer, { ...context, headers })
-      .filter(({ address }) => !isError || address !== context.address);
+      .filter(({ address }) => typeOf(answer) !== 'error' || address !== context.address);
     const { monitor } = this.#around;
     monitor.count(this.#replies.place, 'dispatched');
     monitor.count(this.#replies.place, messages.length > 0 ? 'mapped' : 'dropped');
@@ -188,6 +200,7 @@ export class RunningSource {
         principal: principalOf(connection.id, subjects),
         origin: connectionOrigin(connection.id),
         questions: this.#questions,
+        labels: declaredLabels(connection.id, [this.#source]),
         peer: { gone: signal, hold: (work) => work },
       },
       refuseSearch,
@@ -199,6 +212,11 @@ export class RunningSource {
 }
 
 const NOT_ENFORCED = 'connectivity:connection.id.enforcement.failed';
+
+function typeOf(answer: Frame): 'response' | 'error' | 'nack' {
+  if (answer.topic.endsWith('/errors')) return 'error';
+  return acksIn(answer) && (answer.status ?? 200) >= 300 ? 'nack' : 'response';
+}
 
 async function refuseSearch(): Promise<never> {
   throw new ApiError(

@@ -60,7 +60,7 @@ export class Supervisor {
       return;
 
     const connection = record && definitionOf(secrets, id, record);
-    await before?.stop(connection?.sources.flatMap(({ addresses }) => addresses) ?? []);
+    await before?.stop(connection?.sources.flatMap(({ addresses }) => addresses) ?? [], record === undefined);
     this.running.delete(id);
     if (record === undefined) this.monitors.delete(id);
     if (!isWanted || connection === undefined) return;

@@ -1,16 +1,29 @@
+import { randomUUID } from 'node:crypto';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { messageOf } from '../../../base/errors.ts';
 import { clock } from '../../../base/time/clock.ts';
 import type { Consumer } from '../../../core/changes/consumer.ts';
-import { connectionOrigin } from '../../../core/entities/command.ts';
+import { type AckRequest, connectionOrigin } from '../../../core/entities/command.ts';
 import type { Principal } from '../../../core/identity/principal.ts';
+import { type Announcement, announcements } from '../../../core/policies/announcements.ts';
+import type { Scope } from '../../../core/policies/scope.ts';
 import { withExtra } from '../../../core/signals/selection.ts';
 import { asThing, changeOf } from '../../../core/signals/signal.ts';
 import { visibleChange } from '../../../core/signals/visible.ts';
+import type { GuardedEvent } from '../../../core/twins/changes.ts';
+import type { ThingEvent } from '../../../core/twins/events.ts';
 import type { RightsOf } from '../../../core/twins/guard.ts';
 import type { LiveThing } from '../../../core/twins/record.ts';
 import type { Broadcast } from '../../../link/live/live.ts';
-import { frameOf, type Heard, heardEvent, heardLive } from '../../../link/protocol/outbound.ts';
+import { asking } from '../../../link/protocol/acks.ts';
+import {
+  announcementFrame,
+  frameOf,
+  type Heard,
+  heardEvent,
+  heardLive,
+} from '../../../link/protocol/outbound.ts';
+import { principalOf } from '../definition/principal.ts';
 import { parseSubscription, type Subscription } from '../definition/topics.ts';
 import type { Mapper, Told } from '../mappers/mapper.ts';
 import { losses } from '../record.ts';
@@ -18,7 +31,8 @@ import type { Target } from '../schemas.ts';
 import type { Outgoing } from '../transports/transport.ts';
 import { type Change, changesFor } from './feed.ts';
 import { Outlet } from './outlet.ts';
-import { principalOf, type Surroundings } from './surroundings.ts';
+import { Receipts } from './receipts.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** A backlog is worked off in slices, with other work in between. */
 const CHANGES_PER_SLICE = 1000;
@@ -38,17 +52,22 @@ interface Progress {
   dropped: number;
 }
 
+const noProgress = (): Progress => ({ dispatched: 0, filtered: 0, dropped: 0 });
+
+type Stored = Change | readonly Announcement[];
+
 /** One target on one server. It sends the changes of that server's partitions, from a stored cursor. */
 export class RunningTarget {
   /** Resolves after the connection's signal has aborted, when the cursor is stored. */
   readonly finished: Promise<unknown>;
+  readonly receipts: Receipts;
   readonly #around: Surroundings;
   readonly #outlet: Outlet;
   readonly #principal: Principal;
   readonly #origin: string;
   readonly #subscriptions: Subscription[];
   readonly #mappers: Mapper[];
-  readonly #consumer: Consumer<Change> | undefined;
+  readonly #consumer: Consumer<Stored> | undefined;
 
   constructor(around: Surroundings, target: Target, shownAddress: string, cursor: string) {
     const { services, connection, line, signal } = around;
@@ -60,7 +79,9 @@ export class RunningTarget {
     this.#origin = connectionOrigin(connection.id);
     this.#subscriptions = target.topics.map((topic) => parseSubscription(topic, principal));
     this.#mappers = around.mappers(target.payloadMapping);
-    this.#consumer = this.#takes('things/twin/events') ? this.#consume(cursor) : undefined;
+    this.receipts = new Receipts(around, target, outlet.place);
+    this.#consumer = cursor ? this.#consume(cursor) : undefined;
+    line.onConnect(() => void this.#announceConnection('opened'));
     if (around.isOwner && this.#takes('things/live/'))
       signal.addEventListener(
         'abort',
@@ -71,9 +92,9 @@ export class RunningTarget {
       mapper
         .attach?.({
           services,
-          principal,
+          connection,
+          isOwner: around.isOwner,
           signal,
-          address: target.address,
           send: (messages) => outlet.deliver(messages),
           onConnect: (listener) => line.onConnect(listener),
         })
@@ -96,16 +117,41 @@ export class RunningTarget {
     };
   }
 
+  /** Sends what is to be said before the connection closes. */
+  async leave(isDeleted: boolean): Promise<void> {
+    await Promise.all([
+      this.#announceConnection('closed'),
+      ...this.#mappers.map((mapper) => mapper.leave?.(isDeleted)),
+    ]);
+  }
+
+  /** Whether it will send this write. A mapper of readings takes only one that has values of properties. */
+  takesWrite({ event, rightsOf }: GuardedEvent, hasValues: boolean): boolean {
+    const isMapped = this.#mappers.some(({ takesReadings }) => hasValues || !takesReadings);
+    return (
+      isMapped && this.#hearEvent(event, rightsOf(this.#principal).readThing, noProgress()) !== undefined
+    );
+  }
+
+  takesLive(broadcast: Broadcast, record: LiveThing, rightsOf: RightsOf): boolean {
+    return this.#hearLive(broadcast, record, rightsOf, noProgress()) !== undefined;
+  }
+
   #takes(kind: string): boolean {
     return this.#subscriptions.some((subscription) => subscription.kind.startsWith(kind));
   }
 
-  #consume(cursor: string): Consumer<Change> {
+  #consume(cursor: string): Consumer<Stored> {
     const { services, monitor, log } = this.#around;
     const wanted = new Set(this.#mappers.map(({ takesReadings = false }) => takesReadings));
-    return services.changes.consume({
+    return services.changes.consume<Stored>({
       name: cursor,
-      kinds: [...wanted].map((isReading) => changesFor(this.#principal, isReading)),
+      kinds: [
+        ...(this.#takes('things/twin/events') ? [...wanted] : []).map((isReading) =>
+          changesFor(this.#principal, isReading),
+        ),
+        ...(this.#takes('policies/announcements') ? [announcements] : []),
+      ],
       handle: (changes) => this.#send(changes),
       onGap: () => {
         log.warn(LOST);
@@ -117,15 +163,19 @@ export class RunningTarget {
     });
   }
 
-  async #send(changes: Change[]): Promise<'again' | undefined> {
+  async #send(changes: Stored[]): Promise<'again' | undefined> {
     const { cluster } = this.#around.services;
     const { partitions } = cluster;
     for (let start = 0; start < changes.length; start += CHANGES_PER_SLICE) {
       if (start > 0) await yieldToOthers();
-      const progress = { dispatched: 0, filtered: 0, dropped: 0 };
+      const progress = noProgress();
       const messages = changes
         .slice(start, start + CHANGES_PER_SLICE)
-        .flatMap((change) => this.#tell(change, progress));
+        .flatMap((change) =>
+          'event' in change
+            ? this.#tell(change, progress)
+            : change.flatMap((each) => this.#announce(each, progress)),
+        );
       this.#count(progress);
       if (cluster.partitions !== partitions || !(await this.#outlet.deliver(messages))) return 'again';
     }
@@ -133,39 +183,94 @@ export class RunningTarget {
   }
 
   #tell({ event, scope, isReading }: Change, progress: Progress): Outgoing[] {
-    if (event.cause.origin === this.#origin) return [];
-    const heard = this.#hear('things/twin/events', event.thingId, progress, ({ selection }) =>
-      heardEvent(event, scope, selection),
-    );
+    const heard = this.#hearEvent(event, scope, progress);
     if (heard === undefined) return [];
+    const { thingId, cause, provenance } = event;
     const thing: Told['thing'] = () => withExtra(visibleChange(scope, changeOf(event)), heard.extra);
-    return this.#compose({ frame: frameOf(heard), thing, provenance: event.provenance }, isReading, progress);
+    const frame = asking(frameOf(heard), this.#around.declared, cause.acks);
+    const messages = this.#compose({ frame, thing, provenance }, isReading, progress);
+    return cause.acks ? this.#acknowledging(messages, thingId, cause.acks) : messages;
   }
 
-  #passOn({ signal, origin }: Broadcast, record: LiveThing, rightsOf: RightsOf): void {
-    if (origin === this.#origin) return;
-    const progress = { dispatched: 0, filtered: 0, dropped: 0 };
-    const heard = this.#hear(`things/live/${signal.criterion}`, signal.thingId, progress, ({ selection }) =>
-      heardLive(signal, record, rightsOf(this.#principal), selection),
-    );
+  #passOn(broadcast: Broadcast, record: LiveThing, rightsOf: RightsOf): void {
+    const progress = noProgress();
+    const heard = this.#hearLive(broadcast, record, rightsOf, progress);
     if (heard !== undefined) {
       const { thingId, criterion, path, value } = heard.signal;
       const thing: Told['thing'] = () =>
         withExtra(asThing(thingId, path, criterion === 'messages' ? undefined : value), heard.extra);
-      void this.#outlet.attempt(this.#compose({ frame: frameOf(heard), thing }, false, progress));
+      const frame = asking(frameOf(heard), this.#around.declared, broadcast.acks);
+      const messages = this.#acknowledging(
+        this.#compose({ frame, thing }, false, progress),
+        thingId,
+        broadcast.acks,
+      );
+      void this.#outlet.attempt(this.receipts.answering(messages, broadcast.exchange));
     }
     this.#count(progress);
   }
 
+  /** A signal that its only mapper drops gets a weak acknowledgement. Another mapper might still send it. */
+  #acknowledging(messages: Outgoing[], thingId: string, request: AckRequest | undefined): Outgoing[] {
+    if (messages.length === 0 && this.#mappers.length === 1) this.receipts.issuer.pass(thingId, request);
+    return this.receipts.acknowledging(messages, { group: 'things', id: thingId }, request);
+  }
+
+  #announce(announcement: Announcement, progress: Progress): Outgoing[] {
+    const { policyId, subjectId } = announcement;
+    if (!this.#principal.subjects.includes(subjectId)) return [];
+    const frame = this.#hear('policies/announcements', policyId, progress, () =>
+      announcementFrame(announcement),
+    );
+    if (frame === undefined) return [];
+    const told = { frame: asking(frame, this.#around.declared, announcement), thing: () => ({}) };
+    return this.receipts.acknowledging(
+      this.#compose(told, false, progress),
+      { group: 'policies', id: policyId },
+      announcement,
+    );
+  }
+
+  async #announceConnection(action: 'opened' | 'closed'): Promise<void> {
+    const { connection, isOwner } = this.#around;
+    if (!isOwner || !this.#takes('connections/announcements')) return;
+    const frame = {
+      topic: `_/${connection.id}/connections/announcements/${action}`,
+      headers: { 'correlation-id': randomUUID(), 'content-type': 'application/json' },
+      path: '/',
+      value: { [`${action}At`]: new Date(clock.now()).toISOString() },
+    };
+    await this.#outlet.attempt(this.#compose({ frame, thing: () => ({}) }, false, noProgress()));
+  }
+
+  #hearEvent(event: ThingEvent, scope: Scope, progress: Progress): Heard | undefined {
+    if (event.cause.origin === this.#origin) return undefined;
+    return this.#hear('things/twin/events', event.thingId, progress, ({ selection }) =>
+      heardEvent(event, scope, selection),
+    );
+  }
+
+  #hearLive(
+    { signal, origin }: Broadcast,
+    record: LiveThing,
+    rightsOf: RightsOf,
+    progress: Progress,
+  ): Heard | undefined {
+    if (origin === this.#origin) return undefined;
+    return this.#hear(`things/live/${signal.criterion}`, signal.thingId, progress, ({ selection }) =>
+      heardLive(signal, record, rightsOf(this.#principal), selection),
+    );
+  }
+
   /** The signal as the first topic that takes it has it. */
-  #hear(
+  #hear<Found>(
     kind: Subscription['kind'],
     thingId: string,
     progress: Progress,
-    hear: (subscription: Subscription) => Heard | undefined,
-  ): Heard | undefined {
+    hear: (subscription: Subscription) => Found | undefined,
+  ): Found | undefined {
     let isDispatched = false;
-    let heard: Heard | undefined;
+    let heard: Found | undefined;
     for (const subscription of this.#subscriptions) {
       if (heard || subscription.kind !== kind || !subscription.selection.covers(thingId)) continue;
       isDispatched = true;

@@ -14,6 +14,8 @@ export interface Outgoing {
   readonly isLines?: boolean | undefined;
   /** Set if the address is the same for every message, so that "not found" is no fault of this one. */
   readonly hasFixedAddress?: boolean;
+  /** Hears how each attempt ended. */
+  onReceipt?(receipt: Receipt): void;
 }
 
 /** `failed` is worth another try, and `refused` is not. */

@@ -2,14 +2,15 @@ import { own } from '../../../base/json/json.ts';
 import { quote } from '../../../base/json/keys.ts';
 import { Fields } from '../definition/fields.ts';
 import { misconfigured } from '../definition/refusal.ts';
+import { homeAssistant } from '../home-assistant/engine.ts';
+import { ditto } from '../mappers/ditto.ts';
+import { implicitThingCreation } from '../mappers/implicit-creation.ts';
+import { lineProtocol } from '../mappers/line-protocol.ts';
+import type { Engine, Mapper } from '../mappers/mapper.ts';
+import { normalized } from '../mappers/normalized.ts';
+import { plainJson } from '../mappers/plain-json.ts';
+import { rawMessage } from '../mappers/raw-message.ts';
 import type { Connection } from '../schemas.ts';
-import { ditto } from './ditto.ts';
-import { implicitThingCreation } from './implicit-creation.ts';
-import { lineProtocol } from './line-protocol.ts';
-import type { Engine, Mapper } from './mapper.ts';
-import { normalized } from './normalized.ts';
-import { plainJson } from './plain-json.ts';
-import { rawMessage } from './raw-message.ts';
 
 const ENGINES: Record<string, Engine> = {
   Ditto: ditto,
@@ -18,6 +19,7 @@ const ENGINES: Record<string, Engine> = {
   ImplicitThingCreation: implicitThingCreation,
   PlainJson: plainJson,
   LineProtocol: lineProtocol,
+  HomeAssistant: homeAssistant,
 };
 
 /** Gives the mappers that a source or a target names. Each alias is made once, and shared. */
