@@ -8,11 +8,13 @@ import {
   type StoreName,
   storageUnavailable,
 } from '../contract/database.ts';
+import { finishCommits } from './citus.ts';
 import { connectionOptions, firstThatWorks, setUp } from './hosts.ts';
 
 export const SCHEMAS: Record<StoreName, string> = { data: 'twinseal_data', vault: 'twinseal_vault' };
 
 const DISK_FULL = '53100';
+const PLAIN_NOTICE = '00000';
 /** A plan that was made while a table was small would go on reading all of it. */
 const INDEXES_ONLY = 'SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;';
 
@@ -38,7 +40,10 @@ export class PostgresDatabase implements Database {
   #current = 0;
 
   constructor(url: string, store: StoreName, { connections, byKey, queryTimeoutMs = 60_000 }: PoolOptions) {
-    this.#setUp = (client) => setUp(client, SCHEMAS[store], byKey ? INDEXES_ONLY : '');
+    this.#setUp = async (client) => {
+      await setUp(client, SCHEMAS[store], byKey ? INDEXES_ONLY : '');
+      await finishCommits(client);
+    };
     this.#pools = connectionOptions(url).map((options) => {
       const pool = new pg.Pool({
         ...options,
@@ -48,7 +53,11 @@ export class PostgresDatabase implements Database {
       });
       // A lost connection fails the query that needs it, and the pool opens another.
       pool.on('error', () => undefined);
-      return pool.on('connect', (client) => client.on('error', () => undefined));
+      return pool.on('connect', (client) => {
+        client.on('error', () => undefined);
+        // Citus only warns of a commit that it could not finish on a worker. Setting up anew finishes it.
+        client.on('notice', ({ code }) => code !== PLAIN_NOTICE && this.#ready.delete(client));
+      });
     });
   }
 
