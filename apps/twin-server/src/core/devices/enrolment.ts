@@ -7,6 +7,7 @@ import type { Reader, Store, Transaction } from '../../storage/contract/collecti
 import { record as audit } from '../audit/audit.ts';
 import { type Principal, requireRole } from '../identity/principal.ts';
 import type { Secrets } from '../keys/wrapping.ts';
+import { policies } from '../policies/record.ts';
 import { provisionAt } from '../sites/placement.ts';
 import type { Deletion } from '../twins/deletion.ts';
 import { findThing } from '../twins/record.ts';
@@ -80,6 +81,8 @@ export class Enrolment {
 
   #applicant(reader: Reader, principal: Principal, registration: Registrant): Applicant {
     const { thingId, attributes, suite = 'ascon-aead128', simulated = false, rotateEveryDays } = registration;
+    // Loaded with the rest, or the transaction would run once more only to find it missing.
+    reader.prefetch(policies, [thingId]);
     refuseRegistered(reader, thingId);
     const brokerUrl =
       registration.brokerUrl === undefined ? undefined : checkBrokerUrl(registration.brokerUrl);

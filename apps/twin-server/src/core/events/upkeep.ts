@@ -1,11 +1,13 @@
 import { Counter } from 'prom-client';
+import type { Store } from '../../storage/contract/store.ts';
 import type { Foundation } from '../../storage/foundation.ts';
 import type { ChangeFeed } from '../changes/feed.ts';
 import type { Retention } from '../retention/retention.ts';
 import { thingEdits } from '../twins/changes.ts';
 import { isDrillThing } from './drill.ts';
 import { SecurityEvents } from './events.ts';
-import { forgetEvents } from './record.ts';
+import { eventGroups, forgetEvents, groupId } from './record.ts';
+import { EventKind } from './schemas.ts';
 
 const FLUSH_MS = 500;
 const EXPIRY_MS = 3_600_000;
@@ -28,10 +30,27 @@ export function startSecurityEvents(
   lifecycle.add({ stop: () => events.flush() });
   lifecycle.every(FLUSH_MS, () => events.flush());
   lifecycle.every(EXPIRY_MS, () => cluster.leads && events.expire(retention));
-  // A deleted thing's events stay for admins, but not for whoever takes its id next.
+  const created = new Map<string, number>();
   changes.follow(thingEdits, 'owned', ({ key, at, change }) => {
     if (change.op !== 'create') return;
-    data.transact((transaction) => forgetEvents(transaction, key, at)).catch(lifecycle.onError);
+    if (created.size === 0) {
+      queueMicrotask(() => {
+        forgetFormerThings(data, new Map(created)).catch(lifecycle.onError);
+        created.clear();
+      });
+    }
+    created.set(key, at);
   });
   return events;
+}
+
+/** A deleted thing's events stay for admins, but not for whoever takes its id next. */
+async function forgetFormerThings(data: Store, createdAt: ReadonlyMap<string, number>): Promise<void> {
+  const among = [...createdAt.keys()].flatMap((id) => EventKind.enum.map((kind) => groupId(kind, id)));
+  for await (const page of data.scan(eventGroups, { among })) {
+    await data.transact((transaction) => {
+      for (const { thingId } of page.map(({ value }) => value))
+        if (thingId !== null) forgetEvents(transaction, thingId, createdAt.get(thingId));
+    });
+  }
 }

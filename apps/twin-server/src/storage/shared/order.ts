@@ -77,7 +77,8 @@ export class Order<Value, Change> {
   async *#among(wanted: readonly string[], query: ScanQuery<Value>): AsyncGenerator<Found<Value>[]> {
     const page: Found<Value>[] = [];
     const pageSize = query.pageSize ?? DEFAULT_PAGE_SIZE;
-    for (const equals of [...new Set(wanted)].sort()) {
+    const present = query.index ? wanted : wanted.filter((key) => this.#values.has(key));
+    for (const equals of [...new Set(present)].sort()) {
       // Most have one entry, which a short page finds at less cost.
       for await (const found of this.pages({ ...query, among: undefined, equals, pageSize: 16 })) {
         page.push(...found);
