@@ -1,7 +1,8 @@
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { issueAuthority, issueForServer } from '../../apps/twin-server/src/base/tls/issue.ts';
 import { things } from '../../apps/twin-server/src/core/twins/record.ts';
 import { openStores } from '../../apps/twin-server/src/main/stores.ts';
 import { largeRecords } from '../../apps/twin-server/src/storage/contract/collection.ts';
@@ -364,5 +365,57 @@ default_pool_size = 34`;
       'does not support SSL',
     );
     await expect(openStore({ databaseUrl: `${databaseUrl}?sslmode=on` })).rejects.toThrow('sslmode=on');
+  });
+
+  test('over TLS, `sslmode` decides what is checked of the certificate', async () => {
+    const { databaseUrl } = await newPlace();
+    const [folder, authority] = [temporaryFolder(), await issueAuthority()];
+    chmodSync(folder, 0o755);
+    const file = (name, text) => {
+      const [path, user] = [join(folder, name), unprivileged()];
+      writeFileSync(path, text, { mode: 0o600 });
+      if (user) chownSync(path, user.uid, user.gid);
+      return path;
+    };
+    const [ours, another] = [file('ca', authority.cert), file('other-ca', (await issueAuthority()).cert)];
+    async function serve(name) {
+      const { cert, key } = await issueForServer(authority, [name]);
+      const settings = { ssl_cert_file: file(name, cert), ssl_key_file: file(`${name}.key`, key), ssl: 'on' };
+      for (const [setting, value] of Object.entries(settings))
+        await query(databaseUrl, `ALTER SYSTEM SET ${setting} = '${value}'`);
+      await query(databaseUrl, 'SELECT pg_reload_conf()');
+      await expect
+        .poll(() => query(databaseUrl, 'SHOW ssl_cert_file'))
+        .toEqual([{ ssl_cert_file: join(folder, name) }]);
+    }
+    async function outcome(parameters) {
+      const database = new PostgresDatabase(`${databaseUrl}?${parameters}`, 'data', { connections: 1 });
+      return database
+        .query('SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()')
+        .then(
+          ([{ ssl }]) => (ssl ? 'encrypted' : 'plain'),
+          ({ message }) => message,
+        )
+        .finally(() => database.close());
+    }
+
+    await serve('localhost');
+    expect(await outcome('')).toBe('plain');
+    expect(await outcome('sslmode=prefer')).toBe('encrypted');
+    expect(await outcome('sslmode=require')).toBe('encrypted');
+    expect(await outcome(`sslmode=require&sslrootcert=${another}`)).toMatch('unable to verify');
+    expect(await outcome(`sslmode=verify-ca&sslrootcert=${ours}`)).toBe('encrypted');
+    expect(await outcome(`sslmode=verify-full&sslrootcert=${ours}`)).toMatch('does not match');
+
+    await serve('127.0.0.1');
+    expect(await outcome('sslmode=verify-full')).toMatch('unable to verify');
+    expect(await outcome(`sslmode=verify-full&sslrootcert=${another}`)).toMatch('unable to verify');
+    const store = await openStore({ databaseUrl: `${databaseUrl}?sslmode=verify-full&sslrootcert=${ours}` });
+    expect(await write(store, notes, 'a', 1)).toBe(1);
+    const connections = `SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
+      WHERE application_name = 'twinseal' AND datname = current_database()`;
+    expect(await query(databaseUrl, connections)).toEqual([{ ssl: true }]);
+    await query(databaseUrl, 'ALTER SYSTEM RESET ALL');
+    await query(databaseUrl, 'SELECT pg_reload_conf()');
   });
 });
