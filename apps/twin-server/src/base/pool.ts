@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { stringifyJson } from './json/text.ts';
 
 const MAX_ITEMS = 2048;
 const MAX_KEY_LENGTH = 4096;
@@ -19,6 +20,13 @@ export class Pool<Item extends object> {
     this.#items.set(key, new WeakRef(item));
     return item;
   }
+}
+
+const parts = new Pool<object>();
+
+/** One object for all equal parts of stored values. It is for parts that a fleet has few kinds of. */
+export function shared<Part extends object>(part: Part): Part {
+  return parts.share(stringifyJson(part), () => part) as Part;
 }
 
 /** Works a result out once for each stored value. Stored values never change. */

@@ -15,8 +15,10 @@ export class RecentCounters {
       marks[last] = now;
       marks[last + 1] = Math.min(counter, marks[last + 1] ?? counter);
     } else {
-      while (now - (marks[0] ?? now) > DUPLICATE_MS) marks.splice(0, 2);
-      marks.push(now, counter);
+      let first = 0;
+      while (now - (marks[first] ?? now) > DUPLICATE_MS) first += 2;
+      // `push` would leave room for 16 more in every session.
+      this.#marks = marks.slice(first).concat(now, counter);
     }
   }
 

@@ -9,6 +9,7 @@ import { Conversation } from './conversation.ts';
 import { DeviceClock } from './device-clock.ts';
 import type { Peer, ServerExtension } from './extensions.ts';
 import type { KnownDevice, OutgoingCommand, ServerHost } from './host.ts';
+import { Profiles } from './profiles.ts';
 import { AnsweredHellos } from './recent.ts';
 import { Refusals } from './refusals.ts';
 import { patienceFor, Session } from './session.ts';
@@ -22,6 +23,7 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
   /** Each device's latest session. One that has ended stays, for its ticket is the device's highest. */
   readonly #sessions = new Map<string, Session<Outgoing>>();
   readonly #hellos = new AnsweredHellos();
+  readonly #profiles = new Profiles();
   readonly #tickets: Tickets;
   readonly #refuse: Refusals<Device>;
   readonly #conversation: Conversation<Device, Outgoing>;
@@ -157,7 +159,7 @@ export class ServerEnd<Device extends KnownDevice, Outgoing extends OutgoingComm
     }
 
     const { handle } = device;
-    const { profile } = message;
+    const profile = this.#profiles.share(message.profile);
     const clock = new DeviceClock(profile.drift, message.now, now);
     const { keyVersion } = terms;
     const boot = toHex(terms.boot);

@@ -4,6 +4,21 @@ import type { Secrets } from '../keys/wrapping.ts';
 import { type DeviceRecord, keyPurpose, passwordPurpose, type StoredKey } from './record.ts';
 import type { Suite } from './schemas.ts';
 
+/** It holds its bytes as text, which takes a seventh of an array's memory. Only a handshake reads them. */
+class UnwrappedKey implements VersionedKey {
+  readonly version: number;
+  readonly #text: string;
+
+  constructor(version: number, bytes: Buffer) {
+    this.version = version;
+    this.#text = bytes.toString('latin1');
+  }
+
+  get bytes(): Uint8Array {
+    return Buffer.from(this.#text, 'latin1');
+  }
+}
+
 /** One state of one handle's credentials: any change gives a new object. Secrets are unwrapped on first use. */
 export class Device implements KnownDevice {
   readonly record: DeviceRecord;
@@ -19,7 +34,8 @@ export class Device implements KnownDevice {
   constructor(record: DeviceRecord, handle: string, secrets: Secrets) {
     this.record = record;
     this.thingId = record.thingId;
-    this.handle = handle;
+    // Of two equal texts, the one that the record holds anyway.
+    this.handle = handle === record.handle ? record.handle : handle;
     this.suite = record.suite;
     this.revoked = record.revocation !== undefined || handle !== record.handle;
     this.#secrets = secrets;
@@ -51,10 +67,6 @@ export class Device implements KnownDevice {
   }
 
   #unwrap({ version, wrapped }: StoredKey): VersionedKey {
-    // A copy, since a small Buffer would keep the whole slab alive that it was cut from.
-    return {
-      version,
-      bytes: new Uint8Array(this.#secrets.unwrap(keyPurpose(this.handle, version), wrapped)),
-    };
+    return new UnwrappedKey(version, this.#secrets.unwrap(keyPurpose(this.handle, version), wrapped));
   }
 }

@@ -1,4 +1,5 @@
 import { silenceLimit } from '@twinseal/envelope';
+import { shared } from '../../base/pool.ts';
 import { clock } from '../../base/time/clock.ts';
 import type { LargeCollection } from '../../storage/contract/collection.ts';
 import type { DeclaredCommand, DeclaredProperty, DesiredRefusal, Presence } from './link-schemas.ts';
@@ -26,8 +27,20 @@ export interface LinkStatus {
 export const linkStatuses: LargeCollection<LinkStatus, LinkStatus | null> = {
   name: 'link-status',
   large: true,
-  apply: (current, change) => (change === null ? undefined : { ...current, ...change }),
+  apply: (current, change) => (change === null ? undefined : { ...current, ...withSharedLists(change) }),
+  revive: withSharedLists,
 };
+
+/** Devices of one kind declare the same. */
+function withSharedLists(status: LinkStatus): LinkStatus {
+  const { properties, commands, desiredRefusals } = status;
+  return {
+    ...status,
+    ...(properties && { properties: shared(properties) }),
+    ...(commands && { commands: shared(commands) }),
+    ...(desiredRefusals && { desiredRefusals: shared(desiredRefusals) }),
+  };
+}
 
 /** For a device that states no heartbeat, as a legacy one. */
 const ASSUMED_HEARTBEAT_MS = 5 * 60_000;

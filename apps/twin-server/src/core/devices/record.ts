@@ -1,3 +1,4 @@
+import { shared } from '../../base/pool.ts';
 import { type Index, largeRecords } from '../../storage/contract/collection.ts';
 import { timeTerm } from '../../storage/contract/scan.ts';
 import type { Wrapped } from '../keys/wrapping.ts';
@@ -59,6 +60,11 @@ export const byRotationTime: Index<DeviceRecord> = {
 /** In the vault, by thing id. */
 export const deviceRecords = largeRecords<DeviceRecord>('devices', {
   inVault: true,
+  revive: (record) => ({
+    ...record,
+    formerHandles: shared(record.formerHandles),
+    keyHolders: shared(record.keyHolders),
+  }),
   indexes: [byHandle, byRotationTime],
 });
 

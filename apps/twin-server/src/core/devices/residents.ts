@@ -1,6 +1,7 @@
 import { partitionOf } from '@twinseal/envelope';
 import type { JsonObject } from '../../base/json/json.ts';
 import { sameJson } from '../../base/json/merge.ts';
+import { shared } from '../../base/pool.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import { collect } from '../../storage/contract/scan.ts';
 import type { Foundation } from '../../storage/foundation.ts';
@@ -129,7 +130,7 @@ export class Residents {
 
   #residentOf(reader: Reader, thingId: string, handle: string): Resident | undefined {
     const record = reader.get(deviceRecords, thingId);
-    const desired = desiredOf(findThing(reader, thingId)?.thing);
+    const desired = shared(desiredOf(findThing(reader, thingId)?.thing));
     const digest = reader.get(linkStatuses, thingId)?.digest;
     return record && { device: new Device(record, handle, this.#parts.secrets), desired, digest };
   }

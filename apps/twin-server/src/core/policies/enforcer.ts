@@ -108,7 +108,7 @@ interface Compiled {
 }
 
 const compiled = new WeakMap<Policy, Compiled>();
-const enforcers = new Pool<Enforcer>();
+const outcomes = new Pool<Compiled>();
 
 function compile(policy: Policy, reader: Reader): Compiled {
   const device = deviceSubject(policy.policyId);
@@ -127,10 +127,10 @@ function compile(policy: Policy, reader: Reader): Compiled {
   const content = stringifyJson([
     entries,
     policy.imports,
-    imported.map(([, found]) => found && serialOf(found)),
+    imported.map(([id, found]) => [id, found && serialOf(found)]),
     named,
   ]);
-  return { enforcer: enforcers.share(content, () => new Enforcer(origins, named)), imported };
+  return outcomes.share(content, () => ({ enforcer: new Enforcer(origins, named), imported }));
 }
 
 function withNamesake(entry: PolicyEntry, device: string): PolicyEntry {

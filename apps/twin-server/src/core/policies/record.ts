@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
-import { Pool } from '../../base/pool.ts';
+import { Pool, shared } from '../../base/pool.ts';
 import type { Index, LargeCollection } from '../../storage/contract/collection.ts';
 import { timeTerm } from '../../storage/contract/scan.ts';
 import { policyTerms } from './terms.ts';
@@ -50,11 +50,11 @@ const entryPool = new Pool<PolicyEntry>();
 
 function withSharedEntries(policy: Policy | null): Policy | null {
   if (policy === null) return null;
-  const shared = Object.entries(policy.entries).map(([label, entry]) => [
+  const entries = Object.entries(policy.entries).map(([label, entry]) => [
     label,
-    entryPool.share(stringifyJson(entry), () => entry),
+    entryPool.share(stringifyJson(entry), () => ({ ...entry, resources: shared(entry.resources) })),
   ]);
-  return { ...policy, entries: Object.fromEntries(shared) };
+  return { ...policy, imports: shared(policy.imports), entries: Object.fromEntries(entries) };
 }
 
 /** The policies that name a subject for a limited time. */

@@ -58,7 +58,7 @@ export function records<Value>(
 /** `records`, for a collection that grows with the fleet. */
 export function largeRecords<Value>(
   name: string,
-  options: Pick<Collection<Value, Value | null>, 'inVault' | 'indexes' | 'isFrequent'> = {},
+  options: Pick<Collection<Value, Value | null>, 'inVault' | 'indexes' | 'isFrequent' | 'revive'> = {},
 ): LargeCollection<Value, Value | null> {
   return { name, apply: replace, large: true, ...options };
 }
