@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
+import type { Browser, Page } from 'playwright-core';
 import { openBrowser } from '../support/browser.ts';
-import { ADMIN_PASSWORD } from '../support/server.ts';
+import { ADMIN_PASSWORD, type ServerProcess } from '../support/server.ts';
 import { type Benchmark, check, percentile } from './figures.ts';
 import { FLEET_SIZE, startFleet } from './fleet.ts';
 
@@ -13,6 +14,20 @@ const RATE = 2000;
 const VISITS = 5;
 const WATCH_SECONDS = 10;
 
+/** A page of the admin's, with an empty cache. */
+export async function newVisitor(browser: Browser, server: ServerProcess): Promise<Page> {
+  const context = await browser.newContext({ baseURL: server.url });
+  await context.request.post('/api/fleet/login', { data: { name: 'admin', password: ADMIN_PASSWORD } });
+  return context.newPage();
+}
+
+export async function millisecondsToFirstRow(page: Page): Promise<number> {
+  await page.goto('/fleet', { waitUntil: 'commit' });
+  // The page's own clock, at the first frame with a row: a locator looks only twice a second.
+  const shown = await page.waitForFunction((row) => document.querySelector(row) && performance.now(), ROW);
+  return Number(await shown.jsonValue());
+}
+
 /** The fleet page in Chromium with an empty cache, while a large fleet reports. */
 export const dashboard: Benchmark = async (scale) => {
   const { server, swarm, close } = await startFleet(Math.round(FLEET_SIZE * scale), 'mosquitto');
@@ -23,16 +38,12 @@ export const dashboard: Benchmark = async (scale) => {
   const loads: number[] = [];
   let [scriptBytes, received, rows] = [0, 0, 0];
   while (loads.length < VISITS) {
-    const context = await browser.newContext({ baseURL: server.url });
-    await context.request.post('/api/fleet/login', { data: { name: 'admin', password: ADMIN_PASSWORD } });
-    const page = await context.newPage();
+    const page = await newVisitor(browser, server);
+    const context = page.context();
     const scripts: Promise<Buffer>[] = [];
     page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.body()));
     const devices = page.locator(ROW);
-    await page.goto('/fleet', { waitUntil: 'commit' });
-    // The page's own clock, at the first frame with a row: a locator looks only twice a second.
-    const shown = await page.waitForFunction((row) => document.querySelector(row) && performance.now(), ROW);
-    loads.push(Number(await shown.jsonValue()));
+    loads.push(await millisecondsToFirstRow(page));
     if (loads.length === VISITS) {
       scriptBytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
       const network = await context.newCDPSession(page);

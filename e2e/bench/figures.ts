@@ -11,8 +11,8 @@ export interface Figures {
   readonly [key: string]: Figure | Figures;
 }
 
-/** `scale` multiplies its usual size. */
-export type Benchmark = (scale: number) => Promise<Figures>;
+/** `scale` multiplies its usual size. What takes long to set up goes in `folder`, and may be there already. */
+export type Benchmark = (scale: number, folder: string) => Promise<Figures>;
 
 const isFigure = (item: Figure | Figures): item is Figure => typeof item.value === 'number';
 const rounded = (value: number): number => (value >= 100 ? Math.round(value) : Number(value.toPrecision(3)));

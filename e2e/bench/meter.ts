@@ -16,9 +16,15 @@ export function cpuSeconds({ child }: Running): number {
 }
 
 /** With the children that still run, as PostgreSQL has one for each connection. */
-export function familyCpuSeconds({ child: { pid } }: Running): number {
+export function familyCpuSeconds(running: Running): number {
+  const { pid } = running.child;
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
-  return [pid, ...children].reduce((sum: number, each) => sum + secondsOf(each), 0);
+  try {
+    return [pid, ...children].reduce((sum: number, each) => sum + secondsOf(each), 0);
+  } catch {
+    // A child has just ended, and its time has passed to the parent.
+    return familyCpuSeconds(running);
+  }
 }
 
 export function residentMegabytes({ child }: Running, when: 'now' | 'peak' = 'now'): number {

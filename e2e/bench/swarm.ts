@@ -17,11 +17,12 @@ import { Wire } from './wire.ts';
 
 const CONNECTING_AT_ONCE = 500;
 
-export async function registerFleet(server: ServerProcess, count: number): Promise<Bundle[]> {
+/** Registers `count` devices, numbered from `first`. */
+export async function registerFleet(server: ServerProcess, count: number, first = 0): Promise<Bundle[]> {
   const bundles: Bundle[] = [];
   while (bundles.length < count) {
     const devices = Array.from({ length: Math.min(1000, count - bundles.length) }, (_, offset) => {
-      const index = bundles.length + offset;
+      const index = first + bundles.length + offset;
       return {
         thingId: `bench:sensor-${index}`,
         attributes: { site: `site-${index % 20}`, floor: index % 7 },
@@ -75,7 +76,9 @@ export class Swarm {
   readonly members: Member[] = [];
   /** Called whenever a device's wire has been answered, so that it may send more. */
   onRoom: (member: Member) => void = () => undefined;
-  readonly #timer = setInterval(() => this.#tick(), 100);
+  /** While it is set, the devices repeat nothing and send no heartbeats, which costs the sender no CPU. */
+  isResting = false;
+  readonly #timer = setInterval(() => this.isResting || this.#tick(), 100);
 
   static async connect(bundles: Bundle[], options: SwarmOptions): Promise<Swarm> {
     const swarm = new Swarm();

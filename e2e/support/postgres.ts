@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chownSync } from 'node:fs';
+import { chownSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { freePort, type Running, run, temporaryFolder, untilReady } from './processes.ts';
@@ -25,17 +25,19 @@ export function dump(url: string): string {
   return text.replace(/^\\(un)?restrict .*\n/gm, '');
 }
 
-/** A PostgreSQL server of its own, on loopback and a temporary folder. */
-export async function startPostgres() {
-  const [folder, port, user] = [temporaryFolder(), await freePort(), unprivileged()];
+/** A PostgreSQL server of its own, on loopback. It goes on with the data in `folder`, if there is any. */
+export async function startPostgres(folder = temporaryFolder()) {
+  const [port, user] = [await freePort(), unprivileged()];
   const bin = dirname(findTool('initdb') ?? '');
   const options = { ...user, cwd: folder };
   if (user) chownSync(folder, user.uid, user.gid);
-  execFileSync(
-    join(bin, 'initdb'),
-    ['-D', folder, '-U', 'twinseal', '-A', 'trust', '-E', 'UTF8', '--no-locale', '-N'],
-    options,
-  );
+  if (!existsSync(join(folder, 'PG_VERSION'))) {
+    execFileSync(
+      join(bin, 'initdb'),
+      ['-D', folder, '-U', 'twinseal', '-A', 'trust', '-E', 'UTF8', '--no-locale', '-N'],
+      options,
+    );
+  }
 
   const urlOf = (database: string): string => `postgres://twinseal@127.0.0.1:${port}/${database}`;
   const execute = (sql: string): Promise<unknown> => query(urlOf('postgres'), sql);
@@ -57,6 +59,8 @@ export async function startPostgres() {
   let running = await launch();
   let databases = 0;
   return {
+    /** Of the database that every server has. */
+    url: urlOf('postgres'),
     /** The URL of a new, empty database. */
     async createDatabase(): Promise<string> {
       const name = `twinseal${++databases}`;

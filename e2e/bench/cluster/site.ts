@@ -7,12 +7,12 @@ import { Swarm } from '../swarm.ts';
 const DEVICES_PER_SOCKET = 100;
 
 /** Servers that share a Mosquitto and a database of their own. SQLite takes one server only. */
-export async function startSite(database: 'postgres' | 'sqlite') {
+export async function startSite(database: 'postgres' | 'sqlite', postgresFolder?: string) {
   const broker = await startMosquitto('max_queued_messages 20000');
-  const postgres = database === 'postgres' ? await startPostgres() : undefined;
+  const postgres = database === 'postgres' ? await startPostgres(postgresFolder) : undefined;
   const environment = {
     TWINSEAL_BROKER_URL: broker.url,
-    TWINSEAL_DATABASE_URL: await postgres?.createDatabase(),
+    TWINSEAL_DATABASE_URL: postgres?.url,
     TWINSEAL_MASTER_KEY: 'k'.repeat(40),
   };
   const first = await startServerProcess(environment);
@@ -34,7 +34,7 @@ export async function startSite(database: 'postgres' | 'sqlite') {
     async close(): Promise<void> {
       for (const swarm of swarms) swarm.close();
       await Promise.all(servers.map((server) => server.stop('SIGKILL')));
-      await Promise.all([broker.stop(), postgres?.stop()]);
+      await Promise.all([broker.stop(), postgres?.process.stop('SIGINT')]);
     },
   };
 }
