@@ -227,6 +227,11 @@ export function storeContract(newPlace: () => Promise<{ dataDir: string; databas
       ]);
       expect(await keysOf({ index: byTag, among: ['b', 'none', 'a'] })).toEqual(['a', 'b'].flatMap(having));
       expect(await keysOf({ among: [keys[7], 'none', keys[2]] })).toEqual([keys[2], keys[7]]);
+      expect(await keysOf({ index: byTag, among: ['ab'], after })).toEqual(having('ab').slice(5));
+      expect(await keysOf({ among: keys.toReversed(), after: { key: keys[9] } })).toEqual(keys.slice(10));
+      expect(await store.count(tagged, { index: byTag, to: 'b', after })).toBe(
+        having('ab').length - 5 + having('b').length,
+      );
       expect(await store.count(tagged, { index: byTag, equals: 'b' })).toBe(having('b').length);
       expect(await store.count(tagged)).toBe(keys.length);
     }

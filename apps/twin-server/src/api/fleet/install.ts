@@ -1,6 +1,7 @@
 import { AlertViews } from '../../features/alerts/views.ts';
 import type { Needs } from '../../features/feature.ts';
 import type { Feed } from './feed.ts';
+import { FleetSize } from './fleet-size.ts';
 import { Listings } from './listings.ts';
 import { Overviews } from './overview.ts';
 import { RATE_PERIOD_MS, RateMeter } from './rate.ts';
@@ -41,6 +42,7 @@ export function install(
     commands,
     connections,
     listings,
+    fleetSize: new FleetSize(data),
     feeds,
     rows: new Rows({ fleet, keyStatus: (record) => deviceKeys.statusOf(record) }),
     overviews: new Overviews({ data, fleet, rate, lifecycle }),

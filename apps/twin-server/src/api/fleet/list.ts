@@ -11,8 +11,7 @@ import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { BY_THING_ID } from '../../core/search/options.ts';
 import { Order, type Position } from '../../core/search/order.ts';
-import { things } from '../../core/twins/record.ts';
-import type { Store } from '../../storage/contract/store.ts';
+import type { FleetSize } from './fleet-size.ts';
 import type { Listings, Slice } from './listings.ts';
 import type { DevicePage, DeviceQuery } from './schemas.ts';
 
@@ -31,7 +30,7 @@ const COUNTED_EXACTLY = 2000;
 const MAX_LISTED = 100_000;
 
 interface Parts {
-  readonly data: Store;
+  readonly fleetSize: FleetSize;
   readonly fleet: Fleet;
   readonly listings: Listings;
 }
@@ -77,7 +76,7 @@ export async function listThings(
       const isWhole = isFleetWide(principal) && !Object.values(selection).some(Boolean);
       return {
         thingIds: idsOf(first).slice(offset),
-        total: isWhole ? await parts.data.count(things) : total,
+        total: isWhole ? await parts.fleetSize.get() : total,
         partial: true,
       };
     }

@@ -6,6 +6,7 @@ import type { Connections } from '../../core/streams/connections.ts';
 import { EventStream } from '../../core/streams/sse.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { Feed, type FeedParts } from './feed.ts';
+import type { FleetSize } from './fleet-size.ts';
 import { listThings } from './list.ts';
 import type { Listings } from './listings.ts';
 import type { Overviews } from './overview.ts';
@@ -26,6 +27,7 @@ const HEARTBEAT = ':\n\n';
 
 interface Parts extends FeedParts {
   readonly listings: Listings;
+  readonly fleetSize: FleetSize;
   readonly overviews: Overviews;
   readonly feeds: Set<Feed>;
   readonly connections: Connections;

@@ -7,40 +7,53 @@ import type { PostgresDatabase } from './database.ts';
 
 /** No text sorts after it. */
 const LAST_CHARACTER = '\u{10ffff}';
+const HIGH_CHARACTER = /[\ud800-\uffff]/;
+const KEYS_PER_QUERY = 1000;
 
-type Position = ScanQuery<unknown>['after'];
+type Condition = [sql: string, ...params: unknown[]];
 
 export function indexName(collection: { readonly name: string }, index: Pick<Index<never>, 'name'>): string {
   return `${collection.name}/${index.name}`;
+}
+
+/** The database's order. JavaScript's differs only among characters from the surrogates up. */
+function byBytes(one: string, other: string): number {
+  if (HIGH_CHARACTER.test(one)) return Buffer.compare(Buffer.from(one), Buffer.from(other));
+  return one < other ? -1 : Number(one > other);
+}
+
+const text = (value: string): string => (isStorable(value) ? value : storedTerm(value));
+
+/**
+ * What comes behind `after`, as stretches of the index that follow each other. Given one condition on term and
+ * key together, PostgreSQL would start at the first term and read its way up.
+ */
+function stretchesOf<Value>({ index, after }: ScanQuery<Value>): Condition[] {
+  if (!after) return [['true']];
+  const { term = '', key } = after;
+  if (!index) return [['key > ?', text(key)]];
+  return [
+    ['term = ? AND key > ?', term, text(key)],
+    ['term > ?', term],
+  ];
 }
 
 /** The table and the conditions that give a scan's entries, as SQL from FROM on. */
 function entriesOf<Value, Change>(
   collection: Collection<Value, Change>,
   query: ScanQuery<Value>,
-  after: Position,
+  stretch: Condition,
 ): { sql: string; params: unknown[] } {
   const { index, among, partitions } = query;
   const { lowest, highest, prefix } = boundsOf(collection, query);
   const bounded = index ? 'term' : 'key';
-  const text = (value: string): string => (isStorable(value) ? value : storedTerm(value));
-  const conditions: [sql: string, ...params: unknown[]][] = [
+  const conditions: Condition[] = [
     index
       ? ['terms WHERE name = ?', indexName(collection, index)]
       : ['states WHERE collection = ?', collection.name],
+    stretch,
   ];
-  // With two lower bounds, PostgreSQL may start every page at the first and read its way up to the second.
-  const isPastLowest =
-    after && Buffer.compare(Buffer.from(after.term ?? after.key), Buffer.from(lowest)) >= 0;
-  if (lowest !== '' && !isPastLowest) conditions.push([`${bounded} >= ?`, text(lowest)]);
-  if (after && index)
-    conditions.push([
-      '(name, term, key) > (?, ?, ?)',
-      indexName(collection, index),
-      after.term ?? '',
-      text(after.key),
-    ]);
-  else if (after) conditions.push(['key > ?', text(after.key)]);
+  if (lowest !== '') conditions.push([`${bounded} >= ?`, text(lowest)]);
   if (highest !== undefined) conditions.push([`${bounded} <= ?`, text(highest)]);
   if (prefix !== '') conditions.push([`${bounded} <= ?`, text(prefix) + LAST_CHARACTER.repeat(4)]);
   if (among)
@@ -57,27 +70,64 @@ function entriesOf<Value, Change>(
   };
 }
 
+async function pageOf<Value, Change>(
+  database: PostgresDatabase,
+  collection: Collection<Value, Change>,
+  query: ScanQuery<Value>,
+  limit: number,
+): Promise<Found<Value>[]> {
+  const { index, among } = query;
+  // To get a list's entries in the index's order, PostgreSQL would read the whole index. No index has this order.
+  const sorted = among ? ` || ''` : '';
+  const page: Found<Value>[] = [];
+  for (const stretch of stretchesOf(query)) {
+    if (page.length === limit) break;
+    const { sql, params } = entriesOf(collection, query, stretch);
+    const rows = await database.query<{ key: string; term?: string; value: string }>(
+      index
+        ? `SELECT term, key, value FROM (SELECT term, key, part FROM ${sql} ORDER BY name, term${sorted}, key LIMIT ?) AS found
+           JOIN states USING (key, part) WHERE collection = ? ORDER BY term, key`
+        : `SELECT key, value FROM ${sql} ORDER BY collection, key${sorted} LIMIT ?`,
+      [...params, limit - page.length, ...(index ? [collection.name] : [])],
+    );
+    for (const row of rows) page.push({ ...row, value: decodeValue(collection, row.value) as Value });
+  }
+  return page;
+}
+
 /** Reads the database and leaves the cache alone, so that a long scan pushes nothing out of it. */
 export async function* scanPages<Value, Change>(
   database: PostgresDatabase,
   collection: Collection<Value, Change>,
   query: ScanQuery<Value>,
 ): AsyncGenerator<Found<Value>[]> {
-  const { index, pageSize = DEFAULT_PAGE_SIZE } = query;
+  const { index, among, pageSize = DEFAULT_PAGE_SIZE } = query;
+  if (among && !index) return yield* pagesOfKeys(database, collection, query, among);
+  const bounds = among?.length === 1 ? { ...query, among: undefined, equals: among[0] } : query;
   for (let after = query.after; ; ) {
-    const { sql, params } = entriesOf(collection, query, after);
-    const rows = await database.query<{ key: string; term?: string; value: string }>(
-      index
-        ? `SELECT term, key, value FROM (SELECT term, key, part FROM ${sql} ORDER BY name, term, key LIMIT ?) AS found
-           JOIN states USING (key, part) WHERE collection = ? ORDER BY term, key`
-        : `SELECT key, value FROM ${sql} ORDER BY collection, key LIMIT ?`,
-      [...params, pageSize, ...(index ? [collection.name] : [])],
-    );
-    if (rows.length > 0)
-      yield rows.map((row) => ({ ...row, value: decodeValue(collection, row.value) as Value }));
-    if (rows.length < pageSize) return;
-    after = rows.at(-1);
+    const page = await pageOf(database, collection, { ...bounds, after }, pageSize);
+    if (page.length > 0) yield page;
+    if (page.length < pageSize) return;
+    after = page.at(-1);
   }
+}
+
+/** Asks for a few keys at a time, since a query reads the rows of all that it names. */
+async function* pagesOfKeys<Value, Change>(
+  database: PostgresDatabase,
+  collection: Collection<Value, Change>,
+  query: ScanQuery<Value>,
+  among: readonly string[],
+): AsyncGenerator<Found<Value>[]> {
+  const { pageSize = DEFAULT_PAGE_SIZE } = query;
+  const keys = [...new Set(among)].sort(byBytes);
+  const found: Found<Value>[] = [];
+  for (let start = 0; start < keys.length; start += KEYS_PER_QUERY) {
+    const some = keys.slice(start, start + KEYS_PER_QUERY);
+    found.push(...(await pageOf(database, collection, { ...query, among: some }, some.length)));
+    while (found.length >= pageSize) yield found.splice(0, pageSize);
+  }
+  if (found.length > 0) yield found;
 }
 
 export async function countEntries<Value, Change>(
@@ -85,7 +135,11 @@ export async function countEntries<Value, Change>(
   collection: Collection<Value, Change>,
   query: ScanQuery<Value>,
 ): Promise<number> {
-  const { sql, params } = entriesOf(collection, query, query.after);
-  const [row] = await database.query<{ count: number }>(`SELECT count(*) FROM ${sql}`, params);
-  return row?.count ?? 0;
+  let count = 0;
+  for (const stretch of stretchesOf(query)) {
+    const { sql, params } = entriesOf(collection, query, stretch);
+    const [row] = await database.query<{ count: number }>(`SELECT count(*) FROM ${sql}`, params);
+    count += row?.count ?? 0;
+  }
+  return count;
 }
