@@ -6,7 +6,8 @@ import { startSite } from './site.ts';
 
 const DEVICES = 1000;
 const READINGS_PER_SECOND = 3000;
-const WARM_UP_MS = 10_000;
+/** A server that gets a third of the readings takes this long to compile its hot code. */
+const WARM_UP_MS = 30_000;
 /** Long enough for a checkpoint or two, whose cost belongs in the figure. */
 const MEASURED_MS = 40_000;
 

@@ -40,7 +40,9 @@ async function startBroker(scheme: string, tls = {}, rules: AedesOptions = {}) {
   new WebSocketServer({ server: web }).on('connection', (socket) =>
     aedes.handle(createWebSocketStream(socket)),
   );
-  const server = scheme === 'mqtts' ? createTlsServer(tls, (socket) => aedes.handle(socket)) : web;
+  const handle = (socket) => aedes.handle(socket);
+  const server =
+    scheme === 'mqtts' ? createTlsServer(tls, handle) : scheme === 'mqtt' ? createTcpServer(handle) : web;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => aedes.close(() => server.close()));
   return `127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -187,4 +189,18 @@ test('shows a client certificate to a broker that asks for one, as the Node devi
   await expect(
     startTestServer({ ...outside, brokerCertFile: certFile, brokerKeyFile: certFile }),
   ).rejects.toThrow('its unencrypted key');
+});
+
+test('with rests between reads, hears a trickle and a flood whole and in order', async () => {
+  const url = `mqtt://${LOGIN}@${await startBroker('mqtt')}`;
+  const { client, received } = await connect({ url, filters: () => ['a/+'], restMs: () => 10 });
+  const sent: string[] = [];
+  for (const count of [1, 1, 3, 2000, 1]) {
+    for (let left = count; left > 0; left--) {
+      sent.push(`a/${sent.length}`);
+      client.publish(sent.at(-1), Buffer.alloc(100));
+    }
+    await expect.poll(() => received.length, { interval: 2 }).toBe(sent.length);
+  }
+  expect(received).toEqual(sent);
 });

@@ -48,7 +48,9 @@ async function openOutside(
   const { settings, lifecycle, cluster, readiness, log } = parts;
   const { OutsideBroker } = await import('./outside.ts');
   const ca = settings.brokerCaFile && readPem('TWINSEAL_BROKER_CA_FILE', settings.brokerCaFile);
-  const options = { url, ca, ...clientCertificate(settings, url), filters };
+  // Little beside the wait for a commit, which handshakes and replies do not have.
+  const restMs = (): number => cluster.gatherMs / 10;
+  const options = { url, ca, ...clientCertificate(settings, url), filters, restMs };
   const broker = lifecycle.add(new OutsideBroker(options, receiver, log));
   cluster.onHandover(() => void broker.resubscribe());
   readiness.set('broker-subscriptions', () => !broker.isRefused);

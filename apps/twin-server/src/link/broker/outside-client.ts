@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import mqtt, { type MqttClient } from 'mqtt';
+import { createConnection } from 'node:net';
+import type { Readable } from 'node:stream';
+import mqtt, { type IClientOptions, type MqttClient } from 'mqtt';
 import type { Logger } from 'pino';
 import { messageOf } from '../../base/errors.ts';
+import type { ReadRests } from './read-rests.ts';
 import type { BrokerAccess, Receiver } from './transport.ts';
 
 /** AWS IoT closes a connection that asks for more in one packet. */
@@ -15,6 +18,15 @@ function packetsOf(filters: string[]): string[][] {
   return Array.from({ length: Math.ceil(filters.length / FILTERS_PER_PACKET) }, (_, index) =>
     filters.slice(index * FILTERS_PER_PACKET, (index + 1) * FILTERS_PER_PACKET),
   );
+}
+
+/** A paused socket goes on waking the process until its buffer is full, so these get none. */
+function connect(url: URL, options: IClientOptions): MqttClient {
+  const unbuffered = { highWaterMark: 1 };
+  if (url.protocol === 'mqtts:') return mqtt.connect(url.href, { ...options, ...unbuffered });
+  if (url.protocol !== 'mqtt:') return mqtt.connect(url.href, options);
+  const address = { host: url.hostname.replace(/^\[|\]$/g, ''), port: Number(url.port || 1883) };
+  return new mqtt.MqttClient(() => createConnection({ ...address, ...unbuffered }), options);
 }
 
 /**
@@ -32,11 +44,17 @@ export class OutsideClient {
   #retry: NodeJS.Timeout | undefined;
   #lastFault: string | undefined;
 
-  constructor({ url, ...access }: BrokerAccess, filters: readonly string[], receiver: Receiver, log: Logger) {
+  constructor(
+    { url, ...access }: BrokerAccess,
+    filters: readonly string[],
+    receiver: Receiver,
+    rests: ReadRests,
+    log: Logger,
+  ) {
     this.#filters = filters;
     this.#receiver = receiver;
     this.#log = log;
-    const client = mqtt.connect(url, {
+    const client = connect(new URL(url), {
       ...access,
       clientId: `twinseal${randomBytes(7).toString('hex')}`,
       keepalive: 15,
@@ -51,6 +69,7 @@ export class OutsideClient {
     });
     this.#client = client;
     client.handleMessage = ({ topic, payload }, done) => {
+      rests.noteFrame();
       if (typeof payload !== 'string') receiver.receive(topic, payload);
       this.#whenReady(done);
     };
@@ -65,6 +84,10 @@ export class OutsideClient {
 
   get connected(): boolean {
     return this.#client.connected;
+  }
+
+  get stream(): Readable {
+    return this.#client.stream as Readable;
   }
 
   get filters(): readonly string[] {

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { SetupError } from '../../base/errors.ts';
 import { OutsideClient } from './outside-client.ts';
+import { ReadRests } from './read-rests.ts';
 import type { BrokerAccess, Receiver, Transport } from './transport.ts';
 
 const PROTOCOLS = ['mqtt:', 'mqtts:', 'ws:', 'wss:'];
@@ -10,6 +11,8 @@ const FILTERS_PER_CONNECTION = 50;
 export interface OutsideOptions extends Pick<BrokerAccess, 'url' | 'ca' | 'cert' | 'key'> {
   /** The topic filters that this server needs now. */
   filters(): readonly string[];
+  /** How long frames may be left to gather in the sockets. */
+  restMs?(): number;
 }
 
 /** Someone else's broker, through as many connections as the topic filters need. */
@@ -19,11 +22,12 @@ export class OutsideBroker implements Transport {
   readonly localAccess: BrokerAccess;
   readonly #filters: OutsideOptions['filters'];
   readonly #receiver: Receiver;
+  readonly #rests: ReadRests;
   readonly #log: Logger;
   /** The first one publishes, and stays when it has no filters. */
   readonly #clients: OutsideClient[] = [];
 
-  constructor({ filters, ...access }: OutsideOptions, receiver: Receiver, log: Logger) {
+  constructor({ filters, restMs = () => 0, ...access }: OutsideOptions, receiver: Receiver, log: Logger) {
     const url = URL.canParse(access.url) ? new URL(access.url) : undefined;
     if (url === undefined || url.hostname === '' || !PROTOCOLS.includes(url.protocol)) {
       throw new SetupError(
@@ -35,6 +39,7 @@ export class OutsideBroker implements Transport {
     this.localAccess = { ...access, url: url.href, ...login };
     this.#filters = filters;
     this.#receiver = receiver;
+    this.#rests = new ReadRests(() => this.#clients.map(({ stream }) => stream), restMs);
     this.#log = log.child({ broker: `${url.protocol}//${url.host}` });
   }
 
@@ -83,7 +88,7 @@ export class OutsideBroker implements Transport {
   }
 
   #open(filters: string[]): Promise<void> {
-    const client = new OutsideClient(this.localAccess, filters, this.#receiver, this.#log);
+    const client = new OutsideClient(this.localAccess, filters, this.#receiver, this.#rests, this.#log);
     this.#clients.push(client);
     return client.tried;
   }

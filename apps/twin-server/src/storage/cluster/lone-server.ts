@@ -5,6 +5,7 @@ import { Channels } from './channels.ts';
 export class LoneServer extends Channels implements Cluster {
   readonly partitions = new Set(Array(PARTITION_COUNT).keys());
   readonly leads = true;
+  readonly gatherMs = 0;
 
   constructor(onError: (error: unknown) => void) {
     super(undefined, onError);

@@ -14,6 +14,8 @@ export interface Cluster {
   readonly partitions: ReadonlySet<number>;
   /** Set after a pause in which others may have taken over. It resolves once `partitions` has been checked. */
   readonly doubt?: Promise<void> | undefined;
+  /** How long a reading may wait for others to be committed with. */
+  readonly gatherMs: number;
   /** Calls `listener` after each change of `partitions`. */
   onHandover(listener: (gained: number[], lost: number[]) => void): void;
   /** Throws unless this server still owns `partition`, and keeps the transaction from committing if it loses it first. */

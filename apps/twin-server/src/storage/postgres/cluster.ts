@@ -9,6 +9,7 @@ import type { Transaction } from '../contract/collection.ts';
 import { storageUnavailable } from '../contract/database.ts';
 import { Batch } from './batch.ts';
 import { SCHEMAS } from './database.ts';
+import { gatherMs } from './gathering.ts';
 import { connect } from './hosts.ts';
 import { type Notifications, SERVERS_CHANGED } from './notifications.ts';
 import type { PostgresStore } from './store.ts';
@@ -104,6 +105,10 @@ export class PostgresCluster extends Channels implements Cluster {
         this.#check = undefined;
       });
     return this.#check;
+  }
+
+  get gatherMs(): number {
+    return gatherMs(this.partitions.size);
   }
 
   onHandover(listener: (gained: number[], lost: number[]) => void): void {

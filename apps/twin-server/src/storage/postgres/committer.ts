@@ -4,12 +4,11 @@ import type { Transaction } from '../contract/collection.ts';
 import { MAX_BACKLOG, MAX_BATCH_SIZE, MAX_BATCH_WRITES, overloaded } from '../shared/batching.ts';
 import { Batch, type Run, type Touched } from './batch.ts';
 import type { Cache } from './cache.ts';
+import { gatherMs } from './gathering.ts';
 import type { PostgresLog } from './log.ts';
 import { Loads } from './lookup.ts';
 import { Request } from './request.ts';
 
-/** A commit costs as much as dozens of readings, so work that can wait is gathered for this long. */
-const GATHER_MS = 100;
 const MAX_CONFLICTS = 40;
 /** A job that has lost this often has the other servers hold back, for longer each time. */
 const STARVING_CONFLICTS = 4;
@@ -88,7 +87,7 @@ export class Committer {
   }
 
   async #gather(): Promise<void> {
-    const left = this.#startedAt + GATHER_MS - performance.now();
+    const left = this.#startedAt + gatherMs(this.#cache.interest.owned.size) - performance.now();
     if (left <= 0 || this.#queue.length > 1 || !this.#queue[0]?.canWait) return;
     await new Promise<void>((resolve) => {
       const timer = setTimeout(() => this.#stopGathering?.(), left);
