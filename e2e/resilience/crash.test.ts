@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { startMosquitto } from '../support/brokers.ts';
+import { until } from '../support/processes.ts';
 import { startServerProcess } from '../support/server.ts';
 import { needs } from '../support/tools.ts';
 import { startWorkload } from './workload.ts';
@@ -15,11 +15,12 @@ test(`${kills} kills under load lose nothing and double nothing`, {
   const server = await startServerProcess();
   const workload = await startWorkload(() => [server], 8);
   await workload.progress();
-  for (const delay of fc.sample(fc.noBias(fc.nat(3000)), { seed: 11, numRuns: kills })) {
-    await sleep(delay);
+  for (const writes of fc.sample(fc.noBias(fc.nat(600)), { seed: 11, numRuns: kills })) {
+    const goal = workload.confirmedWrites.length + writes;
+    await until(`${writes} more writes`, () => workload.confirmedWrites.length >= goal);
     await server.restart('SIGKILL');
     // Some kills are meant to land in the middle of recovery.
-    if (delay % 4 === 0) await workload.progress();
+    if (writes % 4 === 0) await workload.progress();
   }
   await workload.progress();
   console.info(`After ${kills} kills:`, await workload.finishAndVerify());
@@ -52,8 +53,8 @@ describe.runIf(needs('prlimit'))('a disk that takes no more', () => {
     await expect
       .poll(async () => (await server.admin.put('/api/2/things/load:late', {})).body?.error)
       .toMatch(/^storage:/);
-    const confirmed = workload.confirmedWrites.length;
-    await sleep(1500);
+    const [confirmed, failed] = [workload.confirmedWrites.length, workload.failedWrites.length];
+    await until('more refused writes', () => workload.failedWrites.length >= failed + 12);
     expect(workload.confirmedWrites.length).toBeLessThanOrEqual(confirmed + 3);
     expect((await server.admin.get('/api/2/things/load:panel')).status).toBe(200);
 

@@ -44,12 +44,14 @@ export async function startWorkload(
   }
 
   const confirmedWrites: number[] = [];
+  const failedWrites: number[] = [];
   await anyServer().admin.put('/api/2/things/load:panel', { features: { meter: { properties: {} } } });
   for (const writer of [0, 1, 2]) {
     loop(5, async (count) => {
       const value = count * 3 + writer;
       const path = '/api/2/things/load:panel/features/meter/properties/count';
-      if (await attempt(anyServer().admin.put(path, value))) confirmedWrites.push(value);
+      const isConfirmed = await attempt(anyServer().admin.put(path, value));
+      (isConfirmed ? confirmedWrites : failedWrites).push(value);
     });
   }
 
@@ -66,6 +68,7 @@ export async function startWorkload(
 
   return {
     confirmedWrites,
+    failedWrites,
     /** Resolves once every device has had a new reading acknowledged, and a new write and command went through. */
     async progress() {
       const [writes, commands] = [confirmedWrites.length, confirmedCommands.length];

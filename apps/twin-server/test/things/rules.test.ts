@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { clock } from '../../src/base/time/clock.ts';
 import { things } from '../../src/core/twins/record.ts';
 import { failure, OWNER, R, RW, revoke, useTwins } from './support.ts';
 
@@ -180,8 +180,9 @@ test('any of a long run of revisions can be read, by number or by time, also aft
         });
       }
     });
-    if (start === 802) halfway = new Date().toISOString();
-    await sleep(3);
+    const writtenBy = clock.now();
+    if (start === 802) halfway = new Date(writtenBy).toISOString();
+    await expect.poll(() => clock.now(), { interval: 1 }).toBeGreaterThan(writtenBy);
   }
   await world.server.restart();
   for (const revision of [1, 2, 777, 1990, 2001]) {
