@@ -8,6 +8,8 @@ import { setup as build } from '../support/build.ts';
 import { dump, query, startPostgres } from '../support/postgres.ts';
 import { temporaryFolder, until } from '../support/processes.ts';
 import { startServerProcess, twinseal } from '../support/server.ts';
+import { addFieldDevices } from './field-devices.ts';
+import { addOperations, addSitesAndTypes, questionsAbout } from './operations.ts';
 import { FIXTURES, type Manifest } from './set.ts';
 import { Site } from './site.ts';
 
@@ -78,6 +80,8 @@ async function restartLater(minutesBehind: number): Promise<void> {
 
 await site.addTwins();
 await site.addDevices();
+await addSitesAndTypes(site, server);
+const operations = await addOperations(site, server, folder);
 const legacy = await site.addLegacyDevice();
 await site.visit([20.5, -3, Number.NaN, 21]);
 await restartLater(6);
@@ -90,20 +94,23 @@ await site.visit([22.25, 23]);
 await restartLater(0);
 
 // These are left in the journal.
+await addFieldDevices(site, server, folder);
 await site.visit([24, 30.125]);
 await site.call('PUT', '/api/2/things/site:pump/features/motor/properties/rpm', 1450);
 await site.call('POST', '/api/fleet/devices/site:rotated/commands', {
   subject: 'wake',
   timeoutMs: 3_600_000,
 });
-await until('the alert', async () => (await site.call('GET', '/api/fleet/alerts?state=firing')).body.total);
+const alerts = '/api/fleet/alerts?state=firing&thingId=site:plain';
+await until('the alert', async () => (await site.call('GET', alerts)).body.total);
 const logins = await site.addLogins();
 
 // The answers come from the server that took the writes, and are kept as text for their 64-bit integers.
 const answers: string[] = [];
-for (const path of QUESTIONS) answers.push(`  "${path}": ${(await site.call('GET', path)).text}`);
+for (const path of [...QUESTIONS, ...questionsAbout(operations)])
+  answers.push(`  "${path}": ${(await site.call('GET', path)).text}`);
 await server.stop('SIGKILL');
-const manifest: Manifest = { madeAt: Date.now(), ...logins, legacy };
+const manifest: Manifest = { madeAt: Date.now(), ...logins, legacy, operations };
 writeFileSync(join(folder, 'answers.json'), `{\n${answers.join(',\n')}\n}\n`);
 writeFileSync(join(folder, 'set.json'), `${JSON.stringify(manifest, null, 2)}\n`);
 if (url) {

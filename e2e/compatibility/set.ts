@@ -3,6 +3,7 @@ import { type ConnectOptions, connectDevice, keysInFile, readBundle } from '@twi
 import { connectAsync } from 'mqtt';
 import { ROOT } from '../support/processes.ts';
 import type { ServerProcess } from '../support/server.ts';
+import type { Operations } from './operations.ts';
 
 export const FIXTURES = join(ROOT, 'e2e/compatibility/fixtures');
 
@@ -14,6 +15,8 @@ export interface Manifest {
   readonly cookie: string;
   readonly passphrase: string;
   readonly legacy: { username: string; password: string; spent: string; unspent: string };
+  /** From version 2 on. */
+  readonly operations?: Operations;
 }
 
 /** Connects with a stored bundle, to this server instead of the one that issued it. */

@@ -4,10 +4,14 @@ import type { ConnectOptions } from '@twinseal/device';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parseJson } from '../../apps/twin-server/src/base/json/text.ts';
 import { apiClient, basic } from '../../apps/twin-server/test/support/client.ts';
+import { ROLLOUTS } from '../../apps/twin-server/test/updates/maker.ts';
+import { needsMbedTls } from '../firmware/support.ts';
 import { type Postgres, query, startPostgres } from '../support/postgres.ts';
 import { temporaryFolder } from '../support/processes.ts';
 import { startServerProcess, twinseal } from '../support/server.ts';
 import { needs } from '../support/tools.ts';
+import { COUNTED, KINDS, runCounter } from './field-devices.ts';
+import { REPEATED } from './operations.ts';
 import { connectTo, FIXTURES, type Manifest, publishLegacy } from './set.ts';
 
 const TWENTY_YEARS_MS = 20 * 365 * 86_400_000;
@@ -28,6 +32,7 @@ function storedPart(answer: unknown): unknown {
 
 const isPostgres = (set: string): boolean => set.endsWith('-postgres');
 const sets = readdirSync(FIXTURES).filter((set) => !isPostgres(set) || needs('initdb'));
+const hasC = await needsMbedTls();
 let postgres: Postgres | undefined;
 
 /** Serves a copy of a set, on a clock that starts `later` ms after the set was made, whatever today's date. */
@@ -63,6 +68,7 @@ async function open(set: string, source: 'data' | 'backup', later = 0) {
 
   return {
     ...manifest,
+    folder,
     server,
     as,
     admin,
@@ -182,6 +188,56 @@ describe.each(sets)('stored data %s', (set) => {
           ],
         });
     });
+
+    if (/^v1\b/.test(set)) return;
+
+    test("keeps a site's member, an idempotency key, a channel's address and a label", async () => {
+      const manager = site.as({ authorization: basic('manager', 'manager-password') });
+      expect((await manager.get('/api/2/things/field:cabinet')).status).toBe(200);
+      expect((await manager.get('/api/2/things/site:plain')).status).toBe(404);
+      const repeated = await site.admin.post(REPEATED.path, REPEATED.body, REPEATED.headers);
+      expect([repeated.status, repeated.headers.get('idempotent-replayed')]).toEqual([201, 'true']);
+
+      const claim = { code: site.operations.labelCode, thingId: 'field:labelled' };
+      expect((await site.admin.post('/api/fleet/labels/claim', claim)).status).toBe(201);
+      const device = await site.connect('labelled.json');
+      await device.flush();
+      expect(device.online).toBe(true);
+    });
+
+    test("keeps the Node device's security version, and the releases", async () => {
+      const releaseKey = readFileSync(join(site.folder, 'release.pub'), 'utf8');
+      const stateFile = join(site.folder, 'node.json.update');
+      const device = await site.connect('node.json', {
+        updates: { releaseKey, folder: temporaryFolder(), stateFile },
+      });
+      device.on('problem', () => undefined);
+      await site.admin.post(ROLLOUTS, { version: '1.0', select: { thingIds: ['field:node'] } });
+      await expect
+        .poll(() => site.read('/api/fleet/devices/field:node/firmware'))
+        .toMatchObject({ running: { version: '2.0' }, updates: [{ reason: 'older-security' }, {}] });
+    });
+
+    test.each(KINDS.filter((kind) => kind === 'node' || hasC))(
+      'takes the log and the crash that the %s device kept',
+      async (kind) => {
+        const fleet = `/api/fleet/devices/field:${kind}`;
+        const { keyId } = (await site.read(`${fleet}/firmware`)).running;
+        const device = runCounter(kind, site.folder, site.server.mqttUrl);
+        onTestFinished(() => device.stop());
+        await expect
+          .poll(async () =>
+            (await site.read(`/api/fleet/history/field:${kind}/counter/n`)).points.map(([, n]) => n).sort(),
+          )
+          .toEqual([...Array(COUNTED).keys()]);
+        await expect
+          .poll(async () => (await site.read(`${fleet}/diagnostics`)).restarts)
+          .toContainEqual(
+            expect.objectContaining({ crash: expect.objectContaining({ cause: expect.any(String) }) }),
+          );
+        if (kind === 'posix') expect((await site.read(`${fleet}/firmware`)).running.keyId).toBe(keyId);
+      },
+    );
   });
 
   test('opens twenty years on, when its login has expired, and keeps its history in case the clock is wrong', async () => {
