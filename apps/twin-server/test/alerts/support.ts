@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { applyReading } from '../../src/core/twins/readings.ts';
 import { things } from '../../src/core/twins/record.ts';
 import { useFleet } from '../fleet/support.ts';
@@ -17,6 +17,8 @@ export const warm = {
 export function useFreezers(settings?: Parameters<typeof useFleet>[0]) {
   const fleet = useFleet(settings);
   let sequence = 0;
+  /** Webhooks whose receivers ended with their tests. A message to one may wait for ever. */
+  const abandoned = new Set<string>();
   const steps = {
     async addRule(rule: object, api = fleet.admin) {
       const answer = await api.post('/api/fleet/alert-rules', { name: 'Warm', condition: warm, ...rule });
@@ -26,6 +28,7 @@ export function useFreezers(settings?: Parameters<typeof useFleet>[0]) {
     async addWebhook() {
       const receiver = await startReceiver();
       const { id } = (await fleet.admin.post('/api/fleet/webhooks', { name: 'Ops', url: receiver.url })).body;
+      onTestFinished(() => void abandoned.add(id));
       return Object.assign(receiver, { id, types: () => receiver.bodies().map(({ type }) => type) });
     },
     /** Commits a reading that the twin takes, as the link does. */
@@ -57,7 +60,9 @@ export function useFreezers(settings?: Parameters<typeof useFleet>[0]) {
       await fleet.admin.delete(`/api/fleet/alert-rules/${id}`);
       await expect.poll(steps.history(thingId)).toMatchObject([{ state: 'resolved' }]);
       await expect
-        .poll(async () => (await fleet.read('channels')).items.filter(({ waiting }) => waiting))
+        .poll(async () =>
+          (await fleet.read('channels')).items.filter(({ id, waiting }) => waiting && !abandoned.has(id)),
+        )
         .toEqual([]);
     },
   };
