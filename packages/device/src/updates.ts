@@ -84,7 +84,7 @@ export class UpdateFiles implements UpdateHost {
   save(record: UpdateRecord): void {
     if (record.offset > 0) flushed(openSync(this.#partFile, 'r+'));
     replaceFile(this.#stateFile, `${JSON.stringify({ format: FORMAT, version: 1, record })}\n`);
-    if (record.offset === 0) rmSync(this.#partFile, { force: true });
+    if (record.offset === 0 && record.state !== 'loading') rmSync(this.#partFile, { force: true });
   }
 
   write(offset: number, bytes: Uint8Array): void {
