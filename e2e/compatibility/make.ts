@@ -80,8 +80,8 @@ async function restartLater(minutesBehind: number): Promise<void> {
 
 await site.addTwins();
 await site.addDevices();
-await addSitesAndTypes(site, server);
-const operations = await addOperations(site, server, folder);
+await addSitesAndTypes(site);
+const operations = await addOperations(site);
 const legacy = await site.addLegacyDevice();
 await site.visit([20.5, -3, Number.NaN, 21]);
 await restartLater(6);
@@ -94,7 +94,7 @@ await site.visit([22.25, 23]);
 await restartLater(0);
 
 // These are left in the journal.
-await addFieldDevices(site, server, folder);
+await addFieldDevices(site);
 await site.visit([24, 30.125]);
 await site.call('PUT', '/api/2/things/site:pump/features/motor/properties/rpm', 1450);
 await site.call('POST', '/api/fleet/devices/site:rotated/commands', {

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { makeOwnKey } from '@twinseal/device';
 import { drawCode } from '../../apps/twin-server/src/tools/flash/label.ts';
 import { until } from '../support/processes.ts';
-import type { ServerProcess } from '../support/server.ts';
 import type { Site } from './site.ts';
 
 const FLEET = '/api/fleet';
@@ -22,7 +21,8 @@ export const REPEATED = {
   headers: { 'idempotency-key': 'a-key-that-outlives-an-upgrade' },
 };
 
-export async function addSitesAndTypes(site: Site, server: ServerProcess): Promise<void> {
+export async function addSitesAndTypes(site: Site): Promise<void> {
+  const { server } = site;
   const timeZone = 'Europe/Oslo';
   await site.call('POST', `${FLEET}/sites`, { id: 'norway', name: 'Norge', timeZone });
   await site.call('POST', `${FLEET}/sites`, {
@@ -44,7 +44,8 @@ export async function addSitesAndTypes(site: Site, server: ServerProcess): Promi
 }
 
 /** Leaves an acknowledged alert whose message is a dead letter, a snooze, a job and a label that waits. */
-export async function addOperations(site: Site, server: ServerProcess, folder: string): Promise<Operations> {
+export async function addOperations(site: Site): Promise<Operations> {
+  const { server, folder } = site;
   const post = async (path: string, body: unknown) =>
     (await site.call('POST', `${FLEET}/${path}`, body)).body;
   const get = async (path: string) => (await site.call('GET', `${FLEET}/${path}`)).body;

@@ -18,24 +18,24 @@ const DECLARATIONS = [
 ] as const;
 
 export class Site {
-  readonly #server: ServerProcess;
-  readonly #folder: string;
+  readonly server: ServerProcess;
+  readonly folder: string;
 
   constructor(server: ServerProcess, folder: string) {
-    this.#server = server;
-    this.#folder = folder;
+    this.server = server;
+    this.folder = folder;
   }
 
   async call(method: string, path: string, body?: unknown) {
-    const answer = await this.#server.admin.call(method, path, body);
+    const answer = await this.server.admin.call(method, path, body);
     if (answer.status >= 300) throw new Error(`${method} ${path} gave ${answer.status}: ${answer.text}`);
     return answer;
   }
 
   async addTwins(): Promise<void> {
     const everything = { grant: ['READ', 'WRITE'], revoke: [] };
-    await this.#server.addUser('vera', 'viewer');
-    await this.#server.addUser('tenant');
+    await this.server.addUser('vera', 'viewer');
+    await this.server.addUser('tenant');
     await this.call('PUT', '/api/2/policies/site:shared', {
       entries: {
         owner: {
@@ -67,12 +67,12 @@ export class Site {
       revoked: {},
     };
     for (const [name, more] of Object.entries(devices)) {
-      const { path } = await this.#server.register(`site:${name}`, more);
-      copyFileSync(path, join(this.#folder, `${name}.json`));
+      const { path } = await this.server.register(`site:${name}`, more);
+      copyFileSync(path, join(this.folder, `${name}.json`));
     }
     const fleet = '/api/fleet';
     const locked = await this.call('POST', `${fleet}/devices/site:plain/bundle`, { passphrase: PASSPHRASE });
-    writeFileSync(join(this.#folder, 'plain.locked.json'), locked.text);
+    writeFileSync(join(this.folder, 'plain.locked.json'), locked.text);
     await this.call('POST', `${fleet}/devices/site:revoked/revoke`);
     await this.call('PUT', '/api/2/things/site:plain/features/config', {
       desiredProperties: { interval: 30 },
@@ -93,7 +93,7 @@ export class Site {
       await this.call('POST', `${fleet}/alert-rules`, { name, condition });
     }
 
-    const device = await connectTo(this.#server, join(this.#folder, 'rotated.json'));
+    const device = await connectTo(this.server, join(this.folder, 'rotated.json'));
     await device.flush();
     await this.call('POST', `${fleet}/rollouts`, { select: { thingIds: ['site:rotated'] } });
     await until('the rollout to finish', async () => {
@@ -105,7 +105,7 @@ export class Site {
 
   /** One visit of site:plain: a reading for each temperature, a value of every other type, and two commands. */
   async visit(temperatures: number[]): Promise<void> {
-    const device = await connectTo(this.#server, join(this.#folder, 'plain.json'), {
+    const device = await connectTo(this.server, join(this.folder, 'plain.json'), {
       declarations: DECLARATIONS,
       onCommand: ({ subject, payload }) => (subject === 'led' ? { status: 200, payload } : { status: 404 }),
     });
@@ -120,7 +120,7 @@ export class Site {
     });
     await device.flush();
     await this.call('POST', '/api/2/things/site:plain/inbox/messages/led', { on: true });
-    await this.#server.admin.post('/api/2/things/site:plain/inbox/messages/siren', {});
+    await this.server.admin.post('/api/2/things/site:plain/inbox/messages/siren', {});
     await device.close();
   }
 
@@ -140,7 +140,7 @@ export class Site {
     };
     const { username, password } = imported.body.login;
     const legacy = { username, password, spent: seal(40), unspent: seal(41) };
-    await publishLegacy(this.#server, legacy, legacy.spent);
+    await publishLegacy(this.server, legacy, legacy.spent);
     await until(
       'the reading',
       async () => (await this.call('GET', `/api/2/things/${tid}`)).body.features?.climate,
@@ -150,7 +150,7 @@ export class Site {
 
   /** Leaves a security event, once the first copy is old enough for this one to count as a replay. */
   async replay(legacy: Manifest['legacy']): Promise<void> {
-    await publishLegacy(this.#server, legacy, legacy.spent);
+    await publishLegacy(this.server, legacy, legacy.spent);
     const events = '/api/fleet/events?thingId=site:legacy&kind=replay';
     await until('the event', async () => (await this.call('GET', events)).body.total);
   }

@@ -206,7 +206,7 @@ describe.each(sets)('stored data %s', (set) => {
     });
 
     test("keeps the Node device's security version, and the releases", async () => {
-      const releaseKey = readFileSync(join(site.folder, 'release.pub'), 'utf8');
+      const releaseKey = readFileSync(join(site.folder, 'node.pub'), 'utf8');
       const stateFile = join(site.folder, 'node.json.update');
       const device = await site.connect('node.json', {
         updates: { releaseKey, folder: temporaryFolder(), stateFile },
