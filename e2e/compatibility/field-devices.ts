@@ -39,7 +39,11 @@ async function updateNodeDevice(site: Site, key: ReturnType<typeof makeKey>): Pr
     const [version, image] = [`${securityVersion}.0`, Buffer.from(`Image ${securityVersion}\n`)];
     await publish(server.admin, { key, board: 'node', version, securityVersion, image });
   }
-  const updates = { releaseKey: key.pem, folder: temporaryFolder(), stateFile: join(folder, 'node.json.update') };
+  const updates = {
+    releaseKey: key.pem,
+    folder: temporaryFolder(),
+    stateFile: join(folder, 'node.json.update'),
+  };
   const device = await connectTo(server, join(folder, 'node.json'), { updates });
   await site.call('POST', ROLLOUTS, { version: '2.0', select: { thingIds: ['field:node'] } });
   await until('the update', async () => (await firmwareOf(site, 'node')).updates[0]?.state === 'installed');

@@ -6,10 +6,11 @@ import { parseArgs } from 'node:util';
 import Sqlite from 'better-sqlite3';
 import { setup as build } from '../support/build.ts';
 import { dump, query, startPostgres } from '../support/postgres.ts';
-import { temporaryFolder, until } from '../support/processes.ts';
+import { freePort, temporaryFolder, until } from '../support/processes.ts';
 import { startServerProcess, twinseal } from '../support/server.ts';
 import { addFieldDevices } from './field-devices.ts';
-import { addOperations, addSitesAndTypes, questionsAbout } from './operations.ts';
+import { addOperations, addSitesAndTypes, questionsAboutOperations } from './operations.ts';
+import { addOutputs, questionsAboutOutputs, saveReport } from './outputs.ts';
 import { FIXTURES, type Manifest } from './set.ts';
 import { Site } from './site.ts';
 
@@ -57,6 +58,9 @@ const clockBehind = (minutes: number) => ({
 });
 const server = await startServerProcess({
   ...clockBehind(12),
+  // No mail is due while the set is made.
+  TWINSEAL_SMTP_URL: `smtp://127.0.0.1:${await freePort()}`,
+  TWINSEAL_MAIL_FROM: 'twinseal@example.org',
   ...(url && { TWINSEAL_DATABASE_URL: url, TWINSEAL_MASTER_KEY: masterKey }),
 });
 const site = new Site(server, folder);
@@ -82,6 +86,7 @@ await site.addTwins();
 await site.addDevices();
 await addSitesAndTypes(site);
 const operations = await addOperations(site);
+const outputs = await addOutputs(site);
 const legacy = await site.addLegacyDevice();
 await site.visit([20.5, -3, Number.NaN, 21]);
 await restartLater(6);
@@ -103,14 +108,15 @@ await site.call('POST', '/api/fleet/devices/site:rotated/commands', {
 });
 const alerts = '/api/fleet/alerts?state=firing&thingId=site:plain';
 await until('the alert', async () => (await site.call('GET', alerts)).body.total);
+await saveReport(site);
 const logins = await site.addLogins();
 
 // The answers come from the server that took the writes, and are kept as text for their 64-bit integers.
 const answers: string[] = [];
-for (const path of [...QUESTIONS, ...questionsAbout(operations)])
+for (const path of [...QUESTIONS, ...questionsAboutOperations(operations), ...questionsAboutOutputs(outputs)])
   answers.push(`  "${path}": ${(await site.call('GET', path)).text}`);
 await server.stop('SIGKILL');
-const manifest: Manifest = { madeAt: Date.now(), ...logins, legacy, operations };
+const manifest: Manifest = { madeAt: Date.now(), ...logins, legacy, operations, outputs };
 writeFileSync(join(folder, 'answers.json'), `{\n${answers.join(',\n')}\n}\n`);
 writeFileSync(join(folder, 'set.json'), `${JSON.stringify(manifest, null, 2)}\n`);
 if (url) {

@@ -80,7 +80,7 @@ export async function addOperations(site: Site): Promise<Operations> {
   return { channelId: channel.id, jobId, labelCode };
 }
 
-export function questionsAbout({ channelId, jobId }: Operations): string[] {
+export function questionsAboutOperations({ channelId, jobId }: Operations): string[] {
   const lists =
     'sites types channels snoozes labels jobs firmware/releases firmware/rollouts alerts?history=true';
   return [

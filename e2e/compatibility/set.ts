@@ -4,6 +4,7 @@ import { connectAsync } from 'mqtt';
 import { ROOT } from '../support/processes.ts';
 import type { ServerProcess } from '../support/server.ts';
 import type { Operations } from './operations.ts';
+import type { Outputs } from './outputs.ts';
 
 export const FIXTURES = join(ROOT, 'e2e/compatibility/fixtures');
 
@@ -17,6 +18,7 @@ export interface Manifest {
   readonly legacy: { username: string; password: string; spent: string; unspent: string };
   /** From version 2 on. */
   readonly operations?: Operations;
+  readonly outputs?: Outputs;
 }
 
 /** Connects with a stored bundle, to this server instead of the one that issued it. */

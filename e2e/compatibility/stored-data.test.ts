@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { ConnectOptions } from '@twinseal/device';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -12,13 +14,14 @@ import { startServerProcess, twinseal } from '../support/server.ts';
 import { needs } from '../support/tools.ts';
 import { COUNTED, KINDS, runCounter } from './field-devices.ts';
 import { REPEATED } from './operations.ts';
+import { CONNECTION, CONNECTION_LOGIN, PICTURE } from './outputs.ts';
 import { connectTo, FIXTURES, type Manifest, publishLegacy } from './set.ts';
 
 const TWENTY_YEARS_MS = 20 * 365 * 86_400_000;
 const TEMPERATURES = [20.5, -3, null, 21, 22.25, 23, 24, 30.125];
 
-/** Presence, the broker's address and advice are worked out for each answer, and are not stored. */
-const DERIVED = ['presence', 'brokerUrl', 'warnings', 'title', 'likelyCause', 'nextStep'];
+/** Presence, the broker's address, advice and the end of a snooze are worked out for each answer, and are not stored. */
+const DERIVED = ['presence', 'brokerUrl', 'warnings', 'title', 'likelyCause', 'nextStep', 'snoozedUntil'];
 
 function storedPart(answer: unknown): unknown {
   if (Array.isArray(answer)) return answer.map(storedPart);
@@ -191,7 +194,7 @@ describe.each(sets)('stored data %s', (set) => {
 
     if (/^v1\b/.test(set)) return;
 
-    test("keeps a site's member, an idempotency key, a channel's address and a label", async () => {
+    test("keeps a site's member, an idempotency key and a label", async () => {
       const manager = site.as({ authorization: basic('manager', 'manager-password') });
       expect((await manager.get('/api/2/things/field:cabinet')).status).toBe(200);
       expect((await manager.get('/api/2/things/site:plain')).status).toBe(404);
@@ -203,6 +206,33 @@ describe.each(sets)('stored data %s', (set) => {
       const device = await site.connect('labelled.json');
       await device.flush();
       expect(device.online).toBe(true);
+    });
+
+    test("keeps a wall link with its picture, and the reports' signer", async () => {
+      const { wallSecret, pictureId } = site.outputs;
+      const wall = site.as({ authorization: `Bearer ${wallSecret}` });
+      expect((await wall.get(`/api/fleet/wall/pictures/${pictureId}`)).text).toBe(PICTURE.toString());
+      const { fingerprint } = await site.read('/api/fleet/reports/signer');
+      const verify = twinseal(['report', 'verify', join(site.folder, 'report.zip'), '--signer', fingerprint]);
+      expect(await verify.exited, verify.stdout + verify.stderr).toBe(0);
+    });
+
+    test("keeps a connection's password", async () => {
+      const logins = new Set();
+      const receiver = createServer((request, response) => {
+        logins.add(request.headers.authorization);
+        response.end();
+      });
+      await once(receiver.listen(site.outputs.connectionPort, '127.0.0.1'), 'listening');
+      onTestFinished(() => void receiver.close());
+      const command = (name) =>
+        site.admin.post(`${CONNECTION}/command`, `connectivity.commands:${name}`, {
+          'content-type': 'text/plain',
+        });
+      await command('openConnection');
+      await site.admin.put('/api/2/things/field:cabinet/attributes', { door: 'left' });
+      await expect.poll(() => [...logins]).toEqual([basic(...CONNECTION_LOGIN)]);
+      await command('closeConnection');
     });
 
     test("keeps the Node device's security version, and the releases", async () => {
