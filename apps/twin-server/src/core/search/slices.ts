@@ -1,8 +1,12 @@
+import { Budget } from '../../base/rql/budget.ts';
 import { invalidFilter } from '../../base/rql/parse.ts';
 import type { Turns } from './turns.ts';
 
 const SLICE_MS = 10;
 export const MAX_SEARCH_MS = 10_000;
+// Reading the clock costs as much as matching a thing, so it is read only after this many visits or steps.
+const MAX_STRIDE = 16;
+const STEPS_PER_STRIDE = 10_000;
 
 /** One search's use of the server's time. Past its first slice it takes turns with the others. */
 export class Slices {
@@ -24,9 +28,7 @@ export class Slices {
     for (let index = 0; index < length; ) {
       await this.#pauseIfDue();
       const start = performance.now();
-      const deadline = start + SLICE_MS - this.#sliceMs;
-      do visit(index++);
-      while (index < length && performance.now() < deadline);
+      index = visitUntil(start + SLICE_MS - this.#sliceMs, index, length, visit);
       const spent = performance.now() - start;
       this.#sliceMs += spent;
       this.#matchingMs += spent;
@@ -58,4 +60,17 @@ export class Slices {
     }
     this.#signal?.throwIfAborted();
   }
+}
+
+/** Returns the first index that it did not visit. */
+function visitUntil(deadline: number, from: number, length: number, visit: (index: number) => void): number {
+  let index = from;
+  for (let stride = 1; index < length; stride = Math.min(2 * stride, MAX_STRIDE)) {
+    const end = Math.min(index + stride, length);
+    const steps = Budget.spentByAll + STEPS_PER_STRIDE;
+    do visit(index++);
+    while (index < end && Budget.spentByAll < steps);
+    if (performance.now() >= deadline) break;
+  }
+  return index;
 }
