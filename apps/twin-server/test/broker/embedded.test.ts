@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import mqtt, { type IClientOptions, type MqttClient } from 'mqtt';
 import { generate, type Packet, parser } from 'mqtt-packet';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { MAX_CONNECTIONS_PER_LOGIN, MAX_RELAYED_PER_SECOND } from '../../src/link/broker/accounts.ts';
 import { MAX_UNRELEASED } from '../../src/link/broker/client.ts';
 import { MAX_PACKETS_PER_SECOND } from '../../src/link/broker/connection.ts';
@@ -264,6 +264,19 @@ test('stops reading while the receiver is busy, and loses nothing', async () => 
   expect(received).toEqual([]);
   receiver.busy = false;
   await expect.poll(() => received).toEqual(['anna/up waits']);
+});
+
+test('keeps the order of a long stream through stalls, to its end', async () => {
+  const anna = await logIn('anna');
+  const payloads = Array.from({ length: 1000 }, (_, index) => `${index}`.padEnd(300));
+  const stalling = setInterval(() => {
+    receiver.busy = !receiver.busy;
+  }, 2);
+  onTestFinished(() => clearInterval(stalling));
+  receiver.busy = true;
+  anna.stream.end(Buffer.concat(payloads.map((payload) => generate(publish('anna/up', payload)))));
+  await expect.poll(() => broker.clients).toBe(0);
+  expect(received).toEqual(payloads.map((payload) => `anna/up ${payload}`));
 });
 
 test('slows a connection that exceeds its rate, and serves the others meanwhile', async () => {

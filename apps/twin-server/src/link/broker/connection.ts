@@ -1,8 +1,10 @@
 import type { Socket } from 'node:net';
 import { type PacketSink, PacketSplitter } from './packets.ts';
+import { readChunks } from './reading.ts';
 
 export const MAX_PACKETS_PER_SECOND = 5000;
 const MAX_UNSENT_BYTES = 256 * 1024;
+const MAX_PACKETS_PER_WRITE = 32;
 
 /** The side of a connection that speaks MQTT. */
 export interface Peer extends PacketSink {
@@ -15,6 +17,8 @@ export interface Peer extends PacketSink {
 
 /** One socket of the embedded broker, held to its limits of size, rate and silence. */
 export class Connection implements PacketSink {
+  /** Those with packets to write at the end of this turn of the event loop. */
+  static readonly #due: Connection[] = [];
   readonly address: string;
   /** In ms, from the client's keep-alive. Zero allows any. */
   allowedSilence = 0;
@@ -24,16 +28,20 @@ export class Connection implements PacketSink {
   #heardAt = performance.now();
   /** Packets read beyond the rate, as of `#heardAt`. */
   #debt = 0;
-  /** While a chunk is being read: the answers to it, which leave in one write. */
-  #answers: Buffer[] | undefined;
+  /** What it read as it had to stall. */
+  #held: Buffer | undefined;
+  #unsent: Buffer[] | undefined;
 
   constructor(socket: Socket, peer: Peer) {
     this.address = socket.remoteAddress ?? 'unknown';
-    this.#socket = socket;
     this.#peer = peer;
-    socket.on('data', (chunk: Buffer) => this.#take(chunk));
-    socket.on('error', ignore);
-    socket.on('close', () => peer.closed());
+    this.#socket = readChunks(socket, (chunk) => this.#take(chunk));
+    this.#socket.on('end', () => this.#takeHeld());
+    this.#socket.on('error', ignore).on('close', () => peer.closed());
+  }
+
+  static #writeDue(): void {
+    for (const connection of Connection.#due.splice(0)) connection.#write();
   }
 
   get isClosed(): boolean {
@@ -50,15 +58,18 @@ export class Connection implements PacketSink {
     this.close();
   }
 
-  /** Never waits: a client that does not read loses its connection and delays nobody. */
+  /** Packets that are sent in one turn of the event loop leave in one write. */
   send(packet: Buffer): void {
-    if (this.#answers) this.#answers.push(packet);
-    else if (this.#socket.writableLength > MAX_UNSENT_BYTES) this.close();
-    else if (this.#socket.writable) this.#socket.write(packet);
+    if (this.#unsent === undefined) {
+      this.#unsent = [packet];
+      if (Connection.#due.push(this) === 1) setImmediate(Connection.#writeDue);
+    } else if (this.#unsent.push(packet) === MAX_PACKETS_PER_WRITE) {
+      this.#write();
+    }
   }
 
   close(): void {
-    this.#sendAnswers();
+    this.#write();
     this.#socket.destroy();
   }
 
@@ -69,6 +80,7 @@ export class Connection implements PacketSink {
   wake(): boolean {
     this.#settleDebt();
     if (this.#mustStall() && !this.isClosed) return false;
+    this.#takeHeld();
     this.#socket.resume();
     return true;
   }
@@ -76,19 +88,27 @@ export class Connection implements PacketSink {
   #take(chunk: Buffer): void {
     this.#settleDebt();
     if (this.#mustStall()) {
-      this.#socket.pause().unshift(chunk);
+      this.#held = chunk;
+      this.#socket.pause();
       this.#peer.stalled();
-      return;
+    } else {
+      this.#splitter.write(chunk);
     }
-    this.#answers = [];
-    this.#splitter.write(chunk);
-    this.#sendAnswers();
   }
 
-  #sendAnswers(): void {
-    const answers = this.#answers;
-    this.#answers = undefined;
-    if (answers?.[0]) this.send(answers.length === 1 ? answers[0] : Buffer.concat(answers));
+  #takeHeld(): void {
+    const held = this.#held;
+    this.#held = undefined;
+    if (held) this.#splitter.write(held);
+  }
+
+  /** Never waits: a client that does not read loses its connection and delays nobody. */
+  #write(): void {
+    const packets = this.#unsent;
+    this.#unsent = undefined;
+    if (!packets?.[0] || !this.#socket.writable) return;
+    if (this.#socket.writableLength > MAX_UNSENT_BYTES) this.#socket.destroy();
+    else this.#socket.write(packets.length === 1 ? packets[0] : Buffer.concat(packets));
   }
 
   #settleDebt(): void {

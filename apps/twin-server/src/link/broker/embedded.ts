@@ -2,7 +2,7 @@ import { isIPv6, type Server, type Socket } from 'node:net';
 import { Accounts } from './accounts.ts';
 import { Client, type Hub } from './client.ts';
 import type { Connection } from './connection.ts';
-import { type Endpoint, listen } from './listen.ts';
+import { type Endpoint, listen, MAX_CONNECTIONS } from './listen.ts';
 import { Subscriptions } from './subscriptions.ts';
 import type { BrokerAccess, BrokerRules, Receiver, Transport } from './transport.ts';
 
@@ -88,6 +88,6 @@ export class EmbeddedBroker implements Transport, Hub {
 
   #accept(socket: Socket): void {
     const client = new Client(socket, this);
-    if (!this.accounts.add(client)) client.connection.close();
+    if (!this.accounts.add(client) || this.clients > MAX_CONNECTIONS) client.connection.close();
   }
 }

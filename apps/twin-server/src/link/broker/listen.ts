@@ -4,7 +4,7 @@ import { createServer as createTlsServer } from 'node:tls';
 import { messageOf, SetupError } from '../../base/errors.ts';
 
 export const LOGIN_TIMEOUT_MS = 10_000;
-const MAX_CONNECTIONS = 100_000;
+export const MAX_CONNECTIONS = 100_000;
 
 export interface Endpoint {
   readonly host: string;
@@ -22,7 +22,7 @@ export async function listen(
         { ...options, cert: tls.cert, key: tls.key, handshakeTimeout: LOGIN_TIMEOUT_MS },
         accept,
       )
-    : createServer(options, accept);
+    : createServer({ ...options, pauseOnConnect: true }, accept);
   server.maxConnections = MAX_CONNECTIONS;
   // A failed handshake or accept concerns one client only. Node leaves the socket of a slow handshake open.
   server.on('tlsClientError', (_error, socket: Socket) => socket.destroy()).on('error', () => {});
