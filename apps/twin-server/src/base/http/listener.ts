@@ -10,26 +10,32 @@ import type { App } from './app.ts';
 const GRACE_MS = 5000;
 
 /** A response that has begun and not ended is a stream, and would never finish by itself. */
-function isOwed(response: ServerResponse): boolean {
-  return !response.headersSent || response.writableEnded;
+function isOwed(response: ServerResponse | undefined): boolean {
+  // One without a socket waits behind another.
+  return response !== undefined && (!response.headersSent || response.writableEnded || !response.socket);
 }
 
 /** The HTTP port. On stopping it answers the requests in hand, then cuts the streams. */
 export class Listener implements Part {
   readonly #app: App;
   readonly #settings: Settings;
-  readonly #sockets = new Set<Socket>();
-  readonly #responses = new Set<ServerResponse>();
+  /** Each with its latest open response. A set of responses would churn, and carry them into the old heap. */
+  readonly #sockets = new Map<Socket, ServerResponse | undefined>();
   #port = 0;
 
   constructor(app: App, settings: Settings) {
     this.#app = app;
     this.#settings = settings;
-    app.server.on('connection', (socket) => {
-      this.#sockets.add(socket.once('close', () => this.#sockets.delete(socket)));
-    });
-    app.server.on('request', (_request, response) => {
-      this.#responses.add(response.once('close', () => this.#responses.delete(response)));
+    const sockets = this.#sockets;
+    const watch = (socket: Socket): void => {
+      sockets.set(socket.once('close', () => sockets.delete(socket)), undefined);
+    };
+    app.server.on('connection', watch).on('secureConnection', watch);
+    function forget(this: ServerResponse): void {
+      if (sockets.get(this.req.socket) === this) sockets.set(this.req.socket, undefined);
+    }
+    app.server.on('request', ({ socket }, response) => {
+      if (sockets.has(socket)) sockets.set(socket, response.on('close', forget));
     });
   }
 
@@ -61,9 +67,9 @@ export class Listener implements Part {
     const closed = this.#app.close();
     const deadline = performance.now() + GRACE_MS;
     do await sleep(10);
-    while ([...this.#responses].some(isOwed) && performance.now() < deadline);
+    while ([...this.#sockets.values()].some(isOwed) && performance.now() < deadline);
     this.#app.server.close();
-    for (const socket of this.#sockets) socket.destroy();
+    for (const socket of this.#sockets.keys()) socket.destroy();
     await closed;
   }
 }
