@@ -1,6 +1,7 @@
 export const DEFAULT_TOPIC_PREFIX = 'twinseal';
 
 const HANDLE = /^[0-9a-f]{16}$/;
+const AFTER_PREFIX = /^\/([0-9a-f]{2})\/\1[0-9a-f]{14}\/up$/;
 
 export function isHandle(text: string): boolean {
   return HANDLE.test(text);
@@ -30,6 +31,6 @@ export function upFilter(prefix: string, partition?: number): string {
 
 /** The handle in an uplink topic, or undefined for any other topic. */
 export function handleOfUpTopic(prefix: string, topic: string): string | undefined {
-  const handle = topic.slice(prefix.length + 4, -3);
-  return isHandle(handle) && topic === upTopic(prefix, handle) ? handle : undefined;
+  const isOurs = topic.startsWith(prefix) && AFTER_PREFIX.test(topic.slice(prefix.length));
+  return isOurs ? topic.slice(prefix.length + 4, -3) : undefined;
 }

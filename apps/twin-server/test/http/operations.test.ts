@@ -34,6 +34,8 @@ test("metrics need a login, and hold routes' patterns rather than users' data", 
   await server.admin.delete('/api/fleet/users/someone');
   const { text } = await server.admin.get('/metrics');
   expect(text).toContain('_count{method="DELETE",route="/api/fleet/users/:name",status="404"} 1');
+  expect(text).toContain('_bucket{le="+Inf",method="DELETE",route="/api/fleet/users/:name",status="404"} 1');
+  expect(text).toContain('# TYPE twinseal_http_request_duration_seconds histogram');
   expect(text).toContain('process_resident_memory_bytes');
   expect(text).not.toContain('someone');
 });

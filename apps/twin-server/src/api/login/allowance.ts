@@ -13,7 +13,7 @@ export class Allowance {
 
   /** Zero while `key` has a try left. */
   waitMs(key: string): number {
-    const fullAt = this.#fullAt.get(key);
+    const fullAt = this.#fullAt.size > 0 ? this.#fullAt.get(key) : undefined;
     return fullAt === undefined
       ? 0
       : Math.max(0, fullAt - performance.now() - (this.#burst - 1) * this.#refillMs);

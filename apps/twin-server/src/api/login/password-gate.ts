@@ -40,7 +40,7 @@ export class PasswordGate {
     const pair = `${address} ${name}`;
     const digest = hash('sha256', this.#pepper + password);
     // A client's first requests often come together, and share one check.
-    const running = this.#running.get(digest + pair);
+    const running = this.#running.size > 0 && this.#running.get(digest + pair);
     if (running) return running;
 
     const user = this.#users.find(name);

@@ -58,7 +58,7 @@ export function identify(parts: AccessParts, request: FastifyRequest): Visitor |
     if (secret === undefined) throw notAuthenticated('This needs a login.');
     return bySecret(parts, 'login', secret);
   }
-  const [scheme = '', value = ''] = authorization.split(/ +/, 2);
+  const [, scheme = '', value = ''] = /^([^ ]*) *([^ ]*)/.exec(authorization) ?? [];
   if (scheme.toLowerCase() === 'basic') return byPassword(parts, value, request.ip);
   if (scheme.toLowerCase() === 'bearer') {
     return parts.bearers && value.includes('.')

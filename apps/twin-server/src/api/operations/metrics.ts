@@ -1,25 +1,17 @@
-import { collectDefaultMetrics, Histogram } from 'prom-client';
+import { collectDefaultMetrics, type Metric } from 'prom-client';
 import type { App } from '../../base/http/app.ts';
 import { isFleetWide } from '../../core/events/views.ts';
 import { requireRole } from '../../core/identity/principal.ts';
 import type { Foundation } from '../../storage/foundation.ts';
+import { RequestDurations } from './durations.ts';
 
 /** Times every request, and serves what all parts of the server have registered. */
 export function addMetrics(app: App, { metrics }: Pick<Foundation, 'metrics'>): void {
-  const durations = new Histogram({
-    name: 'twinseal_http_request_duration_seconds',
-    help: 'Time to answer a request, by the pattern of its route',
-    labelNames: ['method', 'route', 'status'],
-    buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2.5],
-    registers: [metrics],
-  });
-  app.addHook('onResponse', (request, reply, done) => {
-    const labels = {
-      method: request.method,
-      route: request.routeOptions.url ?? '',
-      status: reply.statusCode,
-    };
-    durations.observe(labels, reply.elapsedTime / 1000);
+  const durations = new RequestDurations();
+  // The registry takes anything with a name and a `get`. Its types know only its own classes.
+  metrics.registerMetric(durations as unknown as Metric);
+  app.addHook('onResponse', ({ method, routeOptions }, reply, done) => {
+    durations.observe(method, routeOptions.url ?? '', reply.statusCode, reply.elapsedTime / 1000);
     done();
   });
 

@@ -24,7 +24,7 @@ function withModernTuples(_key: string, value: unknown): unknown {
 }
 
 /** Adds what every route shares, and what its `config` says about who may use it. */
-function fullSchema({ schema = {}, config }: RouteOptions): FastifySchema {
+function fullSchema({ config, schema = config?.describe?.() ?? {} }: RouteOptions): FastifySchema {
   const role = config?.role && `Needs the role ${config.role}.`;
   return {
     ...schema,

@@ -24,6 +24,8 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** `request.body` is a Buffer whatever the media type, or undefined. `schema.body` only documents it. */
     rawBody?: boolean;
+    /** In place of `schema`, for a route that checks its own input. Only the API's description calls it. */
+    describe?(): FastifySchema;
   }
 
   interface FastifySchema {
@@ -80,8 +82,14 @@ export function createApp(settings: Settings, log: Logger, certificates: Certifi
   app.setErrorHandler(sendError);
   app.setNotFoundHandler(sendNotFound);
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
-    decodeBody(request, bytes),
-  );
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (request: FastifyRequest, bytes: Buffer, done) => {
+    let body: unknown;
+    try {
+      body = decodeBody(request, bytes);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done(null, body);
+  });
   return app;
 }

@@ -28,7 +28,10 @@ export class Listener implements Part {
     this.#settings = settings;
     const sockets = this.#sockets;
     const watch = (socket: Socket): void => {
-      sockets.set(socket.once('close', () => sockets.delete(socket)), undefined);
+      sockets.set(
+        socket.once('close', () => sockets.delete(socket)),
+        undefined,
+      );
     };
     app.server.on('connection', watch).on('secureConnection', watch);
     function forget(this: ServerResponse): void {

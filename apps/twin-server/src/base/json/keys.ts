@@ -33,9 +33,9 @@ export function checkJson(value: Json, depth = 0, inArray = false): void {
   if (Array.isArray(value)) {
     for (const item of value) checkJson(item, depth + 1, true);
   } else if (isObject(value)) {
-    for (const [key, child] of Object.entries(value)) {
+    for (const key in value) {
       if (!inArray) checkKey(key);
-      checkJson(child, depth + 1, inArray);
+      checkJson(value[key] ?? null, depth + 1, inArray);
     }
   } else if (typeof value === 'bigint' && (value >= INT64_LIMIT || value < -INT64_LIMIT)) {
     throw invalidJson(`The integer ${value} does not fit in 64 bits.`);

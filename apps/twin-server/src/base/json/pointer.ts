@@ -59,7 +59,11 @@ export function removeAt(root: JsonObject, path: Path, depth = 0): JsonObject {
 
 /** `value` inside the objects that lead to it: `{a: {b: value}}` for the path a, b. */
 export function nest(path: Path, value: Json): Json {
-  return setAt(undefined, path, value);
+  return path.reduceRight((inner, key) => {
+    const outer: JsonObject = {};
+    setOwn(outer, key, inner);
+    return outer;
+  }, value);
 }
 
 /** Calls `visit` for each scalar, array and empty object in `value`. */

@@ -73,7 +73,8 @@ export class Walker {
           if (isWhole) readCheck.note(records, scopes);
           const items: Item[] = [];
           await slices.forEach(records.length, (index) => {
-            const [record, scope] = [records[index], scopes[index]];
+            const record = records[index];
+            const scope = scopes[index];
             const item = record && scope?.any ? test(record, scope) : undefined;
             if (item !== undefined) items.push(item);
           });

@@ -131,27 +131,37 @@ function apply(current: ThingRecord | undefined, change: ThingChange): ThingReco
     return { thing, revision, created: at, modified: at, metadata, ledger: null, lastSeen: null };
   }
   if (!isLive(current)) return change.op === 'delete' && change.purges ? undefined : current;
-  const { created, metadata } = current;
+  // Each record is spelled out: V8 is slow to spread and then change one that holds times.
+  const { created, modified, metadata, lastSeen } = current;
   if (change.op === 'reading') {
     const ledger = withCursor(current.ledger ?? undefined, change.cursor);
     const thing = withReading(current.thing, change.patch, change.faults);
     return { thing, revision, created, modified: at, metadata, ledger, lastSeen: at };
   }
-  if (change.op === 'logged') return { ...current, lastSeen: at };
-  if (change.op === 'seen') {
-    const ledger = change.cursor ? withCursor(current.ledger ?? undefined, change.cursor) : current.ledger;
-    return { ...current, ledger, lastSeen: at };
+  if (change.op === 'logged' || change.op === 'seen') {
+    const cursor = change.op === 'seen' && change.cursor;
+    const ledger = cursor ? withCursor(current.ledger ?? undefined, cursor) : current.ledger;
+    return {
+      thing: current.thing,
+      revision: current.revision,
+      created,
+      modified,
+      metadata,
+      ledger,
+      lastSeen: at,
+    };
   }
   if (change.op === 'delete' && change.path.length === 0) {
     return { thing: null, revision, created, modified: at, metadata: null, ledger: null, lastSeen: null };
   }
-  const thing = edited(current.thing, change);
   return {
-    ...current,
-    thing,
+    thing: edited(current.thing, change),
     revision,
+    created,
     modified: at,
     metadata: change.metadata === undefined ? metadata : change.metadata,
+    ledger: current.ledger,
+    lastSeen,
   };
 }
 
@@ -161,6 +171,7 @@ export function edited(thing: Thing, edit: Amendment): Thing {
   if (edit.op === 'delete') result = removeAt(thing, edit.path);
   else if (edit.op === 'put') result = setAt(thing, edit.path, edit.value);
   else result = mergePatch(thing, nest(edit.path, edit.value));
+  if (edit.path[0] === 'features' || edit.path[0] === 'attributes') return result as Thing;
   const content = isObject(result) ? result : {};
   const policyId = typeof content.policyId === 'string' ? content.policyId : thing.policyId;
   return Object.assign({ thingId: thing.thingId, policyId }, content, { thingId: thing.thingId, policyId });
@@ -183,5 +194,8 @@ export function withReading(thing: Thing, patch: JsonObject, faults: JsonObject 
   }
   if (isShared) features = withChanges(current, new Map(Object.entries(features)));
   // A spread that adds a key can give each twin a hidden class of its own.
-  return thing.features === undefined ? Object.assign({}, thing, { features }) : { ...thing, features };
+  if (thing.features === undefined) return Object.assign({}, thing, { features });
+  const copy = { ...thing };
+  copy.features = features;
+  return copy;
 }

@@ -1,9 +1,10 @@
 import { isObject, type Json, type JsonObject, own } from '../../base/json/json.ts';
+import { getAt } from '../../base/json/pointer.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import type { Transaction } from '../../storage/contract/collection.ts';
 import { checkBytes, checkSize } from '../entities/limits.ts';
 import { BLOCK_BYTES, chargeChange, weightOf } from '../entities/quota.ts';
-import type { LiveThing, Thing } from './record.ts';
+import type { Amendment, LiveThing, Thing } from './record.ts';
 
 /** Below this, measuring the whole twin costs less than keeping track of it. */
 const LARGE_BYTES = 4096;
@@ -23,6 +24,13 @@ export function isTracked(thing: Thing): boolean {
 /** Keeps a large twin's size for its next change. */
 export function track(thing: Thing, size: Size): void {
   if (size.bytes >= LARGE_BYTES) sizes.set(thing, size);
+}
+
+/** Whether an edit only puts a number in the place of one that is at least as long, which needs no room. */
+export function isNoLarger(edit: Amendment, thing: Thing): boolean {
+  if (edit.op !== 'put' || typeof edit.value !== 'number') return false;
+  const current = getAt(thing, edit.path);
+  return typeof current === 'number' && String(edit.value).length <= String(current).length;
 }
 
 /** Measures and charges all of a twin. Throws if there is no room for it. */

@@ -28,7 +28,7 @@ import { Guard } from './guard.ts';
 import { checkMetadataHeaders, metadataAfter } from './metadata.ts';
 import { type Amendment, edited, type LiveThing, type Thing, things } from './record.ts';
 import { notFound, requireFeature } from './resources.ts';
-import { checkGrowth, checkWhole, type Size, track } from './size.ts';
+import { checkGrowth, checkWhole, isNoLarger, isTracked, type Size, track } from './size.ts';
 
 /** A command that changes a thing, checked as far as it can be without looking at the thing. */
 export interface Write {
@@ -103,10 +103,12 @@ export function changeThing(transaction: Transaction, write: Write, record: Live
   if (method === 'DELETE')
     chargeChange(transaction, 'thing', id, path.length === 0 ? null : [thing, metadata]);
   else if (metadata !== record.metadata) size = checkWhole(transaction, thing, metadata);
-  else size = checkGrowth(transaction, record, thing, nest(path, edit.op === 'merge' ? edit.value : null));
+  else if (isTracked(record.thing) || !isNoLarger(edit, record.thing))
+    size = checkGrowth(transaction, record, thing, nest(path, edit.op === 'merge' ? edit.value : null));
 
   const revision = record.revision + 1;
-  const change = { ...edit, at: transaction.now, cause: causeOf(command) };
+  // A spread that adds keys would make a new hidden class each time.
+  const change = Object.assign({}, edit, { at: transaction.now, cause: causeOf(command) });
   const written = transaction.write(
     things,
     id,

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Transaction } from '../contract/collection.ts';
 import type { Database } from '../contract/database.ts';
 import { MAX_BACKLOG, MAX_BATCH_SIZE, MAX_BATCH_WRITES, overloaded } from '../shared/batching.ts';
@@ -7,12 +7,9 @@ import { appendEntry } from './journal.ts';
 import type { State } from './state.ts';
 
 const BUSY_BATCH_WRITES = 24;
-
-/** A commit costs as much CPU as several writes, so with many writers it pays to let the next batch fill. */
-function pauseAfter(written: number, waiting: number): Promise<void> {
-  if (written >= MAX_BATCH_WRITES || written + waiting < 3) return nextTurn();
-  return sleep(written >= BUSY_BATCH_WRITES ? 4 : 1);
-}
+const FEW_WRITERS = 3;
+const SHORT_PAUSE_MS = 1;
+const LONG_PAUSE_MS = 4;
 
 interface Job {
   readonly work: (transaction: Transaction) => unknown;
@@ -23,12 +20,20 @@ interface Job {
   threw: boolean;
 }
 
+interface Done {
+  readonly writes: number;
+  /** The transactions of the batch, and those that waited for it. */
+  readonly writers: number;
+}
+
 /** Group commit: transactions that arrive while one batch is being written form the next. */
 export class Committer {
   readonly #database: Database;
   readonly #state: State;
   readonly #queue: Job[] = [];
   #draining: Promise<void> | undefined;
+  /** The pause between two batches, which ends early once this many transactions wait. */
+  #pause: { readonly untilQueued: number; end(): void } | undefined;
 
   constructor(database: Database, state: State) {
     this.#database = database;
@@ -44,6 +49,7 @@ export class Committer {
     return new Promise((resolve, reject) => {
       this.#queue.push({ work, resolve, reject, outcome: undefined, threw: false });
       this.#draining ??= this.#drain();
+      if (this.#queue.length === this.#pause?.untilQueued) this.#pause.end();
     });
   }
 
@@ -53,25 +59,45 @@ export class Committer {
 
   async #drain(): Promise<void> {
     await nextTurn();
-    while (this.#queue.length > 0) {
-      const written = await this.#commitNext();
-      await pauseAfter(written, this.#queue.length);
-    }
+    while (this.#queue.length > 0) await this.#letFill(await this.#commitNext());
     this.#draining = undefined;
   }
 
+  /** A commit costs as much CPU as several writes, so with many writers it pays to let the next batch fill. */
+  async #letFill({ writes, writers }: Done): Promise<void> {
+    const waiting = this.#queue.length;
+    if (writes < MAX_BATCH_WRITES && writes + waiting >= FEW_WRITERS) {
+      if (writes >= BUSY_BATCH_WRITES) await this.#pauseFor(LONG_PAUSE_MS);
+      else if (writers < FEW_WRITERS) await this.#pauseFor(SHORT_PAUSE_MS);
+      // Clients that have had their answers come back with their next writes. Nobody else need be waited for.
+      else if (waiting < writers) await this.#pauseFor(LONG_PAUSE_MS, writers);
+    }
+    await nextTurn();
+  }
+
+  async #pauseFor(ms: number, untilQueued = Number.POSITIVE_INFINITY): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((end) => {
+      this.#pause = { untilQueued, end };
+      timer = setTimeout(end, ms);
+    });
+    clearTimeout(timer);
+    this.#pause = undefined;
+  }
+
   /** Even a refusal waits for the commit, since it may rest on an earlier write of its batch. */
-  async #commitNext(): Promise<number> {
+  async #commitNext(): Promise<Done> {
     const batch = new Batch(this.#state.tables);
     const count = this.#fill(batch);
     try {
       if (batch.writes.length > 0) await this.#append(batch);
-      for (const job of this.#queue.splice(0, count))
-        (job.threw ? job.reject : job.resolve)(job.outcome as never);
     } catch (error) {
-      for (const job of this.#queue.splice(0, count)) job.reject(error);
+      for (const job of this.#queue.slice(0, count)) Object.assign(job, { outcome: error, threw: true });
     }
-    return batch.writes.length;
+    const writers = this.#queue.length;
+    for (const job of this.#queue.splice(0, count))
+      (job.threw ? job.reject : job.resolve)(job.outcome as never);
+    return { writes: batch.writes.length, writers };
   }
 
   #fill(batch: Batch): number {

@@ -34,24 +34,23 @@ export interface Family {
 
 /** Gives each resource its routes. They share one handler, which reads the path as Ditto would. */
 export function addResourceRoutes(app: App, family: Family): void {
-  const handler = (request: FastifyRequest, reply: FastifyReply): Promise<unknown> | undefined => {
+  const handler = (request: FastifyRequest, reply: FastifyReply): void => {
     const { segments, headers, fields } = partsOf(request);
     const id = segments.shift() ?? '';
     const path = family.pathOf(segments);
     const method = request.method === 'HEAD' ? 'GET' : (request.method as Method);
     if (method !== 'GET') findResource(family.resources, path, method);
     const value = method === 'PUT' || method === 'PATCH' ? jsonOf(request) : undefined;
-    return runCommand(family, { actor: request.principal, method, id, path, value, headers, fields }, reply);
+    runCommand(family, { actor: request.principal, method, id, path, value, headers, fields }, reply);
   };
 
   const config = { rawBody: true };
-  // The schemas describe the routes. The commands check their own input, to fail with Ditto's codes.
-  const validatorCompiler = () => () => true;
   for (const resource of family.resources) {
     const url = [family.url, ...resource.pattern].join('/');
     for (const method of resource.methods) {
-      const schema = family.describe(resource, method);
-      app.route({ method, url, schema, handler, validatorCompiler, ...(method !== 'GET' && { config }) });
+      // The commands check their own input, to fail with Ditto's codes.
+      const describe = (): FastifySchema => family.describe(resource, method);
+      app.route({ method, url, handler, config: { ...config, describe } });
     }
   }
   // Trailing slashes, and what deserves a 404 or 405 of Ditto's.
@@ -71,28 +70,26 @@ export function refuseOtherMethods(app: App, url: string, allowed: readonly stri
   });
 }
 
-/** Runs a command and sends its outcome. A read of the present is answered without a promise. */
+/** Runs a command and sends its outcome. It gives Fastify no promise, whose end it would watch at some cost. */
 export function runCommand(
   family: Pick<Family, 'run' | 'acks'>,
   command: DittoCommand,
   reply: FastifyReply,
-): Promise<unknown> | undefined {
+): void {
   const delivery = deliveryOf(command.headers, command.method === 'GET');
   const correlationId = command.headers['correlation-id'];
   if (correlationId !== undefined)
     reply.header('correlation-id', correlationId.replace(/[^\x20-\x7e]/gu, '?'));
   else if (command.method !== 'GET') reply.header('correlation-id', randomUUID());
-  if (family.acks && delivery.customAcks.length > 0)
-    return runAcknowledged(family, family.acks, command, delivery, reply);
-  const outcome = family.run(command);
-  if (outcome instanceof Promise) {
-    return outcome.then((settled) => {
-      send(reply, command, delivery, settled);
-      return reply;
-    });
+  const refuse = (error: Error): void => void reply.send(error);
+  if (family.acks && delivery.customAcks.length > 0) {
+    runAcknowledged(family, family.acks, command, delivery, reply).catch(refuse);
+    return;
   }
-  send(reply, command, delivery, outcome);
-  return undefined;
+  const outcome = family.run(command);
+  if (outcome instanceof Promise)
+    outcome.then((settled) => send(reply, command, delivery, settled)).catch(refuse);
+  else send(reply, command, delivery, outcome);
 }
 
 async function runAcknowledged(

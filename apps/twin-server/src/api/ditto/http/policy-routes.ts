@@ -56,11 +56,7 @@ export function addPolicyRoutes(app: App, data: Store, policies: Policies): void
     }
     const id = `${DEFAULT_NAMESPACE}:${randomUUID()}`;
     const { headers } = partsOf(request);
-    return runCommand(
-      family,
-      { actor: request.principal, method: 'CREATE', id, path: [], value, headers },
-      reply,
-    );
+    runCommand(family, { actor: request.principal, method: 'CREATE', id, path: [], value, headers }, reply);
   });
   refuseOtherMethods(app, POLICIES, ['POST']);
 

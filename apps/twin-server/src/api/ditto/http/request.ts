@@ -28,7 +28,7 @@ export interface RequestParts {
 
 export function partsOf(request: FastifyRequest): RequestParts {
   const [path = '', query] = splitUrl(request.url);
-  const raw = path.split('/').slice(4);
+  const raw = segmentsOf(path).slice(4);
   const segments = path.includes('%') ? raw.map(decodeURIComponent) : raw;
   if (segments.at(-1) === '') segments.pop();
   // Node gives every header as one string but set-cookie, which no request has a use for.
@@ -56,6 +56,16 @@ export function partsOf(request: FastifyRequest): RequestParts {
   };
 }
 
+/** `split`, which V8 runs several times slower. */
+function segmentsOf(path: string): string[] {
+  const segments: string[] = [];
+  let start = 0;
+  for (let end = path.indexOf('/'); end >= 0; start = end + 1, end = path.indexOf('/', start))
+    segments.push(path.slice(start, end));
+  segments.push(path.slice(start));
+  return segments;
+}
+
 export function splitUrl(url: string): [path: string, query?: string] {
   const mark = url.indexOf('?');
   return mark < 0 ? [url] : [url.slice(0, mark), url.slice(mark + 1)];
@@ -63,8 +73,9 @@ export function splitUrl(url: string): [path: string, query?: string] {
 
 /** The JSON in a raw body, or undefined if it is empty. */
 export function jsonOf({ method, headers, body }: FastifyRequest): Json | undefined {
-  const mediaType = headers['content-type']?.split(';', 1)[0]?.trim().toLowerCase();
   const expected = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+  const given = headers['content-type'];
+  const mediaType = given === expected ? given : given?.split(';', 1)[0]?.trim().toLowerCase();
   const alsoPasses =
     mediaType === undefined
       ? method === 'PUT'
@@ -78,7 +89,8 @@ export function jsonOf({ method, headers, body }: FastifyRequest): Json | undefi
   }
   if (!Buffer.isBuffer(body) || body.length === 0) return undefined;
   const value = parseJsonBody(body);
-  if (losesDigits(body.toString())) throw invalidJson('An integer does not fit in 64 bits.');
+  if (body.length > 20 && losesDigits(body.toString()))
+    throw invalidJson('An integer does not fit in 64 bits.');
   return value;
 }
 

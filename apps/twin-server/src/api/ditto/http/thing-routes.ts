@@ -87,11 +87,7 @@ export function addThingRoutes(app: App, things: Things, acks: Acknowledgements)
       throw new ApiError(400, 'things:id.notsettable', 'POST generates the id. Use PUT to choose it.');
     }
     const id = `${parameters?.get('namespace') ?? DEFAULT_NAMESPACE}:${randomUUID()}`;
-    return runCommand(
-      family,
-      { actor: request.principal, method: 'CREATE', id, path: [], value, headers },
-      reply,
-    );
+    runCommand(family, { actor: request.principal, method: 'CREATE', id, path: [], value, headers }, reply);
   });
   refuseOtherMethods(app, THINGS, ['GET', 'POST']);
 
