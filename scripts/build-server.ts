@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 
@@ -18,6 +20,29 @@ const inlineWasm: Plugin = {
     ),
 };
 
+/**
+ * esbuild cuts a chunk for each set of dynamic imports that share code, which would be over a hundred for the
+ * features. A server loads them all, so this makes them one import.
+ */
+const featuresAsOne: Plugin = {
+  name: 'features-as-one',
+  setup(bundler) {
+    let all = { contents: '', resolveDir: '' };
+    bundler.onLoad({ filter: /main[\\/]features\.ts$/ }, ({ path }) => {
+      const exports: string[] = [];
+      const contents = readFileSync(path, 'utf8').replace(/import\(('[^']+')\)/g, (_call, file: string) => {
+        const name = `feature${exports.length}`;
+        exports.push(`export * as ${name} from ${file};`);
+        return `import('all-features').then((all) => all.${name})`;
+      });
+      all = { contents: exports.join('\n'), resolveDir: dirname(path) };
+      return { contents, loader: 'ts' };
+    });
+    bundler.onResolve({ filter: /^all-features$/ }, ({ path }) => ({ path, namespace: 'features' }));
+    bundler.onLoad({ filter: /./, namespace: 'features' }, () => all);
+  },
+};
+
 /** Bundles the server into `dist/`. A few large files start much faster than thousands of modules. */
 export async function buildServer(entry: Entry): Promise<void> {
   await build({
@@ -32,13 +57,17 @@ export async function buildServer(entry: Entry): Promise<void> {
     target: 'node20',
     conditions: ['twinseal-source'],
     external: ['better-sqlite3', 'serialport', 'pg-native'],
-    plugins: [inlineWasm],
+    plugins: [inlineWasm, featuresAsOne],
     // CommonJS dependencies call require() for Node's own modules.
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },
     // The unpacker of fonts looks for its own folder, though it reads nothing from there.
     define: entry === 'report-worker' ? { __dirname: '""' } : {},
+    // V8 keeps all source in memory. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     logLevel: 'warning',
   });
 }

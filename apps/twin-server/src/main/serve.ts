@@ -1,7 +1,7 @@
 import { type Settings, strayVariables } from '../base/settings/settings.ts';
 import { VERSION } from '../base/settings/version.ts';
 import { generatePassword } from '../core/identity/password.ts';
-import { tuneHeap } from './heap.ts';
+import { tuneHeap, withSmallYoungHeap } from './heap.ts';
 import { createLog } from './log.ts';
 import { startServer } from './server.ts';
 
@@ -36,7 +36,7 @@ export async function serve(settings: Settings): Promise<void> {
   for (const variable of strayVariables(process.env)) log.warn({ variable }, 'Ignoring an unknown setting');
   process.on('unhandledRejection', (error) => log.error({ err: error }, 'A background job failed'));
 
-  const server = await startServer(settings, log);
+  const server = await withSmallYoungHeap(() => startServer(settings, log));
   const stopping = stopSignal();
   // Only now, so that a start that fails does not use up the one showing of the password.
   const password = generatePassword(settings.minPasswordLength);
