@@ -94,8 +94,8 @@ export const http: Benchmark = async (scale) => {
   });
   return {
     baseline: figuresOf('Bare Fastify route', bare.rates),
-    get: ratio('GET a thing', get.rates, 0.5),
-    put: ratio('PUT a property, 16 at a time', put.rates, 0.2),
+    get: ratio('GET a thing', get.rates, 0.7),
+    put: ratio('PUT a property, 16 at a time', put.rates, 0.3),
     stored: { name: 'Writes found after a SIGKILL', value: stored, unit: '' },
   };
 };

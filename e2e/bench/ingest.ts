@@ -101,7 +101,7 @@ export const ingest: Benchmark = async (scale) => {
     perCpuSecond: { name: 'Twinseal', value: total / cpu, unit: 'a CPU-second' },
     baselineRate: { name: 'Bare aedes', value: total / bare.seconds, unit: 'a second' },
     baselinePerCpuSecond: { name: 'Bare aedes', value: total / bare.cpu, unit: 'a CPU-second' },
-    ratio: { name: 'Twinseal to bare aedes, per CPU-second', value: bare.cpu / cpu, unit: '', atLeast: 0.6 },
+    ratio: { name: 'Twinseal to bare aedes, per CPU-second', value: bare.cpu / cpu, unit: '', atLeast: 0.75 },
     peakMemory: { name: 'Peak memory', value: memory, unit: 'MB' },
   };
 };

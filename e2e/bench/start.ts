@@ -17,7 +17,7 @@ export const start: Benchmark = async () => {
   await server.stop();
   return {
     first: { name: 'First start to ready', value: first / 1000, unit: 's', atMost: 1.5 },
-    later: { name: 'Later starts, median', value: percentile(later, 0.5) / 1000, unit: 's', atMost: 1.5 },
-    memory: { name: 'Memory when idle', value: memory, unit: 'MB', atMost: 120 },
+    later: { name: 'Later starts, median', value: percentile(later, 0.5) / 1000, unit: 's', atMost: 0.7 },
+    memory: { name: 'Memory when idle', value: memory, unit: 'MB', atMost: 101 },
   };
 };

@@ -36,6 +36,8 @@ class Answers {
 }
 
 class Cache {
+  /** Until a walk begins to fill it, no change can make it wrong. */
+  isUsed = false;
   readonly answers = new WeakMap<Actor, Answers>();
   /** Policies that have changed or gained a thing. For their things, the guard is asked each time. */
   readonly changed = new Set<string>();
@@ -96,12 +98,14 @@ export class Visibility {
   }
 
   #noteChanged(policyId: string): void {
-    if (this.#cache.changed.add(policyId).size > MAX_CHANGED_POLICIES) this.#cache = new Cache();
+    const { isUsed, changed } = this.#cache;
+    if (isUsed && changed.add(policyId).size > MAX_CHANGED_POLICIES) this.#cache = new Cache();
   }
 }
 
 function fillingCache(actor: Actor, cache: Cache): ReadCheck {
   const answers = new Answers();
+  cache.isUsed = true;
   return {
     scopesOf(reader, records) {
       let ownPolicy = '';
