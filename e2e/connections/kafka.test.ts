@@ -44,10 +44,10 @@ describe.runIf(needsKafka())('with Apache Kafka', () => {
   test('a source carries out commands and replies, misses none while the server is away, and logs in', async () => {
     const producer = new Producer({ ...client(), serializers: stringSerializers, compression: 'snappy' });
     onTestFinished(() => producer.close());
-    const command = (name: string, device = 'order:a') => {
+    const command = (name: string, device = 'order:a', value = setAttribute('order:a', name, 1)) => {
       const headers = { device, 'reply-to': 'replies', 'correlation-id': name };
       return producer.send({
-        messages: [{ topic: 'orders', key: 'a', value: setAttribute('order:a', name, 1), headers }],
+        messages: [{ topic: 'orders', key: 'a', value, headers }],
       });
     };
     await server.admin.put('/api/2/things/order:a', {});
@@ -71,6 +71,8 @@ describe.runIf(needsKafka())('with Apache Kafka', () => {
     await server.stop();
     await command('whileAway');
     await command('forAnother', 'order:b');
+    const message = { topic: 'order/a/things/live/messages/open', path: '/inbox/messages/open' };
+    await command('tooLate', 'order:a', JSON.stringify({ ...message, headers: { timeout: '0' } }));
     await server.start();
     const replies = await readAll('replies');
     await expect
@@ -79,7 +81,7 @@ describe.runIf(needsKafka())('with Apache Kafka', () => {
           replies.map(({ headers, value }) => [headers.get('correlation-id'), JSON.parse(value).status]),
         ),
       )
-      .toEqual({ whileAway: 201, forAnother: 400 });
+      .toEqual({ whileAway: 201, forAnother: 400, tooLate: 408 });
     expect((await server.admin.get('/api/2/things/order:a/attributes')).body).toEqual({ whileAway: 1 });
     expect(server.process.stdout + server.process.stderr).not.toContain(KAFKA_LOGIN.password);
   });

@@ -86,7 +86,7 @@ export async function openLink(
   addLinkMetrics(metrics, { bindings, sealed, intake, transport });
 
   const acks = new Acknowledgements(cluster);
-  lifecycle.every(CLAIMS_MS, () => acks.labels.repeat());
+  lifecycle.every(CLAIMS_MS, () => acks.labels.review());
   scheduleAnnouncements(foundation, changes, acks);
   const live = new LiveChannel({ data, cluster, commands, acks, failed });
   return { transport, bindings, sealed, legacyDevices, commands, live, acks, tap };

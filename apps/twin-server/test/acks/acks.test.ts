@@ -134,6 +134,26 @@ describe('custom acknowledgements', () => {
     expect((await alice.get(`${THINGS}/acks:twice/attributes/a`)).body).toBe(1);
   });
 
+  test('a viewer declares none, and nobody acknowledges a thing that they may not see', async () => {
+    await expect(subscriber(await server.addUser('vera', 'viewer'), 'watched')).rejects.toThrow('403');
+    await alice.put(`${THINGS}/acks:hidden`, {});
+    const first = await subscriber(alice, 'stored', 'START-SEND-EVENTS');
+    const written = alice.put(`${THINGS}/acks:hidden/attributes/a?requested-acks=stored`, 1);
+    let earlier = first;
+    const event = await first.next();
+    for (const [user, status] of [
+      [bob, 200],
+      [alice, 409],
+    ]) {
+      earlier.socket.close();
+      await earlier.closed;
+      earlier = await subscriber(user, 'stored', 'START-SEND-EVENTS');
+      earlier.send(ackFor(event, status));
+      await earlier.rest();
+    }
+    expect((await written).status).toBe(409);
+  });
+
   test.each(['twin-persisted', 'a', 'a/b/c', Array.from({ length: 33 }, (_, n) => `label${n}`).join()])(
     'a WebSocket cannot declare %s',
     (labels) => expect(subscriber(alice, labels)).rejects.toThrow('400'),
@@ -185,6 +205,19 @@ describe('policy announcements', () => {
     const { topic, value } = await socket.next();
     expect(topic).toContain(name);
     expect(Date.parse(value.deleteAt)).toBeLessThanOrEqual(clock.now());
+  });
+
+  test('a user whose last access ends stays connected to hear of it', async () => {
+    const socket = await subscriber(await server.addUser('vic'), '', LISTEN);
+    const entry = '/api/2/policies/told:last/entries/visit';
+    const subjects = {
+      'local:vic': { type: 'visit', expiry: inHours(1), announcement: { whenDeleted: true } },
+    };
+    await invite('told:last', {});
+    await alice.put(entry, { subjects, resources: {} });
+    await alice.delete(entry);
+    expect((await socket.next()).value.subjectIds).toEqual(['local:vic']);
+    expect(await socket.ask('STOP-SEND-POLICY-ANNOUNCEMENTS')).toMatch(/:ACK$/);
   });
 
   test('it is repeated until it is acknowledged', async () => {

@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startMosquitto } from '../../../../e2e/support/brokers.ts';
 import { needs } from '../../../../e2e/support/tools.ts';
+import { online, register } from '../link/support.ts';
 import { openSocket } from '../streams/readers.ts';
 import { startTestServer } from '../support/server.ts';
 import { connect, listen, setAttribute, source, target } from './support.ts';
@@ -29,7 +30,8 @@ test("an HTTP target's answer is its acknowledgement, and what it filters out ge
   await admin.put(`${THINGS}/filed:t`, {});
   const statuses = [201, 503, 200];
   const issuing = { issuedAcknowledgementLabel: '{{connection:id}}:filed' };
-  await connect(admin, 'erp', {
+  const squatter = await openSocket(server.url, admin.headers, '?declared-acks=erp:filed');
+  const connection = await connect(admin, 'erp', {
     ...(await httpPush(({ value }) => [statuses.shift(), { filed: value }])),
     targets: [target('filed', 'POST:/', issuing, '&filter=exists(attributes/a)')],
   });
@@ -44,6 +46,8 @@ test("an HTTP target's answer is its acknowledgement, and what it filters out ge
   expect((await write('b', 3)).body['erp:filed']).toMatchObject(WEAK);
   await expect.poll(() => statuses).toEqual([]);
 
+  expect((await squatter.next()).status).toBe(409);
+  await connection.command('closeConnection');
   const impostor = await openSocket(server.url, admin.headers, '?declared-acks=erp:filed');
   expect((await impostor.next()).status).toBe(409);
 });
@@ -126,6 +130,33 @@ describe.runIf(needs('mosquitto'))('over MQTT', () => {
 
     await sender.publish('again/in', setAttribute('again:t', 'a', 2), { qos: 0 });
     expect((await auditor.next()).headers['requested-acks']).toEqual([]);
+  });
+
+  test('a command for a device that waited at the broker runs nothing, and a write is still stored', async () => {
+    const received = [];
+    await online(await register(server, 'late:valve'), {
+      onCommand: ({ payload }) => void received.push(payload),
+    });
+    const sender = await listen(broker.url, 'late/replies');
+    const connection = await connect(admin, 'late', {
+      ...mqtt,
+      sources: [source('late/in', { replyTarget: { address: 'late/replies' } })],
+    });
+    const open = (value) =>
+      JSON.stringify({ topic: 'late/valve/things/live/messages/open', path: '/inbox/messages/open', value });
+    await connection.command('closeConnection');
+    // More than the broker sends at once, so that the last come after the subscription is confirmed.
+    for (let count = 0; count < 50; count++) await sender.publish('late/in', open('stale'));
+    await sender.publish('late/in', setAttribute('late:valve', 'a', 1));
+    await connection.command('openConnection');
+    await expect.poll(async () => (await admin.get(`${THINGS}/late:valve/attributes/a`)).body).toBe(1);
+    expect(await connection.log()).toContainEqual(expect.stringMatching(/waited at the broker/));
+    await expect
+      .poll(async () => {
+        if (received.length === 0) await sender.publish('late/in', open('fresh'));
+        return [...new Set(received)];
+      })
+      .toEqual(['fresh']);
   });
 
   test('announcements go to the targets of their subject, also those made while it was closed', async () => {

@@ -18,6 +18,8 @@ export interface Connection {
   readonly backlog: number;
   /** The things that it follows, if it names them. */
   readonly thingIds?: readonly string[];
+  /** Set while it listens for what is told of the user's access itself. */
+  readonly outlastsAccess?: boolean;
   /** Called once a second, for heartbeats. */
   tick(): void;
   /** Says goodbye properly. */
@@ -93,7 +95,7 @@ export class Connections {
     for (const [connection] of theirs) {
       const { thingIds = [] } = connection;
       const isOver = seesNothing || (thingIds.length > 0 && (await seesNone(user, thingIds)));
-      if (isOver && this.#open.has(connection)) connection.end('access-ended');
+      if (isOver && !connection.outlastsAccess && this.#open.has(connection)) connection.end('access-ended');
     }
   }
 

@@ -12,7 +12,7 @@ const RECONCILE_MS = 30_000;
 export const collections = [commandTimes, retainedTopics];
 
 export function install(services: Services): void {
-  const { app, data, vault, changes, cluster, lifecycle } = services;
+  const { app, data, vault, changes, cluster, lifecycle, acks } = services;
   let loading: Promise<Manager> | undefined;
   let isUp = false;
 
@@ -35,7 +35,12 @@ export function install(services: Services): void {
   services.deletion.alongWith((transaction, thingId) => {
     if (transaction.get(commandTimes, thingId)) transaction.write(commandTimes, thingId, null);
   });
-  changes.follow(changesOf(connectionRecords), 'all', reconcile);
+  acks.labels.isReserved = (label) =>
+    [...vault.all(connectionRecords)].some(([id, { isDeleted }]) => !isDeleted && label.startsWith(`${id}:`));
+  changes.follow(changesOf(connectionRecords), 'all', () => {
+    acks.labels.review();
+    return reconcile();
+  });
   cluster.onHandover(reconcile);
   lifecycle.add({
     start() {

@@ -22,7 +22,6 @@ export class Issuer {
   }
 
   give(entity: Entity, correlationId: string, label: string, ack: Ack): void {
-    this.checkDeclared(label);
     this.#acks.give(entity, correlationId, label, ack);
   }
 

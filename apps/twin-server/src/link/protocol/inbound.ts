@@ -44,9 +44,10 @@ export class Inbound {
       headers = readHeaders(frame.headers);
       const envelope = readEnvelope(frame, headers);
       // Ditto's refusal of an acknowledgement names no topic.
-      if (envelope.topic.criterion === 'acks') return void receiveAck(this.issuer, envelope);
-      topic = envelope.topic;
+      if (envelope.topic.criterion !== 'acks') topic = envelope.topic;
       admit?.(envelope);
+      if (topic === undefined)
+        return void (await receiveAck(this.#services, this.#client, this.issuer, envelope));
       if (envelope.status === undefined) {
         if (topic.criterion === 'commands') checkCommand(envelope);
         headers['correlation-id'] ??= randomUUID();

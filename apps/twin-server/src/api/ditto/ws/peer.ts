@@ -25,6 +25,7 @@ const GOODBYES: Record<EndReason, [code: number, text: string]> = {
 
 /** The far end of one WebSocket, with flow control both ways. */
 export class Peer implements Connection {
+  outlastsAccess = false;
   readonly #connections: Connections;
   readonly #webSocket: WebSocket;
   readonly #socket: Socket;

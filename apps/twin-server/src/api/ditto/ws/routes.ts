@@ -4,6 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { ApiError } from '../../../base/errors.ts';
 import type { App } from '../../../base/http/app.ts';
 import { invalidLabel, isCustomLabel, labelsIn } from '../../../core/entities/delivery.ts';
+import { requireRole } from '../../../core/identity/principal.ts';
 import { parametersOf } from '../http/target.ts';
 import type { Services } from './client.ts';
 import { MAX_FRAME_BYTES, Peer } from './peer.ts';
@@ -52,5 +53,7 @@ function declaredLabels(request: FastifyRequest): string[] {
     name,
   );
   for (const label of labels) if (!isCustomLabel(label)) throw invalidLabel(label);
+  // As with messages, a viewer cannot answer for others.
+  if (labels.length > 0) requireRole(request.principal, 'operator');
   return labels;
 }

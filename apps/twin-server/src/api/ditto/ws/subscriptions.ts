@@ -21,7 +21,8 @@ const LIVE_KINDS = new Map<string, Signal['criterion']>([
   ['LIVE-COMMANDS', 'commands'],
   ['LIVE-EVENTS', 'events'],
 ]);
-const KINDS = ['EVENTS', ...LIVE_KINDS.keys(), 'POLICY-ANNOUNCEMENTS'];
+const ANNOUNCEMENTS = 'POLICY-ANNOUNCEMENTS';
+const KINDS = ['EVENTS', ...LIVE_KINDS.keys(), ANNOUNCEMENTS];
 
 export function isControl(text: string): boolean {
   return /^(?:START-SEND-|STOP-SEND-|JWT-TOKEN)/.test(text);
@@ -55,6 +56,7 @@ export class Subscriptions {
       verb === 'START' ? new Selection(this.#client.principal, new URLSearchParams(query)) : undefined;
     this.#stop(kind);
     if (selection !== undefined) this.#stops.set(kind, this.#start(kind, selection));
+    this.#client.peer.outlastsAccess = this.#stops.has(ANNOUNCEMENTS);
     this.#client.peer.send(`${verb}-SEND-${kind}:ACK`);
   }
 
@@ -74,7 +76,7 @@ export class Subscriptions {
   #start(kind: string, selection: Selection): () => void {
     const { changes, live } = this.#services;
     const criterion = LIVE_KINDS.get(kind);
-    if (kind === 'POLICY-ANNOUNCEMENTS')
+    if (kind === ANNOUNCEMENTS)
       return changes.follow(announcements, 'all', (sent) => this.#announce(sent, selection));
     if (criterion === undefined) {
       return changes.follow(guardedEvents, 'all', (event) =>

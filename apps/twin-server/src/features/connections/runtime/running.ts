@@ -8,13 +8,13 @@ import type { StoredConnection } from '../record.ts';
 import type { Connection } from '../schemas.ts';
 import type { Incoming } from '../transports/transport.ts';
 import { TRANSPORTS } from '../transports/transports.ts';
-import { declareLabels } from './declared-labels.ts';
 import { mappersOf } from './engines.ts';
 import { Line } from './line.ts';
 import type { Monitor } from './monitor.ts';
 import { RunningSource } from './source.ts';
 import type { Surroundings } from './surroundings.ts';
 import { RunningTarget } from './target.ts';
+import { giveWeakAcks } from './weak-acks.ts';
 
 const LEAVING_MS = 2000;
 
@@ -60,7 +60,7 @@ export class RunningConnection {
       (target, index) =>
         new RunningTarget(around, target, shown[index]?.address ?? '', record.cursors[index] ?? ''),
     );
-    declareLabels(around, this.targets);
+    giveWeakAcks(around, this.targets);
   }
 
   /** The broker goes on keeping messages for those of its sources' addresses that are `stillWanted`. */

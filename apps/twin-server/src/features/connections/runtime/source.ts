@@ -4,6 +4,7 @@ import { isObject, type Json, type JsonObject } from '../../../base/json/json.ts
 import { quote } from '../../../base/json/keys.ts';
 import { formatPointer } from '../../../base/json/pointer.ts';
 import { connectionOrigin } from '../../../core/entities/command.ts';
+import { mailboxOf } from '../../../core/signals/address.ts';
 import { asRefusal } from '../../../core/streams/refusal.ts';
 import { statusOf } from '../../../link/acks/acknowledgements.ts';
 import { readHeaders, textOf } from '../../../link/live/headers.ts';
@@ -89,7 +90,9 @@ export class RunningSource {
       const speaker = this.#speakerFor(context);
       const frames = (await mapper.inbound?.(message, context)) ?? [];
       monitor.count(place, frames.length > 0 ? 'mapped' : 'dropped');
-      const outcomes = frames.map((frame) => this.#run(speaker, frame, mapper, context, place));
+      const outcomes = frames.map((frame) =>
+        this.#run(speaker, frame, mapper, { ...context, hasWaited: message.hasWaited }, place),
+      );
       return !(await Promise.all(outcomes)).includes(false);
     } catch (error) {
       const refusal = asRefusal(error, log);
@@ -106,13 +109,20 @@ export class RunningSource {
   }
 
   /** Resolves when a change to a twin is stored. It does not wait for the live channel, whose answer may be next. */
-  #run(speaker: Inbound, given: Json, mapper: Mapper, context: Context, place: Place): Promise<boolean> {
+  #run(
+    speaker: Inbound,
+    given: Json,
+    mapper: Mapper,
+    context: Context & Pick<Incoming, 'hasWaited'>,
+    place: Place,
+  ): Promise<boolean> {
     const { monitor } = this.#around;
     const frame = isObject(given) ? this.#withHeaders(given, context) : undefined;
     let isLive = false;
     const answered = speaker.receive(frame ?? given, (envelope) => {
       this.#enforce(envelope, context);
       monitor.count(place, 'enforced');
+      if (context.hasWaited) refuseLateOrder(envelope);
       this.#requested.addTo(envelope, context);
       isLive = envelope.topic.channel === 'live';
     });
@@ -212,6 +222,17 @@ export class RunningSource {
 }
 
 const NOT_ENFORCED = 'connectivity:connection.id.enforcement.failed';
+
+/** An order to a thing runs at most once, and never late. A write to a twin may do both. */
+function refuseLateOrder({ topic, path, status }: Envelope): void {
+  const isOrder = topic.criterion === 'commands' || mailboxOf(path)?.box === 'inbox';
+  if (topic.channel !== 'live' || status !== undefined || !isOrder) return;
+  throw new ApiError(
+    408,
+    'command.timeout',
+    'This waited at the broker, so it is not passed on: it may be old, or have run before.',
+  );
+}
 
 function typeOf(answer: Frame): 'response' | 'error' | 'nack' {
   if (answer.topic.endsWith('/errors')) return 'error';

@@ -7,6 +7,8 @@ import {
   ProduceAcks,
   Producer,
 } from '@platformatic/kafka';
+import { clock } from '../../../base/time/clock.ts';
+import { MAX_TIMEOUT_MS } from '../../../core/entities/delivery.ts';
 import { endpointOf } from '../definition/endpoint.ts';
 import type { Connection } from '../schemas.ts';
 import { bootstrapServersOf, MECHANISMS, parseAddress } from './kafka-settings.ts';
@@ -102,6 +104,7 @@ export class KafkaSession implements Session {
     receive: SessionOptions['receive'],
   ): Promise<void> {
     if (this.#failure) return;
+    const connectedAt = clock.now();
     const { groupId = id, consumerOffsetReset } = specificConfig;
     const topics = [...new Set(sources.flatMap(({ addresses }) => addresses))];
     const timing = {
@@ -123,7 +126,7 @@ export class KafkaSession implements Session {
         const batch: Message[] = [first];
         while (batch.length < MAX_IN_HAND && stream.readableLength > 0) batch.push(stream.read());
         if (this.#failure) return;
-        const stored = await Promise.all(batch.map((message) => receive(incomingOf(message))));
+        const stored = await Promise.all(batch.map((message) => receive(incomingOf(message, connectedAt))));
         if (stored.includes(false))
           throw new Error('A message could not be stored, and is to be read again.');
         const lastOfEach = new Map(
@@ -210,7 +213,7 @@ function recordOf({ address, payload, headers, key: thingId }: Outgoing) {
   };
 }
 
-function incomingOf({ topic, key, value, headers, timestamp }: Message): Incoming {
+function incomingOf({ topic, key, value, headers, timestamp }: Message, connectedAt: number): Incoming {
   const all = {
     ...Object.fromEntries(
       [...headers].map(([name, text]) => [String(name).toLowerCase(), String(text ?? '')]),
@@ -219,7 +222,8 @@ function incomingOf({ topic, key, value, headers, timestamp }: Message): Incomin
     'kafka.topic': topic,
     'kafka.timestamp': String(timestamp),
   };
-  return { address: topic, payload: value ?? Buffer.alloc(0), headers: all, isRetained: false };
+  const hasWaited = timestamp < Math.max(connectedAt, clock.now() - MAX_TIMEOUT_MS);
+  return { address: topic, payload: value ?? Buffer.alloc(0), headers: all, isRetained: false, hasWaited };
 }
 
 function isKafkaError(error: unknown): error is GenericError {

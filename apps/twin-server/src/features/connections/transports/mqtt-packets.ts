@@ -95,7 +95,8 @@ function sizeOf(fields: readonly Field[]): number {
   return size;
 }
 
-export function incomingOf({ topic, payload, qos, retain, properties = {} }: IPublishPacket): Incoming {
+export function incomingOf(packet: IPublishPacket, isInBacklog: boolean): Incoming {
+  const { topic, payload, qos, retain, dup, properties = {} } = packet;
   const { userProperties = {}, correlationData, responseTopic, contentType } = properties;
   const headers = {
     ...Object.fromEntries(
@@ -108,5 +109,11 @@ export function incomingOf({ topic, payload, qos, retain, properties = {} }: IPu
     'mqtt.qos': String(qos),
     'mqtt.retain': String(retain),
   };
-  return { address: topic, payload: Buffer.from(payload), headers, isRetained: retain };
+  return {
+    address: topic,
+    payload: Buffer.from(payload),
+    headers,
+    isRetained: retain,
+    hasWaited: dup || (isInBacklog && qos > 0),
+  };
 }

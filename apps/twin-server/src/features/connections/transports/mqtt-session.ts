@@ -34,6 +34,8 @@ import {
 /** What is cut to this still has too long a payload, so a source refuses it, and the next message comes. */
 const MAX_PACKET_BYTES = 2 * MAX_PAYLOAD_BYTES;
 const GOODBYE_MS = 1000;
+/** A source that is never idle cannot tell where its backlog ends. */
+const MAX_BACKLOG_MS = 60_000;
 /** "Bad user name or password" and "not authorized", in MQTT 3 and 5. */
 const WRONG_LOGIN = [4, 5, 0x86, 0x87];
 
@@ -55,6 +57,9 @@ export class MqttSession implements Session {
   #lastAcknowledgement: Promise<void> = Promise.resolve();
   #inHand = 0;
   #hasHeard = true;
+  /** While the broker may be handing over what it kept for the session. MQTT does not mark those messages. */
+  #isInBacklog = true;
+  #onPong = (): void => {};
 
   private constructor(connection: Connection, { signal, receive }: SessionOptions) {
     const isVersion5 = connection.connectionType === 'mqtt-5';
@@ -96,13 +101,16 @@ export class MqttSession implements Session {
   }
 
   async #start(connection: Connection, { role }: SessionOptions): Promise<void> {
+    const untouched = this.#lastAcknowledgement;
     const hello = connectPacket(connection, role);
-    const { returnCode, reasonCode = returnCode, properties = {} } = await this.#ask<IConnackPacket>(hello);
+    const welcome = await this.#ask<IConnackPacket>(hello);
+    const { returnCode, reasonCode = returnCode, properties = {}, sessionPresent } = welcome;
     if (reasonCode) {
       const what = WRONG_LOGIN.includes(reasonCode) ? 'the login' : `to connect, with the code ${reasonCode}`;
       throw new Error(`The broker refused ${what}.`);
     }
     this.#window.limits = properties;
+    this.#isInBacklog = sessionPresent;
     this.#watch((properties.serverKeepAlive ?? hello.keepalive ?? 0) * 1000);
     for (const { addresses, qos } of role === 'helper' ? [] : connection.sources) {
       // At QoS 2 the broker lets go of a message before it is stored here.
@@ -112,6 +120,23 @@ export class MqttSession implements Session {
       const refused = addresses.find((_, index) => Number(granted[index]) >= REFUSED_FILTER);
       if (refused) throw new Error(`The broker refused the subscription to ${refused}.`);
     }
+    if (this.#lastAcknowledgement === untouched) this.#isInBacklog = false;
+    else void this.#passBacklog();
+  }
+
+  /** A broker sends more as soon as all is acknowledged. If the answer to a ping comes first, it has no more. */
+  async #passBacklog(): Promise<void> {
+    const deadline = performance.now() + MAX_BACKLOG_MS;
+    let last: Promise<void> | undefined;
+    while (last !== this.#lastAcknowledgement && !this.#failure && performance.now() < deadline) {
+      last = this.#lastAcknowledgement;
+      await last;
+      await new Promise<void>((resolve) => {
+        this.#onPong = resolve;
+        this.#write({ cmd: 'pingreq' });
+      });
+    }
+    this.#isInBacklog = false;
   }
 
   /** Pings, and gives up on a broker that is silent or confirms nothing. */
@@ -139,7 +164,8 @@ export class MqttSession implements Session {
       if (packet.cmd === 'publish') this.#take(packet);
       else if (packet.cmd === 'disconnect')
         this.#close(`The broker hung up, with the code ${packet.reasonCode}.`);
-      else if (packet.cmd !== 'pingresp') this.#questions.get(packet.messageId ?? 0)?.(packet);
+      else if (packet.cmd === 'pingresp') this.#onPong();
+      else this.#questions.get(packet.messageId ?? 0)?.(packet);
     });
     const packet = (bytes: Buffer, start: number, body: number, end: number): void => {
       const [type = 0, size] = [bytes[start], end - body];
@@ -181,7 +207,7 @@ export class MqttSession implements Session {
 
   /** Messages are handled side by side, and acknowledged in their order once they are stored. */
   #take(packet: IPublishPacket): void {
-    const handled = this.#receive(incomingOf(packet));
+    const handled = this.#receive(incomingOf(packet, this.#isInBacklog));
     if (++this.#inHand >= MAX_IN_HAND) this.#socket.pause();
     this.#lastAcknowledgement = this.#lastAcknowledgement.then(async () => {
       if (!(await handled)) this.#close('A message could not be stored, and the broker is to send it again.');

@@ -40,6 +40,8 @@ export interface Incoming {
   readonly headers: Readonly<Record<string, string>>;
   /** Set if the broker kept it from earlier, and sends it to everyone who subscribes. */
   readonly isRetained: boolean;
+  /** Set if it may have been sent before this session began, or long ago. It may have been read before, then. */
+  readonly hasWaited: boolean;
 }
 
 export const MAX_PAYLOAD_BYTES = 512 * 1024;

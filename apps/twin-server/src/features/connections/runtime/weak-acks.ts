@@ -22,17 +22,12 @@ const awaitedWrites: ChangeKind<GuardedEvent & { hasValues: boolean }, ThingReco
   },
 };
 
-/** Keeps a connection's labels from WebSockets, and gives weak acknowledgements for what it will not send. */
-export function declareLabels(around: Surroundings, targets: readonly RunningTarget[]): void {
-  const { services, connection, declared, isOwner, signal } = around;
+/** Gives a connection's acknowledgements, as weak ones, for the signals that it will not send. */
+export function giveWeakAcks(around: Surroundings, targets: readonly RunningTarget[]): void {
+  const { services, declared, isOwner, signal } = around;
   const labels = [declared, ...targets.map(({ receipts }) => receipts.issuer)].flatMap((each) => each.labels);
-  if (labels.length === 0) return;
+  if (labels.length === 0 || !isOwner) return;
   const untilClosed = (stop: () => void): void => signal.addEventListener('abort', stop);
-  // The labels start with its id, so no claim is earlier.
-  untilClosed(
-    services.acks.labels.claim({ holder: `connection ${connection.id}`, labels, since: 0 }, () => {}),
-  );
-  if (!isOwner) return;
 
   function pass(
     thingId: string,
