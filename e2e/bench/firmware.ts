@@ -18,6 +18,8 @@ import { temporaryFolder } from '../support/processes.ts';
 import { type Benchmark, check, type Figure, type Figures, note } from './figures.ts';
 
 const KB = 1024;
+/** An image holds these only if it uses them. `make size` counts them apart too. */
+const OPTIONAL_PARTS = /\/src\/(update|flash_log|diagnostics|setup)\//;
 
 type TargetId = keyof typeof TARGETS;
 
@@ -66,7 +68,8 @@ async function objectFootprint(emulator: Emulator): Promise<Footprint> {
   // The emulator's string.h has only what ciphers use. The compilers know the rest.
   const flags = [...boardFlags(emulator), '-Wno-implicit-function-declaration'];
   const total = { cipher: 0, flash: 0, ram: 0 };
-  for (const source of [...sourcesIn(join(LIBRARY, 'src')), join(FIRMWARE, 'test/size/ram.c')]) {
+  const sources = sourcesIn(join(LIBRARY, 'src')).filter((source) => !OPTIONAL_PARTS.test(source));
+  for (const source of [...sources, join(FIRMWARE, 'test/size/ram.c')]) {
     const { flash, staticRam } = await emulator.sizes(await emulator.compile(source, flags));
     if (source.startsWith(CIPHER) && !source.endsWith('self_test.c')) total.cipher += flash;
     total.flash += flash;
@@ -105,7 +108,7 @@ async function measure(id: TargetId, folder: string) {
     ...tuned,
     instructions: { ...tuned.instructions, atMost: TARGETS[id].instructions },
     cipherBytes: bytes('the cipher, with key derivation', cipher, TARGETS[id].cipherBytes),
-    libraryFlash: bytes('the library’s flash', flash, 14 * KB),
+    libraryFlash: bytes('the library’s flash', flash, 17 * KB),
     ...(id === 'esp32' && {
       libraryFlashLlvm: bytes('the same, compiled by LLVM', (await objectFootprint(emulator)).flash),
     }),

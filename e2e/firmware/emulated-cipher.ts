@@ -11,7 +11,7 @@ export const TAG_SIZE = 16;
 /** At most: for a seal of 16 bytes with 16 of associated data, and for all of the cipher's code. */
 export const TARGETS = {
   esp32: { instructions: 4700, cipherBytes: 2560 },
-  esp32c3: { instructions: 5800, cipherBytes: 2560 },
+  esp32c3: { instructions: 5550, cipherBytes: 2560 },
   cortexM4: { instructions: 3700, cipherBytes: 4096 },
 } as const;
 

@@ -113,7 +113,7 @@ for (const { id, path, flags } of BUILDS) {
     }
 
     test('is what the build chooses, and passes the self-test', async () => {
-      expect(readFileSync(program).includes('ts_ascon_run')).toBe(path === 'assembly');
+      expect(/ts_ascon_(run|encrypt)/.test(readFileSync(program, 'latin1'))).toBe(path === 'assembly');
       expect(await run([{ operation: 'selfTest' }])).toMatchObject([{ isGood: true }]);
     });
 

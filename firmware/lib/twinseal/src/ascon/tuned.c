@@ -1,8 +1,8 @@
-/* Ascon-AEAD128 over the assembly in arch/, which keeps the state in registers from the key to the tag. */
+/* Ascon-AEAD128 over arch/xtensa.S or arch/thumb2.S, which keep the state in registers from key to tag. */
 #include "tuned.h"
 #include "twinseal/ascon.h"
 
-#ifndef TS_ASCON_PORTABLE
+#if defined(TS_ASCON_XTENSA) || defined(TS_ASCON_THUMB2)
 
 #include <string.h>
 
