@@ -1,7 +1,7 @@
 # Builds for this computer. PlatformIO builds for boards; see platformio.ini.
 #   make host     the application on the POSIX port
 #   make library  the library and the POSIX port, which run-host.sh links an application of yours with
-#   make unit     the unit tests; the files in test/tools are goals too
+#   make unit     the unit tests; fuzz, libfuzzer and the files in test/tools are goals too
 #   make size     the library's flash and RAM on an ESP32-C3, as JSON
 #   make lint     warnings as errors, and the format, which `make format` mends
 # MBEDTLS=no leaves mbedTLS out even where it is installed.
@@ -67,14 +67,14 @@ $(OUT)/unit: $(filter-out %/self_test.c,$(LIBRARY)) $(RIG) app/dht22.c $(wildcar
 $(OUT)/puppet: test/tools/puppet.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
 	@$(call link,$(SANITIZERS))
 
-FUZZED := test/tools/fuzz.c posix/json.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
+FUZZED := $(wildcard test/fuzz/*.c) posix/json.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
 
 $(OUT)/fuzz: $(FUZZED)
 	@$(call link,$(SANITIZERS))
 
 # Guided by coverage. Needs CC=clang.
-$(OUT)/libfuzzer: $(FUZZED)
-	@$(call link,$(SANITIZERS) -fsanitize=fuzzer -DWITH_LIBFUZZER)
+$(OUT)/libfuzzer: $(filter-out %/seeded.c,$(FUZZED))
+	@$(call link,$(SANITIZERS) -fsanitize=fuzzer)
 
 $(OUT)/known_answers: test/tools/known_answers.c $(wildcard lib/twinseal/src/ascon/*.c) $(HEADERS) Makefile
 	@$(call link,$(SANITIZERS))

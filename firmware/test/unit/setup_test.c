@@ -101,21 +101,3 @@ TEST(keeps_the_old_settings_when_the_new_network_does_not_fit) {
   CHECK(request("GET / HTTP/1.1\r\n\r\n") > 0 && strstr(setup.buffer, "could not store"));
   CHECK(rig_boot() && strcmp(rig.settings.url, url) == 0);
 }
-
-TEST(survives_damaged_requests_and_queries) {
-  static const char POST[] = "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n" CODE "&ssid=%41&passphrase=%20";
-  blob query = from_hex("1234 0100 0001 0000 0000 0000 03616263 00 0001 0001");
-  for (unsigned run = 0; run < 20000; run++) {
-    start(NULL);
-    passes(100, false, "setup");
-    memcpy(setup.buffer, POST, sizeof POST);
-    setup.buffer[rig_random() % sizeof POST] = (char)rig_random();
-    CHECK(ts_setup_answer(&setup, rig_random() % sizeof POST) < sizeof setup.buffer);
-
-    size_t size = 1 + rig_random() % query.size, capacity = size + rig_random() % 20;
-    uint8_t *message = memcpy(malloc(capacity), query.bytes, size);
-    message[rig_random() % size] = (uint8_t)rig_random();
-    CHECK(ts_setup_resolve(message, size, capacity, 1) <= capacity);
-    free(message);
-  }
-}

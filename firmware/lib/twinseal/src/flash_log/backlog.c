@@ -14,7 +14,7 @@ static bool put_readings(ts_writer *frame, const ts_device *device) {
   unsigned count = 0;
   ts_put_head(frame, TS_CBOR_ARRAY, MAX_READINGS_A_MESSAGE);
   size_t count_at = frame->size - 1;
-  for (; count < MAX_READINGS_A_MESSAGE; count++) {
+  for (; count < MAX_READINGS_A_MESSAGE && place.index + count < device->state.log.end; count++) {
     ts_writer longer = *frame;
     ts_log_record record = ts_read_log_record(&longer, flash, place.serial, place.offset);
     if (record.kind != TS_LOG_READING || !ts_fits(&longer)) break;

@@ -75,14 +75,16 @@ bool ts_seek_reading(const ts_device *device, ts_log_place *place) {
     ts_mark mark;
     ts_log_record record = ts_read_log_record(NULL, flash, place->serial, place->offset);
     if (record.kind == TS_LOG_MARK || place->offset == 0) {
-      if (ts_read_mark(&mark, flash, place->serial, place->offset) && mark.serial == place->serial) {
+      if (ts_read_mark(&mark, flash, place->serial, place->offset) && mark.serial == place->serial &&
+          memcmp(mark.id, log->id, TS_LOG_ID_SIZE) == 0) {
         place->mark = place->offset;
         place->index = mark.index;
       } else {
         record.kind = TS_NO_RECORD;
       }
     }
-    if (record.kind == TS_LOG_READING) return true;
+    /* A number past the end could never be acknowledged, and would block the rest. */
+    if (record.kind == TS_LOG_READING && place->index < log->end) return true;
     if (record.kind != TS_NO_RECORD) place->offset = record.end;
     else if (place->serial == log->head) break;
     else *place = (ts_log_place){place->serial + 1, 0, 0, place->index};

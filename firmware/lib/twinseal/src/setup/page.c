@@ -55,7 +55,8 @@ static bool read_field(char *value, size_t capacity, const char *form, const cha
   memset(value, 0, capacity);
   while (strncmp(form, name, strlen(name)) != 0) {
     form = strchr(form, '&');
-    if (form++ == NULL) return true;
+    if (form == NULL) return true;
+    form++;
   }
   for (form += strlen(name); *form != '\0' && *form != '&'; form++) {
     char character = *form == '+' ? ' ' : *form;
