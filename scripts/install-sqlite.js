@@ -33,8 +33,8 @@ if (!findDriver()) {
   await step('Fetching SQLite', command, { cwd: root, env });
 }
 if (!works(findDriver())) {
-  // Its own -O3 takes about three times as long.
+  // Its own -O3 takes much longer.
   const quickly = { CFLAGS: '-O1', CXXFLAGS: '-O1', JOBS: 'max' };
-  const title = `Compiling SQLite for Node ${process.versions.node} (Node 22.13 and later skip this)`;
+  const title = `Downloading or compiling SQLite for Node ${process.versions.node} (Node 22.13 and later skip this)`;
   await step(title, 'npm run install', { cwd: findDriver(), env: { ...quickly, ...env }, advice });
 }

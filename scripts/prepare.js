@@ -18,7 +18,8 @@ if (inClone && isGlobal === 'true' && copies !== 'true') {
 if (!existsSync('apps/twin-server/node_modules')) {
   // The settings of a global install would send the build's tools to the global folder too.
   const env = { ...process.env, CI: 'true', npm_config_global: 'false', npm_config_location: 'project' };
-  const install = 'npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false';
+  const needed = '--filter "!./e2e" --filter "!./scripts/api-types"';
+  const install = `npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false ${needed}`;
   const build = 'node --import tsx scripts/build.ts && node --import tsx scripts/notices.ts';
   await step('Fetching the libraries', install, { env });
   await step('Building the server and the dashboard', build, { env });

@@ -9,6 +9,7 @@ import { ROOT, run, temporaryFolder, until, untilReady } from '../support/proces
 const clone = temporaryFolder();
 const tarballs = temporaryFolder();
 const prebuilds = temporaryFolder();
+let fromGit: Promise<string>;
 
 // What pnpm and the test runner set for their own scripts is not in a user's shell.
 const FOR_SCRIPTS =
@@ -88,13 +89,20 @@ async function runTyped(folder: string, source: string, ...args: string[]) {
   return sh(folder, process.execPath, 'main.js', ...args);
 }
 
-beforeAll(async () => {
-  await sh(ROOT, 'git', 'clone', '--quiet', ROOT, clone);
-  // better-sqlite3 takes minutes to compile, so its installer is offered the workspace's binary.
+/** better-sqlite3 is slow to compile, so its installer is offered the workspace's binary. */
+async function offerCompiledSqlite() {
   const sqlite = join(ROOT, 'node_modules/better-sqlite3');
   const { version } = JSON.parse(readFileSync(join(sqlite, 'package.json'), 'utf8'));
   const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}`;
   await sh(sqlite, 'tar', '-czf', join(prebuilds, `${name}.tar.gz`), 'build/Release/better_sqlite3.node');
+}
+
+beforeAll(async () => {
+  await sh(ROOT, 'git', 'clone', '--quiet', ROOT, clone);
+  if (!process.getBuiltinModule('node:sqlite')) await offerCompiledSqlite();
+  // The slowest install runs beside the others. Its test awaits it, and fails if it did.
+  fromGit = installed(`git+file://${clone}`);
+  fromGit.catch(() => {});
 });
 
 test('`pnpm dev` installs, builds and serves on a fresh clone', async () => {
@@ -110,10 +118,6 @@ test('the packed tarball gives a working command', async () => {
   await pack('.', 'twinseal');
   expect(await sh(clone, 'tar', '-tzf', tarball('twinseal'))).not.toMatch(/twinseal-data|node_modules/);
   await expectWorkingCommand(await installed(tarball('twinseal')));
-});
-
-test('a git URL gives a working command', async () => {
-  await expectWorkingCommand(await installed(`git+file://${clone}`));
 });
 
 test('the envelope installs by itself, with types', async () => {
@@ -149,4 +153,8 @@ test('the device client installs by itself, with types, and reaches a server', a
     temperature: 21.5,
   });
   await running.stop();
+});
+
+test('a git URL gives a working command', async () => {
+  await expectWorkingCommand(await fromGit);
 });
