@@ -1,6 +1,6 @@
 // The C library against the real server end, through a hostile broker, in virtual time.
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { OPTIONAL_DOWNLINKS, runSchedule } from '../../packages/envelope/test/support/schedule.ts';
+import { MUST_BE_SEEN, runSchedule } from '../../packages/envelope/test/support/schedule.ts';
 import { SLOW_SEEDS, tellSlowStory } from '../../packages/envelope/test/support/slow-link.ts';
 import { World } from '../../packages/envelope/test/support/world.ts';
 import { cFirmware } from '../proof/c-firmware.ts';
@@ -159,14 +159,14 @@ describe.runIf(await needsMbedTls())('the C library against the server end', () 
   });
 
   test('keeps G1 to G10 behind a hostile broker, for 100 seeds', async () => {
-    const sent = new Set();
+    const seenInAll = new Set();
     const ownPuppet = await startPuppet();
     onTestFinished(() => ownPuppet.stop());
     for (let seed = 0; seed < 100; seed++) {
-      const { violations, downlinks } = await runSchedule(seed, cFirmware(ownPuppet));
+      const { violations, seen } = await runSchedule(seed, cFirmware(ownPuppet));
       expect(violations, `seed ${seed}`).toEqual([]);
-      for (const name of downlinks) sent.add(name);
+      for (const name of seen) seenInAll.add(name);
     }
-    expect([...sent]).toEqual(expect.arrayContaining(OPTIONAL_DOWNLINKS));
+    expect([...seenInAll]).toEqual(expect.arrayContaining([...MUST_BE_SEEN, 'on-trial', 'rolled-back']));
   });
 });

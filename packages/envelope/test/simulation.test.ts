@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, describe, expect, test } from 'vitest';
-import { OPTIONAL_DOWNLINKS } from './support/schedule.ts';
+import { MUST_BE_SEEN } from './support/schedule.ts';
 
 const SCHEDULES = 1500;
 const CHUNK = 250;
@@ -36,14 +36,14 @@ describe('behind a hostile broker, G1 to G10 hold', async () => {
   const starts = Array.from({ length: Math.ceil(SCHEDULES / CHUNK) }, (_, index) => index * CHUNK);
 
   test.each(starts)(`for ${CHUNK} seeds from %i`, async (start) => {
-    const [met, sent] = [new Set(), new Set()];
+    const [met, seenInAll] = [new Set(), new Set()];
     for (let seed = start; seed < start + CHUNK; seed++) {
-      const { violations, kinds, downlinks } = await runSchedule(seed);
+      const { violations, kinds, seen } = await runSchedule(seed);
       expect(violations, `seed ${seed}`).toEqual([]);
       for (const kind of kinds) met.add(kind);
-      for (const name of downlinks) sent.add(name);
+      for (const name of seen) seenInAll.add(name);
     }
-    expect([...sent]).toEqual(expect.arrayContaining(OPTIONAL_DOWNLINKS));
+    expect([...seenInAll]).toEqual(expect.arrayContaining(MUST_BE_SEEN));
     expect([...met].sort()).toEqual([
       'auth-failure',
       'duplicate',

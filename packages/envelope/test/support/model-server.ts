@@ -24,6 +24,7 @@ export class ModelServer {
   commands = [];
   events = [];
   lines = [];
+  updateStates = new Set();
   /** The version in each restart report that was ever on disk. */
   restartsStored = new Set();
   /** Counts whatever a frame made the server do, so that a test can see that it did nothing. */

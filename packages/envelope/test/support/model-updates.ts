@@ -42,6 +42,7 @@ export function updateExtension(server, write) {
 
   function decide(record, report) {
     const { rollout } = record;
+    server.updateStates.add(report.state);
     const isOpen = () => ['waiting', 'loading', 'on-trial'].includes(rollout?.state);
     if (isOpen() && report.attempt === rollout.attempt && report.state !== 'idle')
       rollout.state = report.state;

@@ -8,14 +8,18 @@ const STORM_MS = 90_000;
 const RECOVERY_MS = 300_000;
 const DRIFT_PPM = 20_000;
 
-/** Each answers an uplink of the log, of updates or of diagnostics, or draws one. */
-export const OPTIONAL_DOWNLINKS = [
+/** Downlinks of the optional parts, and ends of updates. A run that has not seen them all tests too little. */
+export const MUST_BE_SEEN = [
   'backlog-ack',
   'firmware-offer',
   'firmware-chunk',
   'firmware-report-request',
   'restart-ack',
   'log-switch',
+  'installed',
+  'bad-signature',
+  'wrong-board',
+  'wrong-hash',
 ];
 
 /**
@@ -33,9 +37,14 @@ export async function runSchedule(seed, firmware) {
   } finally {
     stopWatching();
   }
-  const { violations, kinds, broker } = world;
+  const { violations, kinds, broker, server } = world;
   const downlinks = broker.recording.map(({ message }) => message?.name ?? message?.type);
-  return { violations, kinds, frames: broker.recording.length, downlinks: new Set(downlinks) };
+  return {
+    violations,
+    kinds,
+    frames: downlinks.length,
+    seen: new Set([...downlinks, ...server.updateStates]),
+  };
 }
 
 async function tell(world, isHostile, firmware) {
