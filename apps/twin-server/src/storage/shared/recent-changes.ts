@@ -12,6 +12,8 @@ export class RecentChanges {
   #count = 0;
   /** Every commit after this one is held. Nothing is held until a consumer asks. */
   #from: number | undefined;
+  /** Where each consumer last read from. Its set of collections stands for it. */
+  readonly #readers = new Map<ReadonlySet<string>, number>();
 
   /** Holds the commits after `position` from now on, unless it is doing so already. */
   start(position: number): void {
@@ -22,6 +24,7 @@ export class RecentChanges {
     this.#from = undefined;
     this.#commits.length = 0;
     this.#count = 0;
+    this.#readers.clear();
   }
 
   add(position: number, changes: readonly Named[]): void {
@@ -29,16 +32,18 @@ export class RecentChanges {
     const index = this.#commits.findLastIndex((commit) => commit.position < position) + 1;
     this.#commits.splice(index, 0, { position, changes });
     this.#count += changes.length;
-    while (this.#count > MAX_CHANGES) {
-      const oldest = this.#commits.shift();
-      this.#count -= oldest?.changes.length ?? 0;
-      this.#from = Math.max(this.#from, oldest?.position ?? 0);
-    }
+    if (this.#count <= MAX_CHANGES) return;
+    while (this.#count > MAX_CHANGES) this.#dropOldest();
+    // These have stopped, or now read the database.
+    for (const [reader, after] of this.#readers) if (after < (this.#from ?? 0)) this.#readers.delete(reader);
   }
 
   /** The changes after `after` and up to `upTo`, or undefined if some are not held. */
   between(after: number, upTo: number, collections: ReadonlySet<string>): LogEntry[] | undefined {
-    if (this.#from === undefined || after < this.#from) return undefined;
+    if (this.#from === undefined) return undefined;
+    this.#readers.set(collections, after);
+    if (after < this.#from) return undefined;
+    this.#dropRead();
     const entries: LogEntry[] = [];
     const first = this.#commits.findLastIndex(({ position }) => position <= after) + 1;
     for (const { position, changes } of this.#commits.slice(first)) {
@@ -47,5 +52,17 @@ export class RecentChanges {
         if (collections.has(change.name)) entries.push({ position, collection: change.name, change });
     }
     return entries;
+  }
+
+  /** What all have read would only keep the collector busy. */
+  #dropRead(): void {
+    const oldest = Math.min(...this.#readers.values());
+    while ((this.#commits[0]?.position ?? Number.POSITIVE_INFINITY) <= oldest) this.#dropOldest();
+  }
+
+  #dropOldest(): void {
+    const oldest = this.#commits.shift();
+    this.#count -= oldest?.changes.length ?? 0;
+    this.#from = Math.max(this.#from ?? 0, oldest?.position ?? 0);
   }
 }

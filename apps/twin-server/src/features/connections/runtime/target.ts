@@ -35,7 +35,7 @@ import { Receipts } from './receipts.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** A backlog is worked off in slices, with other work in between. */
-const CHANGES_PER_SLICE = 1000;
+const CHANGES_PER_SLICE = 4000;
 const LOST = 'Changes were lost: the target was behind by more than the change feed keeps.';
 
 export interface TargetState {

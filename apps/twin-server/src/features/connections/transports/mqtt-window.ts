@@ -2,7 +2,7 @@ import { PUBREC, PUBREL, shortPacket } from '../../../link/broker/mqtt.ts';
 import { asQos, publishPacket } from './mqtt-packets.ts';
 import { type Outgoing, type Receipt, SENT } from './transport.ts';
 
-const MAX_IN_FLIGHT = 1000;
+const MAX_IN_FLIGHT = 4000;
 /** An MQTT 3 broker cannot say how many it takes, and Mosquitto drops those past 20 at this level. */
 const MAX_IN_FLIGHT_AT_QOS_2 = 10;
 const FIRST_REFUSAL = 0x80;
