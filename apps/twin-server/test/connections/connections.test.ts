@@ -30,11 +30,11 @@ const connectionCursors = () =>
   [...server.parts.data.all(cursors)].filter(([name]) => name.startsWith('connection/'));
 
 describe('secrets', () => {
-  const SECRETS = /pa55word|t0ken|s1gnature/;
+  const SECRETS = /pa55word|t0ken|s1gnature|m4rked|A1b2C3/;
   const withSecrets = (origin: string) =>
     push(
       origin.replace('//', '//ada:pa55word@'),
-      target('secret', 'POST:/in?db=plant&sig=s1gnature', {
+      target('secret', 'POST:/{{ secret:m4rked }}/A1b2C3d4E5f6G7h8I9j0?db=plant&sig=s1gnature', {
         headerMapping: { 'x-api-key': 't0ken', hall: '2' },
       }),
     );
@@ -45,7 +45,7 @@ describe('secrets', () => {
     const shown = (await admin.get(connection.path)).body;
     expect(shown.uri).toBe(receiver.origin.replace('//', '//ada:*****@'));
     expect(shown.targets[0]).toMatchObject({
-      address: 'POST:/in?db=plant&sig=*****',
+      address: 'POST:/{{ secret:***** }}/*****?db=plant&sig=*****',
       headerMapping: { 'x-api-key': '*****', hall: '2' },
     });
     const another = target('none', 'POST:/first');
@@ -60,7 +60,7 @@ describe('secrets', () => {
       .poll(connection.log)
       .toEqual(expect.arrayContaining(['Dropped: Status 400', expect.stringMatching(/^Sent/)]));
     expect(receiver.requests[1]).toMatchObject({
-      url: '/in?db=plant&sig=s1gnature',
+      url: '/m4rked/A1b2C3d4E5f6G7h8I9j0?db=plant&sig=s1gnature',
       headers: { 'x-api-key': 't0ken', authorization: `Basic ${btoa('ada:pa55word')}` },
     });
     const parts = ['', '/status', '/metrics', '/logs'].map((part) => connection.path + part);
@@ -77,6 +77,22 @@ describe('secrets', () => {
       'connection.open',
       'connection.create',
     ]);
+  });
+
+  test('stay with their target when another is removed, or are asked for again', async () => {
+    const receiver = await startReceiver();
+    const of = (token: string, more = {}) => target('tokens', `POST:/in?token=${token}`, more);
+    const targets = [of('first', { authorizationContext: ['local:other'] }), of('second'), of('third')];
+    const { path } = await connect(admin, 'tokens', push(receiver.origin, ...targets));
+    const shown = (await admin.get(path)).body;
+    expect((await admin.put(path, { ...shown, targets: shown.targets.slice(1) })).status).toBe(204);
+    await write('tokens:a', 1);
+    await expect
+      .poll(() => receiver.requests.map(({ url }) => url).sort())
+      .toEqual(['/in?token=second', '/in?token=third']);
+    expect((await admin.put(path, { ...shown, targets: shown.targets.slice(2) })).body.message).toMatch(
+      /^Enter the/,
+    );
   });
 
   test('do not follow a connection to another host, nor appear in a refusal', async () => {
@@ -188,8 +204,8 @@ describe('a target', () => {
     },
   );
 
-  test("keeps a thing's name from changing the request, and follows no redirect", async () => {
-    const receiver = await startReceiver(307);
+  test("keeps a thing's name from changing the request", async () => {
+    const receiver = await startReceiver(410);
     const headerMapping = { 'x-name': '{{ thing:name }}', 'content-type': 'application/json' };
     const address = 'PUT:/things/{{ thing:name }}/state?of={{ thing:name }}';
     const connection = await connect(
@@ -198,7 +214,8 @@ describe('a target', () => {
       push(receiver.origin, target('names', address, { headerMapping })),
     );
     for (const name of ['..', 'a?b=1&c #日']) await write(`names:${name}`, 1);
-    await expect.poll(connection.log).toContain('Dropped: Status 307');
+    await expect.poll(connection.log).toContain('Dropped: Status 410');
+    await expect.poll(connection.summary).toHaveProperty('lostAt');
     const escaped = 'a%3Fb%3D1%26c%20%23%E6%97%A5';
     expect(receiver.requests).toMatchObject([
       {
@@ -207,6 +224,47 @@ describe('a target', () => {
       },
     ]);
     expect(await connection.log()).toContain('Dropped: its address has . or .. in its path.');
+  });
+
+  test('waits while every address is turned down, and gives up on a thing that alone is', async () => {
+    const receiver = await startReceiver(404);
+    const address = 'PUT:/{{ thing:name }}';
+    const connection = await connect(admin, 'picky', push(receiver.origin, target('picky', address)));
+    const urls = () => receiver.requests.map(({ url }) => url);
+    for (const name of ['a', 'b']) await write(`picky:${name}`, 1);
+    await expect.poll(() => urls().filter((url) => url === '/b').length).toBeGreaterThan(2);
+    expect(await connection.summary()).toMatchObject({ state: 'failed', problem: 'Not sent: Status 404' });
+    receiver.status = 200;
+    await expect.poll(connection.summary).toMatchObject({ state: 'open', lagMs: 0 });
+    expect(await connection.summary()).not.toHaveProperty('lostAt');
+
+    receiver.statusAt = { '/bad': 403 };
+    await write('picky:bad', 1);
+    await expect.poll(urls).toContain('/bad');
+    await write('picky:good', 1);
+    await expect
+      .poll(connection.summary)
+      .toMatchObject({ state: 'open', lagMs: 0, lostAt: expect.any(Number) });
+    expect(urls().filter((url) => url === '/good')).toHaveLength(1);
+  });
+
+  test('drops only the lines that are refused', async () => {
+    const receiver = await startReceiver(204);
+    const lines = target('lines', 'POST:/write', { payloadMapping: ['LineProtocol'] });
+    const connection = await connect(admin, 'lines', push(receiver.origin, lines));
+    await connection.command('closeConnection');
+    for (const name of 'abcd')
+      await admin.put(`/api/2/things/lines:${name}`, { features: { m: { properties: { v: 1 } } } });
+    receiver.next.push([400], [400], [204], [400]);
+    await connection.command('openConnection');
+    await expect.poll(connection.summary).toMatchObject({ lastHour: { sent: 3, failed: 1 } });
+    expect(receiver.requests.map(({ body }) => body.match(/(?<=lines:)\w/g).join(''))).toEqual([
+      'abcd',
+      'ab',
+      'a',
+      'b',
+      'cd',
+    ]);
   });
 
   test('gets a token by OAuth, and a new one when that is refused', async () => {
@@ -341,6 +399,55 @@ describe.runIf(needs('mosquitto'))('over MQTT', () => {
     expect((await connection.log()).join()).toMatch(
       /none of the fields.*not valid JSON.*at most 524288 bytes/,
     );
+  });
+
+  test('plain JSON keeps its own time, which no other writer can give', async () => {
+    const peer = await listen(broker.url, 'nothing');
+    await write('timed:a', 0);
+    const options = { thingId: 'timed:{{ payload:id }}', values: { 'meter/total': 'kWh' }, time: 'at' };
+    const mappingDefinitions = { meter: { mappingEngine: 'PlainJson', options } };
+    await connect(
+      admin,
+      'timed',
+      over('mqtt', { mappingDefinitions, sources: [source('timed', { payloadMapping: ['meter'] })] }),
+    );
+    const start = Math.floor(Date.now() / 1000) * 1000 - 600_000;
+    const times = [
+      start / 1000,
+      start + 1000,
+      new Date(start + 2000).toISOString(),
+      '2024-01-01T10:00:00',
+      12,
+    ];
+    for (const [kWh, at] of times.entries())
+      await peer.publish('timed', JSON.stringify({ id: 'a', kWh, at }));
+    await expect.poll(read('timed:a/features/meter/properties/total')).toBe(4);
+    await admin.put('/api/2/things/timed:a/features/meter/properties/total', 5, {
+      'twinseal-taken-at': times[2],
+    });
+    const { points } = (await admin.get('/api/fleet/history/timed:a/meter/total')).body;
+    const ages = points.map(([time, value]) => [time < start + 60_000 ? time - start : 'now', value]);
+    expect(ages).toEqual([
+      [0, 0],
+      [1000, 1],
+      [2000, 2],
+      ['now', 4],
+      ['now', 5],
+    ]);
+  });
+
+  test('no header of a command holds up a source or a target', async () => {
+    const [peer, receiver] = [await listen(broker.url, 'nothing'), await startReceiver()];
+    await write('odd:a', 0);
+    await connect(admin, 'odd-in', over('mqtt', { sources: [source('$share/group/odd')] }));
+    await connect(admin, 'odd-out', push(receiver.origin, target('odd', 'POST:/in')));
+    const headers = { 'correlation-id': `${'x'.repeat(255)}😀` };
+    await peer.publish('odd', setAttribute('odd:a', 'count', 0, headers));
+    // More than the broker sends without a confirmation.
+    for (let count = 1; count <= 25; count++)
+      await peer.publish('odd', setAttribute('odd:a', 'count', count, { 'requested-acks': ['nobody'] }));
+    await expect.poll(() => receiver.requests).toHaveLength(26);
+    expect(receiver.requests[0].headers['correlation-id']).toBe('x'.repeat(255));
   });
 
   test('what the broker kept while the server was away is carried out in order, and once', async () => {

@@ -18,6 +18,8 @@ interface Received {
 export async function startReceiver(status = 200, tls?: ServerOptions) {
   const receiver = {
     status,
+    /** By path, in place of `status`. */
+    statusAt: {} as Record<string, number>,
     next: [] as [status: number, headers?: Record<string, string>, body?: string][],
     requests: [] as Received[],
     bodies: () => receiver.requests.map(({ body }) => JSON.parse(body)),
@@ -25,7 +27,7 @@ export async function startReceiver(status = 200, tls?: ServerOptions) {
   const listener: RequestListener = async (request, response) => {
     const { url, headers } = request;
     receiver.requests.push({ url, headers, body: await text(request), at: performance.now() });
-    const [code, more, body] = receiver.next.shift() ?? [receiver.status];
+    const [code, more, body] = receiver.next.shift() ?? [receiver.statusAt[url] ?? receiver.status];
     response.writeHead(code, { location: '/elsewhere', ...more }).end(body);
   };
   const server = tls ? createTlsServer(tls, listener) : createServer(listener);

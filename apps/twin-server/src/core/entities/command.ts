@@ -1,13 +1,16 @@
+import { cut } from '../../base/cut.ts';
 import { ApiError } from '../../base/errors.ts';
 import type { Json } from '../../base/json/json.ts';
 import type { Path } from '../../base/json/pointer.ts';
 import type { Actor } from './actor.ts';
+import { type Headers, parseInstant } from './headers.ts';
 
 export const MAX_CORRELATION_ID_LENGTH = 256;
 const CONNECTION = 'connection:';
+/** The header in which a connection's source says when the values that it writes were measured. */
+export const TAKEN_AT = 'twinseal-taken-at';
 
-/** Ditto's headers, by their lower-case names. */
-export type Headers = Readonly<Record<string, string | undefined>>;
+export type { Headers };
 
 /** The custom acknowledgements that the sender of a signal waits for. */
 export interface AckRequest {
@@ -43,6 +46,8 @@ export interface Cause {
   readonly origin?: string;
   readonly acks?: AckRequest;
   readonly headers?: Readonly<Record<string, string>>;
+  /** Unix time in ms, as the sender gave it. */
+  readonly takenAt?: number;
 }
 
 export interface Outcome {
@@ -55,11 +60,13 @@ export interface Outcome {
 }
 
 export function causeOf({ actor, headers, origin, acks, keptHeaders }: DittoCommand): Cause {
-  const correlationId = headers['correlation-id']?.slice(0, MAX_CORRELATION_ID_LENGTH);
+  const correlationId = cut(headers['correlation-id'] ?? '', MAX_CORRELATION_ID_LENGTH);
+  const takenAt = origin?.startsWith(CONNECTION) && parseInstant(headers[TAKEN_AT] ?? '');
   return {
     subject: actor.subject,
     ...(correlationId && { correlationId }),
     ...(origin && { origin }),
+    ...(takenAt && { takenAt }),
     ...(acks && { acks }),
     ...(keptHeaders && { headers: keptHeaders }),
   };

@@ -2,7 +2,9 @@ import { ApiError } from '../../base/errors.ts';
 import { parseJsonBody } from '../../base/http/body.ts';
 import type { Json } from '../../base/json/json.ts';
 import { checkJson } from '../../base/json/keys.ts';
-import type { Headers } from './command.ts';
+
+/** Ditto's headers, by their lower-case names. */
+export type Headers = Readonly<Record<string, string | undefined>>;
 
 export function invalidHeader(name: string, expected: string): ApiError {
   return new ApiError(400, 'header.invalid', `The header ${name} must be ${expected}.`);

@@ -30,11 +30,12 @@ export class Selection {
   readonly #extraFields: Fields | undefined;
   readonly #needsHiddenFields: boolean;
   readonly #budget = new Budget();
-  readonly #spent: { second: number; steps: number };
+  readonly #spent: { second: number; steps: number } | undefined;
 
-  constructor(reader: Actor, parameters: URLSearchParams) {
-    this.#spent = spending.get(reader) ?? { second: 0, steps: 0 };
-    spending.set(reader, this.#spent);
+  /** Without a `reader` to charge, there is no limit on how much the filter may cost in a second. */
+  constructor(reader: Actor | undefined, parameters: URLSearchParams) {
+    this.#spent = reader && (spending.get(reader) ?? { second: 0, steps: 0 });
+    if (reader && this.#spent) spending.set(reader, this.#spent);
     const namespaces = parameters.get('namespaces');
     const filterText = parameters.get('filter');
     const extraFields = parameters.get('extraFields');
@@ -95,6 +96,7 @@ export class Selection {
   #charge(steps: number): void {
     const second = Math.floor(performance.now() / 1000);
     const spent = this.#spent;
+    if (spent === undefined) return;
     spent.steps = steps + (second === spent.second ? spent.steps : 0);
     spent.second = second;
     if (spent.steps > MAX_STEPS_PER_SECOND) {

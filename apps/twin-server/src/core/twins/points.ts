@@ -1,6 +1,6 @@
 import { isObject, type Json } from '../../base/json/json.ts';
 import { nest } from '../../base/json/pointer.ts';
-import type { ThingChange } from './record.ts';
+import { type ThingChange, takenAtOf } from './record.ts';
 
 /** `property` is the path below the feature's properties, joined by slashes. A null value is a gap. */
 export type PointVisitor = (feature: string, property: string, time: number, value: Json) => void;
@@ -22,7 +22,8 @@ export function forEachPoint(change: ThingChange, visit: PointVisitor): void {
     const written = change.op === 'create' ? change.thing : nest(change.path, change.value);
     if (!isObject(written) || !isObject(written.features)) return;
     for (const [id, feature] of Object.entries(written.features)) {
-      if (isObject(feature)) walk(id, '', feature.properties, change.at, change.op !== 'merge', visit);
+      if (isObject(feature))
+        walk(id, '', feature.properties, takenAtOf(change), change.op !== 'merge', visit);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { connectionOf } from '../entities/command.ts';
-import type { ThingChange } from './record.ts';
+import { type ThingChange, takenAtOf } from './record.ts';
 import type { Provenance } from './schemas.ts';
 
 /** Legacy readings carry no identity, so the server numbers them under this boot id. */
@@ -21,7 +21,7 @@ export function provenanceOf(change: ThingChange): Provenance | undefined {
       subject: change.cause.subject,
       ...(connection && { connection }),
     } as const;
-    return { takenAt: change.at, timing: 'arrival', origin };
+    return { takenAt: takenAtOf(change), timing: change.cause.takenAt ? 'device' : 'arrival', origin };
   }
   const { takenAt, cursor } = change;
   if (cursor.boot === LEGACY_BOOT) return { takenAt, timing: 'arrival', origin: { kind: 'legacy' } };

@@ -113,6 +113,11 @@ function note({ change, before, after }: Committed<ThingRecord, ThingChange>): J
   return [after.revision, thing.policyId, isNew];
 }
 
+/** When a write's values were measured: when it came, unless its sender gave an earlier time. */
+export function takenAtOf({ at, cause }: WriteChange): number {
+  return Math.min(at, cause.takenAt ?? at);
+}
+
 export function isLive(record: ThingRecord | undefined): record is LiveThing {
   return record !== undefined && record.thing !== null;
 }

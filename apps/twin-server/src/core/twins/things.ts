@@ -1,3 +1,4 @@
+import { cut } from '../../base/cut.ts';
 import { ApiError } from '../../base/errors.ts';
 import { checkThingId } from '../../base/ids/ids.ts';
 import { parseFields } from '../../base/json/fields.ts';
@@ -104,7 +105,7 @@ export class Things {
   #keeping(command: DittoCommand): DittoCommand {
     const kept = this.keptHeaders.flatMap((name) => {
       const value = own(command.headers, name);
-      return value === undefined ? [] : [[name, value.slice(0, MAX_KEPT_HEADER_LENGTH)]];
+      return value === undefined ? [] : [[name, cut(value, MAX_KEPT_HEADER_LENGTH)]];
     });
     return kept.length === 0 ? command : { ...command, keptHeaders: Object.fromEntries(kept) };
   }

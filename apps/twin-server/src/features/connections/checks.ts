@@ -1,7 +1,6 @@
 import { quote } from '../../base/json/keys.ts';
 import { checkCertificates } from './definition/endpoint.ts';
 import { checkLabels } from './definition/labels.ts';
-import { principalOf } from './definition/principal.ts';
 import { misconfigured } from './definition/refusal.ts';
 import { parseSubscription } from './definition/topics.ts';
 import { compileHeaders, Template } from './placeholders/template.ts';
@@ -60,7 +59,7 @@ function checkTarget(connection: Connection, target: Target, name: string, mappe
   checkSubjects(authorizationContext, name);
   if (authorizationContext.some((subject) => subject.includes('{{')))
     throw misconfigured(`${name} cannot have a placeholder in its "authorizationContext".`);
-  for (const topic of topics) parseSubscription(topic, principalOf(connection.id, authorizationContext));
+  for (const topic of topics) parseSubscription(topic);
   compileHeaders(target.headerMapping, OF_SIGNAL);
   if (mappers(target.payloadMapping).some(({ outbound, attach }) => !outbound && !attach))
     throw misconfigured(`${name} names a mapping that cannot write messages.`);

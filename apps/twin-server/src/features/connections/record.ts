@@ -22,7 +22,7 @@ export type ConnectionRecord = StoredConnection | { readonly isDeleted: true; re
 /** By id. */
 export const connectionRecords = records<ConnectionRecord>('connections', { inVault: true });
 
-/** By cursor: when its target last found that the feed had dropped changes before it read them. */
+/** By cursor: when its target last gave up on a change, or found that the feed had dropped some. */
 export const losses = records<number>('connection-losses');
 
 export const CURSOR_PREFIX = 'connection/';

@@ -103,7 +103,9 @@ export const ConnectionSummary = Type.Object({
   problem: Type.Optional(Type.String()),
   lagMs: Type.Number({ description: 'The age of the oldest change that a target has not sent yet.' }),
   lostAt: Type.Optional(
-    Type.Number({ description: 'When a target last found that changes were dropped before it read them.' }),
+    Type.Number({
+      description: 'When a target last lost a change: it was refused, or left the feed unread.',
+    }),
   ),
   lastHour: Type.Object({ sent: Type.Integer(), received: Type.Integer(), failed: Type.Integer() }),
 });

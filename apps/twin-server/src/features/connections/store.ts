@@ -78,6 +78,8 @@ export class ConnectionStore {
           `There can be at most ${MAX_CONNECTIONS} connections.`,
         );
       const earlier = earlierTargets(connection, before && definitionOf(secrets, id, before));
+      // Where it is unclear which target goes on, sending a backlog is the lesser harm than losing it.
+      const spare = before?.cursors.filter((name, index) => name && !earlier.includes(index)) ?? [];
       const record: StoredConnection = {
         revision: (transaction.get(connectionRecords, id)?.revision ?? 0) + 1,
         created: before?.created ?? transaction.now,
@@ -85,7 +87,7 @@ export class ConnectionStore {
         status: connectionStatus,
         definition,
         cursors: targets.map((target, index) =>
-          takesChanges(target) ? before?.cursors[earlier[index] ?? -1] || newCursor() : '',
+          takesChanges(target) ? before?.cursors[earlier[index] ?? -1] || spare.shift() || newCursor() : '',
         ),
         keptHeaders: headersNamedIn(targets),
       };

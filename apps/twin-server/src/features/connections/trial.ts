@@ -3,6 +3,7 @@ import { own } from '../../base/json/json.ts';
 import { compileHeaders, Template } from './placeholders/template.ts';
 import { OF_SIGNAL } from './placeholders/values.ts';
 import type { Connection } from './schemas.ts';
+import { SHARED } from './transports/mqtt.ts';
 import type { Outgoing } from './transports/transport.ts';
 import { TRANSPORTS } from './transports/transports.ts';
 
@@ -20,7 +21,12 @@ export async function tryConnection(connection: Connection): Promise<void> {
   const ending = new AbortController();
   try {
     const options = { role: 'trial', signal: ending.signal, receive: async () => true } as const;
-    const session = await TRANSPORTS[connection.connectionType].open(connection, options);
+    // A member of a shared subscription would take a share of the real messages.
+    const sources = connection.sources.map((source) => ({
+      ...source,
+      addresses: source.addresses.map((address) => address.replace(SHARED, '')),
+    }));
+    const session = await TRANSPORTS[connection.connectionType].open({ ...connection, sources }, options);
     const failure = (await session.send(emptyWrites(connection))).find(({ state }) => state === 'failed');
     if (failure) throw new Error(failure.reason);
   } catch (error) {
@@ -41,7 +47,7 @@ function emptyWrites({ id, connectionType, targets, mappingDefinitions }: Connec
         payloadMapping?.some(isLines) && new Template(address, OF_SIGNAL).isFixed,
     )
     .map(({ address, headerMapping }) => ({
-      address,
+      address: new Template(address, OF_SIGNAL).filledWith(''),
       payload: '',
       headers: compileHeaders(headerMapping, OF_SIGNAL)({ connectionId: id, headers: {} }),
       key: '',

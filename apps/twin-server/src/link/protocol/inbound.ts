@@ -33,9 +33,14 @@ export class Inbound {
 
   /**
    * Resolves with the answer, if one is due, and never rejects: a refusal is an error frame.
-   * `admit` may refuse a well-formed frame by throwing.
+   * `admit` may refuse a well-formed frame by throwing. `onWritten` hears that a write is stored, if its
+   * answer still waits for custom acknowledgements.
    */
-  async receive(given: Json | undefined, admit?: (envelope: Envelope) => void): Promise<Frame | undefined> {
+  async receive(
+    given: Json | undefined,
+    admit?: (envelope: Envelope) => void,
+    onWritten?: () => void,
+  ): Promise<Frame | undefined> {
     let headers: JsonObject = {};
     let topic: Topic | undefined;
     let originator: string | undefined;
@@ -53,17 +58,20 @@ export class Inbound {
         headers['correlation-id'] ??= randomUUID();
       }
       originator = this.#client.principal.subject;
-      return await this.#carryOut(envelope);
+      return await this.#carryOut(envelope, onWritten);
     } catch (error) {
       return errorFrame(asRefusal(error, this.#services.log), topic, answerHeaders(headers, originator));
     }
   }
 
-  async #carryOut(envelope: Envelope): Promise<Frame | undefined> {
+  async #carryOut(envelope: Envelope, onWritten?: () => void): Promise<Frame | undefined> {
     const { topic, status } = envelope;
     if (status !== undefined) await this.liveSignals.answer(envelope, status);
     else if (topic.criterion === 'search') await this.#search(envelope);
-    else return topic.channel === 'live' ? this.liveSignals.send(envelope) : this.#twinCommands.run(envelope);
+    else
+      return topic.channel === 'live'
+        ? this.liveSignals.send(envelope)
+        : this.#twinCommands.run(envelope, onWritten);
     return undefined;
   }
 }

@@ -45,18 +45,24 @@ export class TwinCommands {
   }
 
   /** Resolves with the response, if one was asked for, or with the custom acknowledgements. */
-  async run(envelope: Envelope): Promise<Frame | undefined> {
+  async run(envelope: Envelope, onWritten?: () => void): Promise<Frame | undefined> {
     const { peer, principal } = this.#client;
     const { topic, headers, path } = envelope;
     const command = this.#commandIn(envelope);
     const delivery = deliveryOf(command.headers, topic.action === 'retrieve');
     const execute = (given: DittoCommand): Promise<Partial<Outcome>> =>
       peer.hold(this.#inTurn(topic.id, () => this.#execute(topic, given)));
-    if (topic.group === 'things' && delivery.customAcks.length > 0)
+    if (topic.group === 'things' && delivery.customAcks.length > 0) {
+      const write = async (given: DittoCommand): Promise<Partial<Outcome>> => {
+        const written = await execute(given);
+        onWritten?.();
+        return written;
+      };
       return acksFrame(
         envelope,
-        await writeAndGather(this.#services.acks, command, delivery, peer.gone, execute),
+        await writeAndGather(this.#services.acks, command, delivery, peer.gone, write),
       );
+    }
     const outcome = await execute(command);
     if (!delivery.responseRequired) return undefined;
     return {

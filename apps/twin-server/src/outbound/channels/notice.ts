@@ -1,3 +1,5 @@
+import { cut } from '../../base/cut.ts';
+
 /** A message for people, in plain text. Each kind of channel gives it its own form. */
 export type Notice = {
   readonly title: string;
@@ -21,6 +23,5 @@ export function bodyOf({ lines }: Notice, length: number): string {
 }
 
 function shortened(text: string, length: number): string {
-  // A cut may leave half of a surrogate pair.
-  return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
+  return text.length > length ? `${cut(text, length - 1)}…` : text;
 }

@@ -71,8 +71,8 @@ function Troubles({ summary, name }: { summary: ConnectionSummary; name: string 
             </Button>
           }
         >
-          On {formatTime(lostAt)} it was further behind than the server keeps changes for. History still has
-          the readings.
+          The last time was {formatTime(lostAt)}. The receiver refused them, or they waited for longer than
+          the server keeps changes; the log says which. History still has the readings.
         </Note>
       )}
       <ErrorNote error={dismiss.error} />

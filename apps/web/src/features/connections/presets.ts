@@ -215,6 +215,12 @@ export const PRESETS: Record<string, Preset> = {
         placeholder: 'climate/temperature = AM2301/Temperature',
         description: 'A line for each: the feature and property, then the field of the message.',
       },
+      {
+        name: 'time',
+        label: 'Field with the time',
+        isOptional: true,
+        description: 'Unix time, or ISO 8601 with a zone. Without it, a value gets the time of its arrival.',
+      },
       WRITER,
     ],
     build: (fields) => ({
@@ -222,7 +228,11 @@ export const PRESETS: Record<string, Preset> = {
       mappingDefinitions: {
         values: {
           mappingEngine: 'PlainJson',
-          options: { thingId: fields.text('thingId'), values: valuesOf(fields) },
+          options: {
+            thingId: fields.text('thingId'),
+            values: valuesOf(fields),
+            time: fields.optional('time'),
+          },
         },
       },
       sources: [{ ...sourceOf(fields), payloadMapping: ['values'] }],

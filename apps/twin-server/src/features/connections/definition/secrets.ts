@@ -2,8 +2,11 @@ import { type Connection, MASK, type Target } from '../schemas.ts';
 import { endpointOf } from './endpoint.ts';
 import { misconfigured } from './refusal.ts';
 
-const SECRET_NAME = /auth|cookie|token|secret|passw|credential|signature|(?:api|access|functions)[-_]?key/i;
-const SECRET_PARAMETER = new RegExp(`${SECRET_NAME.source}|^(?:p|key|sig|code)$`, 'i');
+const SECRET_NAME = /auth|cookie|token|secret|passw|credential|signature|key$/i;
+const SECRET_PARAMETER = new RegExp(`${SECRET_NAME.source}|^(?:p|sig|code)$`, 'i');
+/** A segment of a path that looks random, as the tokens in the addresses of Slack and ThingsBoard do. */
+const TOKEN_SEGMENT = /(?<=\/)(?:(?=[a-z]*\d)[a-z\d]{20,}|\*{5})(?=[/?]|$)/gi;
+const MARKED_SECRET = /(?<=\{\{ {0,9}secret:).*?(?= {0,9}\}\})/gs;
 const ONLY_A_PLACEHOLDER = /^\{\{ *[\w:.-]+ *\}\}$/;
 
 /** Gets a secret and a name for its place, and returns what is to stand there. */
@@ -28,17 +31,34 @@ export function unmasked(given: Connection, stored: Connection | undefined): Con
   };
 }
 
-/** For each target, the index of the one that it continues: by address, or else by place. -1 if it is new. */
+/**
+ * For each target, the index of the one that it continues, or -1. Ever looser likenesses decide, but only
+ * where as many are alike before as after: a guess could give one target another's secret.
+ */
 export function earlierTargets(given: Connection, stored: Connection | undefined): number[] {
-  const free: (string | undefined)[] = stored ? masked(stored).targets.map(({ address }) => address) : [];
-  const take = (index: number): number => {
-    if (free[index] === undefined) return -1;
-    free[index] = undefined;
-    return index;
-  };
-  return masked(given)
-    .targets.map(({ address }) => take(free.indexOf(address)))
-    .map((found, index) => (found < 0 ? take(index) : found));
+  const [after, before] = [masked(given).targets, stored ? masked(stored).targets : []];
+  const found = after.map(() => -1);
+  const likenesses: ((target: Target) => unknown)[] = [
+    (target) => target,
+    ({ address, authorizationContext }) => [address, authorizationContext],
+    ({ address }) => address,
+    ({ authorizationContext }) => authorizationContext,
+    () => 'any',
+  ];
+  for (const likeness of likenesses) {
+    const keyOf = (target: Target): string => JSON.stringify(likeness(target));
+    for (const key of new Set(after.map(keyOf))) {
+      const news = after.flatMap((target, index) =>
+        found[index] === -1 && keyOf(target) === key ? index : [],
+      );
+      const olds = before.flatMap((target, index) =>
+        !found.includes(index) && keyOf(target) === key ? index : [],
+      );
+      if (news.length === olds.length)
+        for (const [rank, index] of news.entries()) found[index] = olds[rank] ?? -1;
+    }
+  }
+  return found;
 }
 
 function destinationOf(connection: Connection): string {
@@ -62,7 +82,7 @@ function restoring<Part>(visit: (part: Part, replace: Replace) => Part, stored: 
     if (secret !== undefined) return secret;
     throw misconfigured(
       `Enter ${place} again in place of ${MASK}.`,
-      'A stored secret is kept only while the connection leads to the same host and port.',
+      'A stored secret is kept only while the host and port stay, and it is clear which target had it.',
     );
   };
 }
@@ -92,20 +112,32 @@ function replaceInConnection(connection: Connection, replace: Replace): Connecti
 
 function replaceInUri(uri: string, replace: Replace): string {
   const url = new URL(uri);
+  const { href } = url;
   if (url.password) url.password = replace(url.password, 'the password');
   // A user name without a password is most often a token.
   else if (url.username) url.username = replace(url.username, 'the token');
-  else return uri;
+  url.pathname = replaceEach(url.pathname, TOKEN_SEGMENT, "the uri's token", replace);
+  if (url.href === href) return uri;
   return uri.endsWith('/') ? url.href : url.href.replace(/\/$/, '');
 }
 
 function replaceInTarget(target: Target, replace: Replace): Target {
-  const address = target.address.replace(
-    /(?<=[?&])([^=&]+)=([^&]+)/g,
-    (whole, name: string, value: string) =>
-      isSecret(SECRET_PARAMETER, name, value) ? `${name}=${replace(value, `the parameter ${name}`)}` : whole,
-  );
+  let address = replaceEach(target.address, MARKED_SECRET, "the address's secret", replace);
+  if (/^[A-Z]+:/.test(address)) {
+    address = replaceEach(address, TOKEN_SEGMENT, "the address's token", replace).replace(
+      /(?<=[?&])([^=&]+)=([^&]+)/g,
+      (whole, name: string, value: string) =>
+        isSecret(SECRET_PARAMETER, name, value)
+          ? `${name}=${replace(value, `the parameter ${name}`)}`
+          : whole,
+    );
+  }
   return { ...target, address, headerMapping: replaceInMap(target.headerMapping, 'the header', replace) };
+}
+
+function replaceEach(text: string, secrets: RegExp, noun: string, replace: Replace): string {
+  let count = 0;
+  return text.replace(secrets, (secret) => replace(secret, `${noun} ${++count}`));
 }
 
 function replaceInMap<Value extends string | null>(
@@ -116,11 +148,13 @@ function replaceInMap<Value extends string | null>(
 ): Record<string, Value | string> {
   const entries = Object.entries(map).map(([name, value]) => [
     name,
-    value && isSecret(names, name, value) ? replace(value, `${noun} ${name}`) : value,
+    value && isSecret(names, name, value)
+      ? replace(value, `${noun} ${name}`)
+      : value && replaceEach(value, MARKED_SECRET, `${noun} ${name}, secret`, replace),
   ]);
   return Object.fromEntries(entries);
 }
 
 function isSecret(names: RegExp, name: string, value: string): boolean {
-  return names.test(name) && !ONLY_A_PLACEHOLDER.test(value);
+  return names.test(name) && !ONLY_A_PLACEHOLDER.test(value) && value.search(MARKED_SECRET) < 0;
 }

@@ -1,6 +1,5 @@
 import { ApiError } from '../../../base/errors.ts';
 import { quote } from '../../../base/json/keys.ts';
-import type { Actor } from '../../../core/entities/actor.ts';
 import { Selection } from '../../../core/signals/selection.ts';
 
 const KINDS = [
@@ -18,10 +17,11 @@ export interface Subscription {
   readonly selection: Selection;
 }
 
-export function parseSubscription(text: string, reader: Actor): Subscription {
+/** Its filter has no limit a second, since a backlog is read at full speed. */
+export function parseSubscription(text: string): Subscription {
   const [name, query] = text.split(/\?(.*)/s);
   const kind = KINDS.find((each) => `_/_/${each}` === name);
-  if (kind !== undefined) return { kind, selection: new Selection(reader, new URLSearchParams(query)) };
+  if (kind !== undefined) return { kind, selection: new Selection(undefined, new URLSearchParams(query)) };
   throw new ApiError(
     400,
     'connectivity:topic.invalid',

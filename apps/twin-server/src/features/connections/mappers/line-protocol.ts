@@ -14,11 +14,13 @@ export const lineProtocol: Engine = (options) => {
     outbound(told) {
       const reading = readingIn(told);
       if (reading === undefined) return [];
-      let tags = `,origin=${originWord(reading)},thing=${escaped(reading.thingId)}`;
+      // By key, since `a/b` and `a_b` make the same one.
+      const attributes = new Map<string, string>();
       forEachLeaf(told.frame.extra?.attributes ?? null, (path, value) => {
         const text = textOf(value);
-        if (text && path.length > 0) tags += `,${keyOf(path)}=${escaped(text)}`;
+        if (text && path.length > 0) attributes.set(keyOf(path), `,${keyOf(path)}=${escaped(text)}`);
       });
+      const tags = `,origin=${originWord(reading)},thing=${escaped(reading.thingId)}${[...attributes.values()].join('')}`;
       const lines = Object.entries(reading.values).flatMap(([feature, properties]) => {
         const fields: string[] = [];
         forEachLeaf(properties, (path, value) => {

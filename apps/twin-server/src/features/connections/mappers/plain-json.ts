@@ -6,7 +6,10 @@ import { isValidKey, quote } from '../../../base/json/keys.ts';
 import { mergePatch } from '../../../base/json/merge.ts';
 import { setAt, splitPath } from '../../../base/json/pointer.ts';
 import { stringifyJson } from '../../../base/json/text.ts';
+import { clock } from '../../../base/time/clock.ts';
 import { isoTime } from '../../../base/time/iso-time.ts';
+import { TAKEN_AT } from '../../../core/entities/command.ts';
+import { parseInstant } from '../../../core/entities/headers.ts';
 import { MERGE_PATCH } from '../../../core/signals/signal.ts';
 import type { Fields } from '../definition/fields.ts';
 import { misconfigured } from '../definition/refusal.ts';
@@ -16,6 +19,8 @@ import type { Draft, Engine, Mapper, Told } from './mapper.ts';
 import { originWord, readingIn } from './readings.ts';
 
 const OUTGOING_HEADERS = { 'content-type': 'application/json' };
+/** September 2001. A smaller number is in seconds. */
+const LEAST_MS = 1e12;
 const COMMAND_HEADERS = { 'content-type': MERGE_PATCH, 'response-required': false };
 
 /** Readings as plain JSON. It reads messages too, if its options say where their fields go. */
@@ -53,6 +58,7 @@ function compileReader(options: Fields): NonNullable<Mapper['inbound']> {
     );
   }
   const idTemplate = new Template(idText, [...OF_MESSAGE, 'payload']);
+  const timeField = options.text('time');
   return (message, context) => {
     const payload = parseJsonBody(message.payload);
     const thingId = idTemplate.resolve({ ...context, payload });
@@ -66,8 +72,22 @@ function compileReader(options: Fields): NonNullable<Mapper['inbound']> {
     }
     if (features === undefined) throw unmapped('The message has none of the fields that the mapping names.');
     const topic = `${checkThingId(thingId).replace(':', '/')}/things/twin/commands/merge`;
-    return [{ topic, headers: COMMAND_HEADERS, path: '/features', value: features }];
+    const time = timeField === undefined ? undefined : timeIn(fieldAt(payload, splitPath(timeField)));
+    const headers = time === undefined ? COMMAND_HEADERS : { ...COMMAND_HEADERS, [TAKEN_AT]: isoTime(time) };
+    return [{ topic, headers, path: '/features', value: features }];
   };
+}
+
+/** Undefined if the message has none, or the sender's clock is plainly not set. */
+function timeIn(value: Json | undefined): number | undefined {
+  if (value === undefined || value === null) return undefined;
+  const number = typeof value === 'number' && Math.round(value < LEAST_MS ? value * 1000 : value);
+  const time = typeof value === 'string' ? parseInstant(value) : number;
+  if (time === undefined || time === false)
+    throw unmapped(
+      'Its time is neither Unix seconds or milliseconds, nor like 2030-01-31T12:00:00Z, with a zone.',
+    );
+  return time >= LEAST_MS && time <= clock.now() ? time : undefined;
 }
 
 function unmapped(message: string): ApiError {

@@ -7,6 +7,8 @@ import { type Context, lookupOf, type Prefix } from './values.ts';
 const MAX_STAGES = 11;
 const MAX_VALUES = 100;
 const PLACEHOLDER = /\{\{(.*?)\}\}/s;
+/** Stands for its text, which answers do not show. */
+const SECRET = /\{\{ {0,9}secret:(.*?) {0,9}\}\}/gs;
 const STAGE = /(?:'[^']*'|"[^"]*"|[^|])+/g;
 const ARGUMENT = /'[^']*'|"[^"]*"|[^\s,]+/g;
 
@@ -19,11 +21,14 @@ export class Template {
 
   /** `escaped` is applied to what the placeholders give, so that it cannot change the meaning of the rest. */
   constructor(text: string, prefixes: readonly Prefix[], escaped = (value: string): string => value) {
-    this.#parts = text.split(PLACEHOLDER).map((part, index) => {
-      if (index % 2 === 0) return part;
-      const values = compilePipeline(part, prefixes);
-      return (context) => values(context).map(escaped);
-    });
+    this.#parts = text
+      .replace(SECRET, '$1')
+      .split(PLACEHOLDER)
+      .map((part, index) => {
+        if (index % 2 === 0) return part;
+        const values = compilePipeline(part, prefixes);
+        return (context) => values(context).map(escaped);
+      });
   }
 
   get isFixed(): boolean {

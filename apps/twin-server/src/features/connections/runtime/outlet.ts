@@ -7,6 +7,7 @@ import type { Target } from '../schemas.ts';
 import type { Outgoing, Receipt } from '../transports/transport.ts';
 import { backOff } from './backoff.ts';
 import type { Place } from './monitor.ts';
+import { Rejections } from './rejections.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Of messages that are tried once. Past it they are dropped, since nothing makes their senders wait. */
@@ -18,11 +19,15 @@ export class Outlet {
   readonly place: Place;
   /** Why the last attempt failed, until one succeeds. */
   problem: string | undefined;
+  /** Called when a message that was meant to outlast any outage is dropped. */
+  onLoss: () => void = () => {};
   readonly #around: Surroundings;
   readonly #address: Template;
   readonly #headersOf: ((context: Context) => Record<string, string>) | undefined;
   readonly #qos: number | undefined;
+  readonly #rejections = new Rejections();
   #unsent = 0;
+  #failures = 0;
 
   constructor(
     around: Surroundings,
@@ -55,6 +60,7 @@ export class Outlet {
       if (fault !== undefined) {
         const subject = { thingId: key, correlationId: textOf(headers['correlation-id']) };
         monitor.fail(this.place, 'dropped', `Dropped: its address ${fault}.`, subject);
+        this.onLoss();
         continue;
       }
       messages.push({
@@ -71,21 +77,27 @@ export class Outlet {
     return messages;
   }
 
-  /** Sends through any outage. False if the connection was closed, or a partition moved, before all were sent. */
+  /**
+   * Sends through any outage. False if the connection was closed, or a partition moved, before all were sent.
+   * False too if all that is left was turned down: offered again with newer messages, it shows whether all are.
+   */
   async deliver(messages: readonly Outgoing[]): Promise<boolean> {
     const { line, signal, services } = this.#around;
     const { cluster } = services;
     const { partitions } = cluster;
-    let unsent = messages;
-    for (let failures = 0; unsent.length > 0; failures++) {
+    for (let unsent = messages; unsent.length > 0; ) {
       const session = await line.ready();
       await cluster.doubt;
       // The new owner of a thing may have sent newer messages already.
       if (session === undefined || cluster.partitions !== partitions) return false;
-      const receipts = await session.send(unsent);
+      const receipts = this.#rejections.judge(unsent, await session.send(unsent));
       if (!signal.aborted) this.#book(unsent, receipts);
+      if (receipts.some(({ state }) => state === 'refused')) this.onLoss();
       unsent = stillToSend(unsent, receipts);
-      if (unsent.length > 0) await backOff(failures, signal);
+      if (unsent.length === 0 || receipts.some(({ state }) => state === 'sent')) this.#failures = 0;
+      if (unsent.length === 0) break;
+      await backOff(this.#failures++, signal);
+      if (this.#rejections.needsOthers(unsent)) return false;
     }
     return true;
   }

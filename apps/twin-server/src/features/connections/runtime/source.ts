@@ -119,14 +119,19 @@ export class RunningSource {
     const { monitor } = this.#around;
     const frame = isObject(given) ? this.#withHeaders(given, context) : undefined;
     let isLive = false;
-    const answered = speaker.receive(frame ?? given, (envelope) => {
+    let onWritten: (() => void) | undefined;
+    // The broker is kept waiting only for the acknowledgements that the source itself requests.
+    const written = new Promise<boolean>((resolve) => {
+      if (!this.#source.acknowledgementRequests?.includes.length) onWritten = () => resolve(true);
+    });
+    const admit = (envelope: Envelope): void => {
       this.#enforce(envelope, context);
       monitor.count(place, 'enforced');
       if (context.hasWaited) refuseLateOrder(envelope);
       this.#requested.addTo(envelope, context);
       isLive = envelope.topic.channel === 'live';
-    });
-    const settled = answered.then((answer) => {
+    };
+    const settled = speaker.receive(frame ?? given, admit, onWritten).then((answer) => {
       const { topic, headers, status } = frame ?? {};
       const subject = {
         thingId: textOf(topic)?.split('/', 2).join(':'),
@@ -149,7 +154,7 @@ export class RunningSource {
       else monitor.fail(place, 'acknowledged', `Its acknowledgements came to ${statusOf(acks)}.`, subject);
       return !this.#requested.needsRedelivery(acks, context);
     });
-    return isLive ? Promise.resolve(true) : settled;
+    return isLive ? Promise.resolve(true) : Promise.race([settled, written]);
   }
 
   #withHeaders(frame: JsonObject, context: Context): JsonObject {

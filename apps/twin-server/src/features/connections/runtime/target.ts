@@ -36,6 +36,8 @@ import type { Surroundings } from './surroundings.ts';
 
 /** A backlog is worked off in slices, with other work in between. */
 const CHANGES_PER_SLICE = 4000;
+/** A loss is stored at most this often. */
+const LOSS_NOTE_MS = 1000;
 const LOST = 'Changes were lost: the target was behind by more than the change feed keeps.';
 
 export interface TargetState {
@@ -77,7 +79,7 @@ export class RunningTarget {
     this.#outlet = outlet;
     this.#principal = principal;
     this.#origin = connectionOrigin(connection.id);
-    this.#subscriptions = target.topics.map((topic) => parseSubscription(topic, principal));
+    this.#subscriptions = target.topics.map((topic) => parseSubscription(topic));
     this.#mappers = around.mappers(target.payloadMapping);
     this.receipts = new Receipts(around, target, outlet.place);
     this.#consumer = cursor ? this.#consume(cursor) : undefined;
@@ -143,6 +145,14 @@ export class RunningTarget {
 
   #consume(cursor: string): Consumer<Stored> {
     const { services, monitor, log } = this.#around;
+    let notedAt = Number.NEGATIVE_INFINITY;
+    this.#outlet.onLoss = () => {
+      if (performance.now() - notedAt < LOSS_NOTE_MS) return;
+      notedAt = performance.now();
+      services.data
+        .transact((transaction) => transaction.write(losses, cursor, transaction.now))
+        .catch(services.lifecycle.onError);
+    };
     const wanted = new Set(this.#mappers.map(({ takesReadings = false }) => takesReadings));
     return services.changes.consume<Stored>({
       name: cursor,
@@ -156,9 +166,7 @@ export class RunningTarget {
       onGap: () => {
         log.warn(LOST);
         monitor.fail(this.#outlet.place, 'dropped', LOST);
-        services.data
-          .transact((transaction) => transaction.write(losses, cursor, transaction.now))
-          .catch(services.lifecycle.onError);
+        this.#outlet.onLoss();
       },
     });
   }
@@ -278,6 +286,7 @@ export class RunningTarget {
         heard = hear(subscription);
       } catch (error) {
         this.#around.monitor.fail(this.#outlet.place, 'filtered', messageOf(error), { thingId });
+        this.#outlet.onLoss();
       }
     }
     if (isDispatched) progress.dispatched++;

@@ -9,6 +9,7 @@ import { openSocket } from './socket.ts';
 import {
   CONNECT_TIMEOUT_MS,
   type Outgoing,
+  percentEncoded,
   type Receipt,
   reasonOf,
   SEND_TIMEOUT_MS,
@@ -19,17 +20,17 @@ import {
 const MAX_ANSWER_BYTES = 256 * 1024;
 const MAX_JOINED_LENGTH = 512 * 1024;
 /** "Later", or a fault in the login, which would otherwise discard everything until it is mended. */
-const PASSING = new Set([401, 403, 407, 408, 425, 429]);
+const PASSING = new Set([401, 407, 408, 425, 429]);
+/** With a redirect, these may be about one address, or about the whole server while it is being changed. */
+const UNCLEAR = new Set([403, 404, 405, 500]);
+/** These may be about one line among many. */
+const ABOUT_CONTENT = new Set([400, 413, 422]);
 /** A mapping cannot set these, since they say where a request ends or goes. */
 const OWN_HEADERS = /^(?:content-length|transfer-encoding|connection|host|upgrade|expect)$/i;
 const NOT_SENT: Receipt = { state: 'failed', reason: 'An earlier request failed.' };
 
-/** One request, and the messages that it carries. */
-interface Request {
-  readonly message: Outgoing;
-  readonly indexes: number[];
-  payload: string | Buffer;
-}
+/** A message, and its place in the batch. */
+type Entry = readonly [index: number, message: Outgoing];
 
 /** Requests to one HTTP server. It follows no redirect. */
 export class HttpSession implements Session {
@@ -80,33 +81,42 @@ export class HttpSession implements Session {
 
   /** Each thing keeps to one lane, in which a request waits for the one before. */
   async send(messages: readonly Outgoing[]): Promise<Receipt[]> {
-    const lanes = Array.from({ length: this.#lanes }, (): Request[] => []);
-    for (const [index, message] of messages.entries()) {
-      const lane = lanes[partitionOfKey(message.key) % lanes.length] ?? [];
-      const last = lane.at(-1);
-      if (last && canJoin(last, message)) {
-        last.payload += `\n${message.payload}`;
-        last.indexes.push(index);
-      } else lane.push({ message, payload: message.payload, indexes: [index] });
-    }
+    const lanes = Array.from({ length: this.#lanes }, (): Entry[] => []);
+    for (const entry of messages.entries()) lanes[partitionOfKey(entry[1].key) % lanes.length]?.push(entry);
     const receipts = messages.map(() => NOT_SENT);
-    const sendLane = async (lane: Request[]): Promise<void> => {
-      for (const request of lane) {
-        const receipt = await this.#request(request).catch((error) => this.#close(reasonOf(error)));
-        for (const index of request.indexes) receipts[index] = receipt;
-        if (receipt.state === 'failed') return;
-      }
-    };
-    await Promise.all(lanes.map(sendLane));
+    await Promise.all(lanes.map((lane) => this.#sendLane(lane, receipts)));
     return receipts;
   }
 
-  async #request({ message, payload }: Request): Promise<Receipt> {
+  async #sendLane(lane: Entry[], receipts: Receipt[]): Promise<void> {
+    const requests = joined(lane).reverse();
+    const held = new Set<string>();
+    for (let all = requests.pop(); all; all = requests.pop()) {
+      const entries = all.filter(([, { key }]) => !held.has(key));
+      const message = entries[0]?.[1];
+      if (message === undefined) continue;
+      const payload =
+        entries.length > 1 ? entries.map(([, each]) => each.payload).join('\n') : message.payload;
+      const receipt = await this.#request(message, payload).catch((error) => this.#close(reasonOf(error)));
+      if (entries.length > 1 && ABOUT_CONTENT.has(receipt.answer?.status ?? 0)) {
+        // Halving finds the message at fault.
+        const half = Math.ceil(entries.length / 2);
+        requests.push(entries.slice(half), entries.slice(0, half));
+        continue;
+      }
+      for (const [index] of entries) receipts[index] = receipt;
+      if (receipt.state !== 'failed') continue;
+      if (!receipt.isTurnedDown || message.hasFixedAddress) return;
+      for (const [, { key }] of entries) held.add(key);
+    }
+  }
+
+  async #request(message: Outgoing, payload: Outgoing['payload']): Promise<Receipt> {
     const headers = await this.#headersFor(message);
     if (this.#failure) return this.#failure;
     const { host, port, path: base, tls } = this.#endpoint;
     const [method = '', rest = ''] = message.address.split(/:\/?(.*)/s);
-    const path = `${base}/${rest}`.replace(/[^!-~]+|#/g, encodeURIComponent);
+    const path = `${base}/${rest}`.replace(/[^!-~]+|#/g, percentEncoded);
     const body = this.#withoutBody.includes(method) ? undefined : payload;
     if (body === undefined) delete headers['content-type'];
     else headers['content-length'] = Buffer.byteLength(body);
@@ -126,7 +136,7 @@ export class HttpSession implements Session {
       const status = response.statusCode ?? 0;
       if (status === 401) this.#tokens?.discard();
       const answer = { status, contentType: response.headers['content-type'], body: await startOf(response) };
-      return { state: stateAfter(status, message), reason: `Status ${status}`, answer };
+      return { ...verdictOn(status), reason: `Status ${status}`, answer };
     } finally {
       clearTimeout(timer);
     }
@@ -139,8 +149,7 @@ export class HttpSession implements Session {
       headers.authorization = `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}`;
     if (this.#tokens) headers.authorization = `Bearer ${await this.#tokens.current()}`;
     for (const [name, value] of Object.entries(message.headers)) {
-      if (!OWN_HEADERS.test(name))
-        headers[name.toLowerCase()] = value.replace(/[^ -~]+/g, encodeURIComponent);
+      if (!OWN_HEADERS.test(name)) headers[name.toLowerCase()] = value.replace(/[^ -~]+/g, percentEncoded);
     }
     return headers;
   }
@@ -153,15 +162,31 @@ export class HttpSession implements Session {
   }
 }
 
-function canJoin({ message: first, payload }: Request, next: Outgoing): boolean {
-  if (!first.isLines || !next.isLines || payload.length >= MAX_JOINED_LENGTH) return false;
-  return first.address === next.address && JSON.stringify(first.headers) === JSON.stringify(next.headers);
+/** The requests that a lane's messages make. Lines for one address share one. */
+function joined(lane: Entry[]): Entry[][] {
+  const requests: Entry[][] = [];
+  let length = 0;
+  for (const entry of lane) {
+    const last = requests.at(-1);
+    if (last?.[0] && length < MAX_JOINED_LENGTH && canJoin(last[0][1], entry[1])) last.push(entry);
+    else {
+      requests.push([entry]);
+      length = 0;
+    }
+    length += entry[1].payload.length;
+  }
+  return requests;
 }
 
-function stateAfter(status: number, { hasFixedAddress }: Outgoing): Receipt['state'] {
-  if (status < 300) return 'sent';
-  const isMisaddressed = status < 400 || status === 404 || status === 405;
-  return status >= 500 || PASSING.has(status) || (isMisaddressed && hasFixedAddress) ? 'failed' : 'refused';
+function canJoin(first: Outgoing, next: Outgoing): boolean {
+  if (!first.isLines || !next.isLines || first.address !== next.address) return false;
+  return JSON.stringify(first.headers) === JSON.stringify(next.headers);
+}
+
+function verdictOn(status: number): Receipt {
+  if (status < 300) return { state: 'sent' };
+  if (status < 400 || UNCLEAR.has(status)) return { state: 'failed', isTurnedDown: true };
+  return { state: status >= 500 || PASSING.has(status) ? 'failed' : 'refused' };
 }
 
 async function startOf(response: IncomingMessage): Promise<Buffer> {

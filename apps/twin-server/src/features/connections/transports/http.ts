@@ -2,7 +2,7 @@ import { quote } from '../../../base/json/keys.ts';
 import { misconfigured } from '../definition/refusal.ts';
 import type { Connection } from '../schemas.ts';
 import { HttpSession } from './http-session.ts';
-import type { Transport } from './transport.ts';
+import { percentEncoded, type Transport } from './transport.ts';
 
 const MAX_PARALLELISM = 64;
 
@@ -31,6 +31,6 @@ export const http: Transport = {
   check,
   faultIn,
   covers: () => false,
-  escape: (value) => value.replace(/[^\w:/.~-]+/g, encodeURIComponent),
+  escape: (value) => value.replace(/[^\w:/.~-]+/g, percentEncoded),
   open: HttpSession.open,
 };

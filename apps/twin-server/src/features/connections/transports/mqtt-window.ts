@@ -138,5 +138,5 @@ function refusalOf(code: number): Receipt {
   const reason = FINAL_REFUSALS.get(code);
   if (reason) return { state: 'refused', reason };
   const why = code === NOT_AUTHORIZED ? 'this login may not publish there' : `reason ${code}`;
-  return { state: 'failed', reason: `The broker refused it: ${why}.` };
+  return { state: 'failed', isTurnedDown: code === NOT_AUTHORIZED, reason: `The broker refused it: ${why}.` };
 }

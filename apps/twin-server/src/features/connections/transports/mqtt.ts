@@ -9,7 +9,7 @@ const FORBIDDEN = /[\p{Cc}\p{Noncharacter_Code_Point}]/u;
 const NOT_IN_A_NAME = new RegExp(`[+#]|${FORBIDDEN.source}`, 'gu');
 const MAX_TOPIC_LENGTH = 4096;
 const MAX_LEVELS = 128;
-const SHARED = /^\$share\/[^/]+\//;
+export const SHARED = /^\$share\/[^/]+\//;
 
 function faultIn(topic: string): string | undefined {
   if (topic.search(NOT_IN_A_NAME) >= 0) return 'holds a wildcard or a control character';

@@ -12,7 +12,7 @@ export interface Outgoing {
   readonly retain?: boolean | undefined;
   /** Set if the payload is lines of text, which may share an HTTP request with those of other messages. */
   readonly isLines?: boolean | undefined;
-  /** Set if the address is the same for every message, so that "not found" is no fault of this one. */
+  /** Set if the address is the same for every message, so that none is turned down for its own address. */
   readonly hasFixedAddress?: boolean;
   /** Hears how each attempt ended. */
   onReceipt?(receipt: Receipt): void;
@@ -21,6 +21,8 @@ export interface Outgoing {
 /** `failed` is worth another try, and `refused` is not. */
 export interface Receipt {
   readonly state: 'sent' | 'refused' | 'failed';
+  /** Set if it failed with an answer that may be about this message's address alone. */
+  readonly isTurnedDown?: boolean;
   /** Holds no secret. */
   readonly reason?: string;
   /** What an HTTP server answered. */
@@ -81,6 +83,11 @@ export interface Transport {
   covers(sourceAddress: string, address: string): boolean;
   /** Rejects with an error whose message can be shown. */
   open(connection: Connection, options: SessionOptions): Promise<Session>;
+}
+
+/** `encodeURIComponent`, which alone would throw at half a character. */
+export function percentEncoded(text: string): string {
+  return encodeURIComponent(text.replace(/\p{Cs}/gu, '\ufffd'));
 }
 
 const IN_WORDS = new Map([
