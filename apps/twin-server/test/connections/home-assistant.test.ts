@@ -19,6 +19,7 @@ test.each([
   ['energy/total', 'kWh', 'energy', 'total_increasing'],
   ['battery/remaining', 'kWh', 'energy_storage', 'measurement'],
   ['air/pm2_5', 'ug/m3', 'pm25', 'measurement'],
+  ['wind/direction', '°', undefined, undefined],
   ['door/open', undefined, 'door', undefined],
   ['door/closed', undefined, undefined, undefined],
 ])('%s in %s has the classes %s and %s', (id, unit, deviceClass, stateClass) => {

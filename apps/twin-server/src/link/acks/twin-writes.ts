@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '../../base/json/json.ts';
-import type { DittoCommand, Outcome } from '../../core/entities/command.ts';
+import { type DittoCommand, MAX_CORRELATION_ID_LENGTH, type Outcome } from '../../core/entities/command.ts';
 import { type Delivery, SEARCH_PERSISTED, TWIN_PERSISTED } from '../../core/entities/delivery.ts';
 import { type Acknowledgements, type Acks, ackOf } from './acknowledgements.ts';
 import { WEAK_HEADER } from './issuer.ts';
@@ -15,7 +15,7 @@ export async function writeAndGather(
 ): Promise<Acks> {
   const { actor, id, headers } = command;
   const { timeout } = headers;
-  const correlationId = headers['correlation-id'] || randomUUID();
+  const correlationId = headers['correlation-id']?.slice(0, MAX_CORRELATION_ID_LENGTH) || randomUUID();
   const acks = { labels: customAcks, correlationId, ...(timeout !== undefined && { timeout }) };
   const [{ status = 204, value, etag, revision = 0 }, given] = await acknowledgements.gather(
     { group: 'things', id },

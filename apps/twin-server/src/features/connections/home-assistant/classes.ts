@@ -88,6 +88,8 @@ export function classesOf({
   if (type === 'boolean') return { device_class: BOOLEANS.find(([, words]) => words.test(name))?.[0] };
   if (type === 'string') return {};
   const unit = SPELLINGS.get(declared ?? '') ?? declared;
+  // With a state class, Home Assistant would keep means, and that of 359° and 1° is not 180°.
+  if (unit === '°') return { unit_of_measurement: unit };
   const [deviceClass] =
     NUMBERS.find(
       ([, units, words]) => units.split(' ').includes(unit ?? '') && (words?.test(name) ?? true),
