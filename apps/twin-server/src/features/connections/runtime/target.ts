@@ -1,35 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { messageOf } from '../../../base/errors.ts';
 import { clock } from '../../../base/time/clock.ts';
 import type { Consumer } from '../../../core/changes/consumer.ts';
-import { type AckRequest, connectionOrigin } from '../../../core/entities/command.ts';
-import type { Principal } from '../../../core/identity/principal.ts';
+import type { AckRequest } from '../../../core/entities/command.ts';
 import { type Announcement, announcements } from '../../../core/policies/announcements.ts';
-import type { Scope } from '../../../core/policies/scope.ts';
 import { withExtra } from '../../../core/signals/selection.ts';
 import { asThing, changeOf } from '../../../core/signals/signal.ts';
 import { visibleChange } from '../../../core/signals/visible.ts';
 import type { GuardedEvent } from '../../../core/twins/changes.ts';
-import type { ThingEvent } from '../../../core/twins/events.ts';
 import type { RightsOf } from '../../../core/twins/guard.ts';
 import type { LiveThing } from '../../../core/twins/record.ts';
 import type { Broadcast } from '../../../link/live/live.ts';
 import { asking } from '../../../link/protocol/acks.ts';
-import {
-  announcementFrame,
-  frameOf,
-  type Heard,
-  heardEvent,
-  heardLive,
-} from '../../../link/protocol/outbound.ts';
-import { principalOf } from '../definition/principal.ts';
-import { parseSubscription, type Subscription } from '../definition/topics.ts';
+import { frameOf } from '../../../link/protocol/outbound.ts';
 import type { Mapper, Told } from '../mappers/mapper.ts';
 import { losses } from '../record.ts';
 import type { Target } from '../schemas.ts';
 import type { Outgoing } from '../transports/transport.ts';
 import { type Change, changesFor } from './feed.ts';
+import { Hearing, noProgress, type Progress } from './hearing.ts';
 import { Outlet } from './outlet.ts';
 import { Receipts } from './receipts.ts';
 import type { Surroundings } from './surroundings.ts';
@@ -47,44 +36,33 @@ export interface TargetState {
   readonly lagMs: number;
 }
 
-/** How many signals came how far, in Ditto's terms. */
-interface Progress {
-  dispatched: number;
-  filtered: number;
-  dropped: number;
-}
-
-const noProgress = (): Progress => ({ dispatched: 0, filtered: 0, dropped: 0 });
-
 type Stored = Change | readonly Announcement[];
 
 /** One target on one server. It sends the changes of that server's partitions, from a stored cursor. */
 export class RunningTarget {
   /** Resolves after the connection's signal has aborted, when the cursor is stored. */
   readonly finished: Promise<unknown>;
+  readonly hearing: Hearing;
   readonly receipts: Receipts;
   readonly #around: Surroundings;
   readonly #outlet: Outlet;
-  readonly #principal: Principal;
-  readonly #origin: string;
-  readonly #subscriptions: Subscription[];
   readonly #mappers: Mapper[];
   readonly #consumer: Consumer<Stored> | undefined;
 
   constructor(around: Surroundings, target: Target, shownAddress: string, cursor: string) {
     const { services, connection, line, signal } = around;
-    const principal = principalOf(connection.id, target.authorizationContext);
     const outlet = new Outlet(around, target, shownAddress);
     this.#around = around;
     this.#outlet = outlet;
-    this.#principal = principal;
-    this.#origin = connectionOrigin(connection.id);
-    this.#subscriptions = target.topics.map((topic) => parseSubscription(topic));
+    this.hearing = new Hearing(connection.id, target, (message, thingId) => {
+      around.monitor.fail(outlet.place, 'filtered', message, { thingId });
+      outlet.onLoss();
+    });
     this.#mappers = around.mappers(target.payloadMapping);
     this.receipts = new Receipts(around, target, outlet.place);
     this.#consumer = cursor ? this.#consume(cursor) : undefined;
     line.onConnect(() => void this.#announceConnection('opened'));
-    if (around.isOwner && this.#takes('things/live/'))
+    if (around.isOwner && this.hearing.takes('things/live/'))
       signal.addEventListener(
         'abort',
         services.live.listen((...heard) => this.#passOn(...heard)),
@@ -130,17 +108,7 @@ export class RunningTarget {
   /** Whether it will send this write. A mapper of readings takes only one that has values of properties. */
   takesWrite({ event, rightsOf }: GuardedEvent, hasValues: boolean): boolean {
     const isMapped = this.#mappers.some(({ takesReadings }) => hasValues || !takesReadings);
-    return (
-      isMapped && this.#hearEvent(event, rightsOf(this.#principal).readThing, noProgress()) !== undefined
-    );
-  }
-
-  takesLive(broadcast: Broadcast, record: LiveThing, rightsOf: RightsOf): boolean {
-    return this.#hearLive(broadcast, record, rightsOf, noProgress()) !== undefined;
-  }
-
-  #takes(kind: string): boolean {
-    return this.#subscriptions.some((subscription) => subscription.kind.startsWith(kind));
+    return isMapped && this.hearing.event(event, rightsOf(this.hearing.principal).readThing) !== undefined;
   }
 
   #consume(cursor: string): Consumer<Stored> {
@@ -157,10 +125,10 @@ export class RunningTarget {
     return services.changes.consume<Stored>({
       name: cursor,
       kinds: [
-        ...(this.#takes('things/twin/events') ? [...wanted] : []).map((isReading) =>
-          changesFor(this.#principal, isReading),
+        ...(this.hearing.takes('things/twin/events') ? [...wanted] : []).map((isReading) =>
+          changesFor(this.hearing.principal, isReading),
         ),
-        ...(this.#takes('policies/announcements') ? [announcements] : []),
+        ...(this.hearing.takes('policies/announcements') ? [announcements] : []),
       ],
       handle: (changes) => this.#send(changes),
       onGap: () => {
@@ -191,7 +159,7 @@ export class RunningTarget {
   }
 
   #tell({ event, scope, isReading }: Change, progress: Progress): Outgoing[] {
-    const heard = this.#hearEvent(event, scope, progress);
+    const heard = this.hearing.event(event, scope, progress);
     if (heard === undefined) return [];
     const { thingId, cause, provenance } = event;
     const thing: Told['thing'] = () => withExtra(visibleChange(scope, changeOf(event)), heard.extra);
@@ -202,7 +170,7 @@ export class RunningTarget {
 
   #passOn(broadcast: Broadcast, record: LiveThing, rightsOf: RightsOf): void {
     const progress = noProgress();
-    const heard = this.#hearLive(broadcast, record, rightsOf, progress);
+    const heard = this.hearing.live(broadcast, record, rightsOf, progress);
     if (heard !== undefined) {
       const { thingId, criterion, path, value } = heard.signal;
       const thing: Told['thing'] = () =>
@@ -225,23 +193,19 @@ export class RunningTarget {
   }
 
   #announce(announcement: Announcement, progress: Progress): Outgoing[] {
-    const { policyId, subjectId } = announcement;
-    if (!this.#principal.subjects.includes(subjectId)) return [];
-    const frame = this.#hear('policies/announcements', policyId, progress, () =>
-      announcementFrame(announcement),
-    );
+    const frame = this.hearing.announcement(announcement, progress);
     if (frame === undefined) return [];
     const told = { frame: asking(frame, this.#around.declared, announcement), thing: () => ({}) };
     return this.receipts.acknowledging(
       this.#compose(told, false, progress),
-      { group: 'policies', id: policyId },
+      { group: 'policies', id: announcement.policyId },
       announcement,
     );
   }
 
   async #announceConnection(action: 'opened' | 'closed'): Promise<void> {
     const { connection, isOwner } = this.#around;
-    if (!isOwner || !this.#takes('connections/announcements')) return;
+    if (!isOwner || !this.hearing.takes('connections/announcements')) return;
     const frame = {
       topic: `_/${connection.id}/connections/announcements/${action}`,
       headers: { 'correlation-id': randomUUID(), 'content-type': 'application/json' },
@@ -249,49 +213,6 @@ export class RunningTarget {
       value: { [`${action}At`]: new Date(clock.now()).toISOString() },
     };
     await this.#outlet.attempt(this.#compose({ frame, thing: () => ({}) }, false, noProgress()));
-  }
-
-  #hearEvent(event: ThingEvent, scope: Scope, progress: Progress): Heard | undefined {
-    if (event.cause.origin === this.#origin) return undefined;
-    return this.#hear('things/twin/events', event.thingId, progress, ({ selection }) =>
-      heardEvent(event, scope, selection),
-    );
-  }
-
-  #hearLive(
-    { signal, origin }: Broadcast,
-    record: LiveThing,
-    rightsOf: RightsOf,
-    progress: Progress,
-  ): Heard | undefined {
-    if (origin === this.#origin) return undefined;
-    return this.#hear(`things/live/${signal.criterion}`, signal.thingId, progress, ({ selection }) =>
-      heardLive(signal, record, rightsOf(this.#principal), selection),
-    );
-  }
-
-  /** The signal as the first topic that takes it has it. */
-  #hear<Found>(
-    kind: Subscription['kind'],
-    thingId: string,
-    progress: Progress,
-    hear: (subscription: Subscription) => Found | undefined,
-  ): Found | undefined {
-    let isDispatched = false;
-    let heard: Found | undefined;
-    for (const subscription of this.#subscriptions) {
-      if (heard || subscription.kind !== kind || !subscription.selection.covers(thingId)) continue;
-      isDispatched = true;
-      try {
-        heard = hear(subscription);
-      } catch (error) {
-        this.#around.monitor.fail(this.#outlet.place, 'filtered', messageOf(error), { thingId });
-        this.#outlet.onLoss();
-      }
-    }
-    if (isDispatched) progress.dispatched++;
-    if (heard) progress.filtered++;
-    return heard;
   }
 
   #compose(told: Told, isReading: boolean, progress: Progress): Outgoing[] {

@@ -49,8 +49,10 @@ export function giveWeakAcks(around: Surroundings, targets: readonly RunningTarg
   );
   untilClosed(
     services.live.listen((broadcast, record, rightsOf) =>
-      pass(broadcast.signal.thingId, broadcast.acks, (target) =>
-        target.takesLive(broadcast, record, rightsOf),
+      pass(
+        broadcast.signal.thingId,
+        broadcast.acks,
+        (target) => target.hearing.live(broadcast, record, rightsOf) !== undefined,
       ),
     ),
   );
