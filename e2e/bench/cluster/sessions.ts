@@ -3,7 +3,7 @@ import { type Benchmark, check, type Figures, note } from '../figures.ts';
 import { residentMegabytes } from '../meter.ts';
 import type { Swarm } from '../swarm.ts';
 import type { Site } from './site.ts';
-import { openFleet } from './stored-fleet.ts';
+import { openFleet, REGISTERED } from './stored-fleet.ts';
 
 const SESSIONS_AT_ONCE = 2500;
 const SETTLE_MS = 10_000;
@@ -31,7 +31,7 @@ async function liveSessions({ servers }: Site): Promise<number> {
 
 /** The growth of three servers as a twentieth of the fleet opens sessions, and then half of it. */
 export const clusterSessions: Benchmark = async (scale, folder) => {
-  const { site, size, bundles } = await openFleet(scale, folder);
+  const { site, bundles } = await openFleet(scale, folder);
   await site.first.start();
   await site.growTo(3);
   const idle = await megabytes(site);
@@ -55,7 +55,7 @@ export const clusterSessions: Benchmark = async (scale, folder) => {
     return memory;
   }
 
-  const [few, many] = [Math.round(size / 20), Math.round(size / 2)];
+  const [few, many] = [Math.round((REGISTERED * scale) / 20), Math.round((REGISTERED * scale) / 2)];
   const [withFew, withMany] = [await megabytesWith(few), await megabytesWith(many)];
   await site.close();
   const each = (name: string, growth: number, count: number): Figures[string] => ({

@@ -6,7 +6,7 @@ import { registerFleet } from '../swarm.ts';
 import { type Site, startSite } from './site.ts';
 
 /** `--scale 10` makes it a million. */
-const REGISTERED = 100_000;
+export const REGISTERED = 100_000;
 const DEVICES_PER_FILE = 1000;
 
 export interface StoredFleet {
