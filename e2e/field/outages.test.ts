@@ -71,6 +71,12 @@ describe.concurrent.each(Object.entries(DEVICES))('the %s device', (kind, launch
     expect(await thing.revision()).toBe(revision + 1);
     expect(await thing.counts()).not.toHaveProperty('lost');
     expect((await diagnostics()).backlog).toBe(0);
+    const { gaps } = (
+      await site.admin.get(`/api/fleet/history/${thing.thingId}/counter/n?gaps=true&to=${points[64][0]}`)
+    ).body;
+    // Each power cut is a gap, up to the first reading after it.
+    const powerOff = gaps.filter(({ cause }) => cause === 'power-off');
+    expect(powerOff.map(({ to }) => points.find(([time]) => time >= to)[1])).toEqual([5, 35]);
     await back.stop();
   });
 
@@ -127,6 +133,8 @@ test('a torn last line of the Node log is counted as lost, and the lines before 
   await startDevice(thing.file);
   await expect.poll(thing.counts).toEqual({ lost: 1 });
   expect(await thing.history('counter/n')).toEqual(range(3));
+  const { gaps } = (await site.admin.get(`/api/fleet/history/${thing.thingId}/counter/n?gaps=true`)).body;
+  expect(gaps).toContainEqual(expect.objectContaining({ readings: 1 }));
 });
 
 test('diagnostics are for those who may read the whole thing, and go with it', async () => {

@@ -54,14 +54,7 @@ export class GapFinder {
     const { from, to, faults } = summary;
     this.#waitUntil(from);
     if (faults > 0) this.#faults.push({ from, to, cause: 'fault', readings: faults });
-    // Only a summary is left of this hour, so an incident within it is placed no better than it was noted.
-    if (to > from)
-      this.#note(
-        { from, to },
-        undefined,
-        false,
-        this.#incidentsUntil(to).filter((each) => each.to <= to && each.from > from),
-      );
+    if (to > from) this.#lookWithin(summary);
     this.#pace.add(from - (this.#last?.to ?? Number.NaN), summary);
     this.#last = summary;
   }
@@ -81,46 +74,34 @@ export class GapFinder {
     const isMeasured = !this.#isHeld && this.#last !== undefined;
     const isUnusual = isMeasured && this.#pace.isUnusual(time - from);
     const overlapping = this.#incidentsUntil(time);
-    if (isUnusual || isSilent || overlapping.length > 0 || this.#endsInFault)
-      this.#note(
-        { from, to: time },
-        isMeasured ? this.#pace.usualMs : undefined,
-        isUnusual,
-        overlapping,
-        true,
-      );
+    const followsFault = this.#last !== undefined && this.#last.faults > 0 && !this.#last.holds;
+    if (!isUnusual && !isSilent && !followsFault && overlapping.length === 0) return;
+    const usualMs = isMeasured ? this.#pace.usualMs : undefined;
+    this.#waits.push({ from, to: time, usualMs, isUnusual, followsFault, overlapping, own: [] });
   }
 
-  get #endsInFault(): boolean {
-    return this.#last !== undefined && this.#last.faults > 0 && !this.#last.holds;
-  }
-
-  #note(
-    range: Range,
-    usualMs: number | undefined,
-    isUnusual: boolean,
-    overlapping: Incident[],
-    isWait = false,
-  ): void {
-    if (!isWait && overlapping.length === 0) return;
+  /** With only a summary of an hour, an incident within it is placed no better than it was noted. */
+  #lookWithin({ from, to }: Summary): void {
+    const reaching = this.#incidentsUntil(to);
+    if (reaching.length === 0) return;
+    const overlapping = reaching.filter((each) => each.from > from && each.to <= to);
     this.#waits.push({
-      ...range,
-      usualMs,
-      isUnusual,
-      followsFault: isWait && this.#endsInFault,
+      from,
+      to,
+      usualMs: undefined,
+      isUnusual: false,
+      followsFault: false,
       overlapping,
       own: [],
     });
   }
 
   /** Those that reach into the time from the last point until then. */
-  #incidentsUntil(time: number): Incident[] {
-    const since = this.#last?.to ?? 0;
-    if (this.#current.length > 0) this.#current = this.#current.filter(({ to }) => to > since);
-    for (let next = this.#coming.at(-1); next && startOf(next) <= time; next = this.#coming.at(-1)) {
-      this.#coming.pop();
-      this.#current = [...this.#current, next];
-    }
+  #incidentsUntil(time: number): readonly Incident[] {
+    const [since, coming] = [this.#last?.to ?? 0, this.#coming];
+    const left = coming.findLastIndex((next) => startOf(next) > time) + 1;
+    if (this.#current.length > 0 || left < coming.length)
+      this.#current = this.#current.filter(({ to }) => to > since).concat(coming.splice(left).reverse());
     return this.#current;
   }
 

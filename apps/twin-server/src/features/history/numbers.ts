@@ -32,8 +32,9 @@ export class ByteReader {
   }
 
   varint(): number {
-    let value = 0;
-    for (let weight = 1; ; weight *= 128) {
+    const first = this.#bytes[this.#offset++] ?? 0;
+    if (first < 128) return first;
+    for (let value = first & 127, weight = 128; ; weight *= 128) {
       const byte = this.#bytes[this.#offset++] ?? 0;
       value += (byte & 127) * weight;
       if (byte < 128) return value;

@@ -2,7 +2,7 @@ import type { Gap, Range } from '../../core/history/schemas.ts';
 import type { Summary } from '../../core/history/summary.ts';
 import type { Incident } from '../../core/twins/record.ts';
 import type { Store } from '../../storage/contract/store.ts';
-import { emptyRun, joined, type Run, sliceOf } from './chunk.ts';
+import type { Run } from './chunk.ts';
 import { GapFinder } from './gaps.ts';
 import { readIncidents } from './incidents.ts';
 import { DAY_MS } from './keeping.ts';
@@ -10,25 +10,38 @@ import { MARK } from './mark.ts';
 import type { ReadableSeries } from './readable.ts';
 import type { Point } from './schemas.ts';
 import { readRuns, readUnsettled, type Unsettled } from './series.ts';
-import { forEachSummary } from './sources.ts';
-import { decodeWeek, weekOf } from './week.ts';
+import { forEachOf, type Stretch, withStandIns } from './stretches.ts';
+import type { Week } from './summarise.ts';
+import { sortedByTime } from './time-order.ts';
+import { decodeWeek, WEEK_MS, weekOf } from './week.ts';
 
+const HOUR_MS = 3_600_000;
+/** No gap lies among points whose longest interval is within this many times their usual one. */
+const STEADY = 1.4;
 const LATEST = Number.MAX_SAFE_INTEGER;
 const OF_SERIES = 'FROM history_summaries WHERE thing = ? AND series = ?';
 /** With the nearest week on each side, which tell what held at the start and when a gap at the end is over. */
-const WEEKS = `SELECT mark, body FROM ${MARK} LEFT JOIN history_summaries ON thing = ? AND series = ?
+const WEEKS = `SELECT mark, week, body FROM ${MARK} LEFT JOIN history_summaries ON thing = ? AND series = ?
   AND week >= (SELECT coalesce(max(week), 0) ${OF_SERIES} AND week < ?)
   AND week <= (SELECT coalesce(min(week), ${LATEST}) ${OF_SERIES} AND week > ?) ORDER BY week`;
 
-/** Points, or summaries that stand in for theirs. */
-export type Stretch = Run | Summary[];
+/** How closely to read. Both are asked in the order of time. */
+export interface Detail {
+  needsPoints(summary: Summary): boolean;
+  /** Whether one summary will do from one time to another. */
+  mayJoin?(from: number, to: number): boolean;
+}
 
-/** Says of a summary whether its points are needed. */
-export type Refine = (summary: Summary) => boolean;
-
-/** A time to read as points, and the summaries that these replace. */
-interface Window extends Range {
+/** Summaries that follow each other, and whether to read their points in their place. */
+interface Group {
   readonly summaries: Summary[];
+  readonly isRefined: boolean;
+}
+
+interface Stored {
+  readonly weeks: readonly Week[];
+  readonly incidents: readonly Incident[];
+  readonly unsettled: Unsettled;
 }
 
 /** One series in and around a range, from summaries where those will do and from points elsewhere. */
@@ -36,180 +49,163 @@ export class SeriesPast {
   readonly #data: Store;
   readonly #series: ReadableSeries;
   readonly #range: Range;
-  readonly #summaries: Summary[];
-  readonly #unsettled: Unsettled;
-  #incidents: Incident[] = [];
+  readonly #stored: Stored;
+  readonly #incidentHours: ReadonlySet<number>;
 
-  private constructor(
-    data: Store,
-    series: ReadableSeries,
-    range: Range,
-    summaries: Summary[],
-    unsettled: Unsettled,
-  ) {
+  private constructor(data: Store, series: ReadableSeries, { from, to }: Range, stored: Stored) {
     this.#data = data;
     this.#series = series;
-    this.#range = range;
-    this.#summaries = summaries;
-    this.#unsettled = unsettled;
+    this.#range = { from: Math.max(from, series.horizons.summaries), to };
+    this.#stored = stored;
+    this.#incidentHours = new Set(stored.incidents.map((incident) => Math.floor(incident.to / HOUR_MS)));
   }
 
-  static async open(data: Store, series: ReadableSeries, { from, to }: Range): Promise<SeriesPast> {
-    const { thingId, horizons } = series;
-    const key = [thingId, series.series];
-    const rows = await data.database.query<{ mark: number; body: Uint8Array | null }>(WEEKS, [
+  static async open(data: Store, series: ReadableSeries, range: Range): Promise<SeriesPast> {
+    const { thingId } = series;
+    const [key, first, last] = [[thingId, series.series], weekOf(range.from), weekOf(range.to)];
+    const rows = await data.database.query<Week & { mark: number }>(WEEKS, [
       thingId,
       ...key,
       ...key,
-      weekOf(from),
+      first,
       ...key,
-      weekOf(to),
+      last,
     ]);
-    const weeks = rows.map(({ body }) => (body ? decodeWeek(body) : []));
-    const stored = ([] as Summary[]).concat(...weeks);
+    const weeks = rows.filter(({ body }) => body !== null);
+    const [before = first, after = last] = [weeks[0]?.week, weeks.at(-1)?.week];
     const around = {
-      from: Math.min(from, stored.findLast((summary) => summary.to < from)?.from ?? 0),
-      to: stored.find((summary) => summary.from > to)?.to ?? LATEST,
+      from: before < first ? before * WEEK_MS : 0,
+      to: after > last ? (after + 1) * WEEK_MS : LATEST,
     };
     const { mark, incidents } = await readIncidents(data.database, thingId, around);
     // It was settled between the two reads.
-    if (mark !== rows[0]?.mark) return SeriesPast.open(data, series, { from, to });
+    if (mark !== rows[0]?.mark) return SeriesPast.open(data, series, range);
     const unsettled = await readUnsettled(data, series, mark);
     const { startsAfresh, incidents: recent } = unsettled.harvest;
-    const kept = startsAfresh
-      ? []
-      : stored.slice(Math.max(0, stored.findLastIndex((each) => each.to < horizons.summaries) + 1));
-    const past = new SeriesPast(
-      data,
-      series,
-      { from: Math.max(from, horizons.summaries), to },
-      kept,
-      unsettled,
-    );
-    past.#incidents = [...(startsAfresh ? [] : incidents), ...recent];
-    return past;
+    const stored = startsAfresh
+      ? { weeks: [], incidents: recent }
+      : { weeks, incidents: [...incidents, ...recent] };
+    return new SeriesPast(data, series, range, { ...stored, unsettled });
   }
 
   /** The summaries in the range whose points are no longer all kept. */
   expired(): Summary[] {
     const { from, to } = this.#range;
     const { points } = this.#series.horizons;
-    return this.#summaries.filter(
-      (summary) => summary.from >= from && summary.to <= to && summary.from < points,
-    );
+    return [...this.#weeks()]
+      .flat()
+      .filter((each) => each.from >= from && each.to <= to && each.from < points);
   }
 
   /** The last point before the range, as far as summaries tell. */
   heldBefore(): Point | undefined {
-    const last = this.#summaries.findLast(({ to }) => to < this.#range.from);
+    const last = [...this.#weeks()].flat().findLast(({ to }) => to < this.#range.from);
     return last && [last.to, last.holds ? last.last : null];
   }
 
   /** Picks the summaries in which a gap may hide. */
-  readonly mayHideGap: Refine = ({ from, to, points, faults, longestMs }) =>
+  readonly mayHideGap = ({ from, to, points, faults, longestMs }: Summary): boolean =>
     faults > 0 ||
-    (points > 1 && longestMs > 1.4 * ((to - from - longestMs) / (points - 2) || 0)) ||
-    this.#incidents.some((incident) => incident.from <= to && incident.to >= from);
+    (points > 2 && longestMs > (STEADY * (to - from - longestMs)) / (points - 2)) ||
+    this.#hasIncident(from, to);
 
   gaps(): Promise<Gap[]> {
-    return this.walk(this.mayHideGap, () => undefined);
+    return this.walk({ needsPoints: this.mayHideGap }, () => undefined);
   }
 
   /** Passes on each stretch in the order of time, and resolves with the gaps that were seen in the range. */
-  async walk(refine: Refine, visit: (stretch: Stretch) => void | Promise<void>): Promise<Gap[]> {
-    const finder = new GapFinder(this.#incidents, this.#series.isHeld);
-    for await (const stretch of this.#stretches(refine)) {
+  async walk(detail: Detail, visit: (stretch: Stretch) => void | Promise<void>): Promise<Gap[]> {
+    const finder = new GapFinder(this.#stored.incidents, this.#series.isHeld);
+    for await (const stretch of this.#stretches(detail)) {
       forEachOf(stretch, (summary) => finder.add(summary));
       await visit(stretch);
     }
     return finder.finish(this.#range, this.#series.present);
   }
 
-  async *#stretches(refine: Refine): AsyncGenerator<Stretch> {
-    const all = this.#summaries;
-    const { from, to } = this.#range;
-    const recent = this.#recent();
-    const isNeeded = (summary: Summary): boolean =>
-      (recent !== undefined && summary.to >= recent.from && summary.from <= recent.to) ||
-      (summary.to >= from &&
-        summary.from <= to &&
-        summary.from >= this.#series.horizons.points &&
-        refine(summary));
-    let pending = recent;
-    for (let start = 0; start < all.length; ) {
-      const first = all[start];
-      if (!first) break;
-      if (pending && pending.to < first.from) {
-        yield* this.#points({ ...pending, summaries: [] });
-        pending = undefined;
-      }
-      const needed = isNeeded(first);
-      let end = start + 1;
-      for (let next = all[end]; next && isNeeded(next) === needed && !(pending && pending.to < next.from); )
-        next = all[++end];
-      const summaries = all.slice(start, end);
-      start = end;
-      if (!needed) {
-        yield summaries;
-        continue;
-      }
-      const window = { from: first.from, to: summaries.at(-1)?.to ?? first.to, summaries };
-      if (pending && pending.from <= window.to) {
-        Object.assign(window, {
-          from: Math.min(window.from, pending.from),
-          to: Math.max(window.to, pending.to),
-        });
-        pending = undefined;
-      }
-      yield* this.#points(window);
-    }
-    if (pending) yield* this.#points({ ...pending, summaries: [] });
+  #hasIncident(from: number, to: number): boolean {
+    if (this.#incidentHours.size === 0) return false;
+    for (let hour = Math.floor(from / HOUR_MS); hour * HOUR_MS <= to; hour++)
+      if (this.#incidentHours.has(hour)) return true;
+    return false;
   }
 
-  /** The time of the points that no summary has: those still in the trail, or all of a series from an earlier release. */
-  #recent(): Range | undefined {
-    const times = this.#unsettled.harvest.runs.get(this.#series.series)?.times ?? [];
-    const { from, to } = this.#range;
-    const ends =
-      this.#summaries.length > 0 ? [] : [Math.max(0, from - DAY_MS), Math.min(LATEST, to + DAY_MS)];
-    const all = [...ends, ...times];
-    if (all.length === 0) return undefined;
-    return { from: all.reduce((a, b) => Math.min(a, b)), to: all.reduce((a, b) => Math.max(a, b)) };
-  }
-
-  /** A summary stands in for its points if some of them are gone. */
-  async *#points({ from, to, summaries }: Window): AsyncGenerator<Stretch> {
-    const { thingId, series } = this.#series;
-    let [held, next] = [emptyRun(), 0];
-    const indexAfter = (time: number, start: number): number => {
-      let index = start;
-      while ((held.times[index] ?? LATEST) <= time) index++;
-      return index;
+  /** One at a time, so that few summaries live long enough to burden the collector. */
+  *#weeks(mayJoin?: Detail['mayJoin']): Generator<Summary[]> {
+    const oldest = this.#series.horizons.summaries;
+    let lastWaitMs = 0;
+    const joins = (open: Summary, next: Summary): boolean => {
+      const waitMs = next.from - open.to;
+      const usualMs = open.points > 1 ? (open.to - open.from) / (open.points - 1) : lastWaitMs;
+      lastWaitMs = waitMs;
+      const isSteady = Math.max(open.longestMs, waitMs, next.longestMs) <= STEADY * usualMs;
+      const isPlain = isSteady && open.faults + next.faults === 0 && !this.#hasIncident(open.to, next.to);
+      return isPlain && mayJoin?.(open.from, next.to) === true;
     };
-    function* release(isLast: boolean): Generator<Stretch> {
-      let [released, checked] = [0, 0];
-      for (let summary = summaries[next]; summary; summary = summaries[++next]) {
-        if (!isLast && summary.to >= (held.times.at(-1) ?? 0)) break;
-        const start = indexAfter(summary.from - 1, checked);
-        checked = indexAfter(summary.to, start);
-        if (checked - start >= summary.points) continue;
-        if (start > released) yield sliceOf(held, released, start);
-        yield [summary];
-        released = checked;
-      }
-      const end = next < summaries.length ? checked : held.times.length;
-      if (end > released) yield sliceOf(held, released, end);
-      held = sliceOf(held, end, held.times.length);
-    }
-    for await (const run of readRuns(this.#data, { thingId, series, from, to }, this.#unsettled)) {
-      held = joined([held, run]);
-      yield* release(false);
-    }
-    yield* release(true);
+    for (const { week, body } of this.#stored.weeks)
+      yield week * WEEK_MS < oldest
+        ? decodeWeek(body).filter(({ to }) => to >= oldest)
+        : decodeWeek(body, joins);
   }
-}
 
-export function forEachOf(stretch: Stretch, visit: (summary: Summary) => void): void {
-  if (Array.isArray(stretch)) for (const summary of stretch) visit(summary);
-  else forEachSummary(stretch, visit);
+  *#groups(isNeeded: Detail['needsPoints'], mayJoin: Detail['mayJoin']): Generator<Group> {
+    let group: Group = { summaries: [], isRefined: false };
+    for (const week of this.#weeks(mayJoin)) {
+      for (const summary of week) {
+        const isRefined = isNeeded(summary);
+        if (isRefined !== group.isRefined || (!isRefined && summary === week[0])) {
+          if (group.summaries.length > 0) yield group;
+          group = { summaries: [], isRefined };
+        }
+        group.summaries.push(summary);
+      }
+    }
+    if (group.summaries.length > 0) yield group;
+  }
+
+  async *#stretches({ needsPoints, mayJoin }: Detail): AsyncGenerator<Stretch> {
+    const { from, to } = this.#range;
+    const { weeks, unsettled } = this.#stored;
+    const run = unsettled.harvest.runs.get(this.#series.series);
+    const recent = run && sortedByTime(run);
+    const [first = LATEST, last = 0] = [recent?.times[0], recent?.times.at(-1)];
+    if (weeks.length === 0) {
+      // It is new, or from an earlier release and still to be summarised.
+      yield* this.#runs(
+        Math.min(first, Math.max(0, from - DAY_MS)),
+        Math.min(LATEST, Math.max(last, to + DAY_MS)),
+      );
+      return;
+    }
+    const oldest = this.#series.horizons.points;
+    const isNeeded = (summary: Summary): boolean =>
+      (summary.to >= first && summary.from <= last) ||
+      (summary.to >= from && summary.from <= to && summary.from >= oldest && needsPoints(summary));
+    let waiting = recent;
+    for (const { summaries, isRefined } of this.#groups(isNeeded, mayJoin)) {
+      const [start = 0, end = 0] = [summaries[0]?.from, summaries.at(-1)?.to];
+      if (isRefined) {
+        const hasRecent = waiting !== undefined && first <= end;
+        const runs = hasRecent
+          ? this.#runs(Math.min(start, first), Math.max(end, last))
+          : this.#runs(start, end);
+        if (hasRecent) waiting = undefined;
+        yield* withStandIns(runs, summaries);
+      } else if (waiting && last < end) {
+        // A backlog that lies between two summaries.
+        yield* [
+          summaries.filter((each) => each.to < first),
+          waiting,
+          summaries.filter((each) => each.from > last),
+        ];
+        waiting = undefined;
+      } else yield summaries;
+    }
+    if (waiting) yield waiting;
+  }
+
+  #runs(from: number, to: number): AsyncGenerator<Run> {
+    const { thingId, series } = this.#series;
+    return readRuns(this.#data, { thingId, series, from, to }, this.#stored.unsettled);
+  }
 }

@@ -36,20 +36,17 @@ export function historySource(needs: ReadNeeds): HistorySource {
 
     async read(principal, name, range, visitor) {
       const past = await SeriesPast.open(data, await requireSeries(needs, principal, name), range);
-      return past.walk(
-        () => true,
-        (stretch) => {
-          if (Array.isArray(stretch)) return visitor.summaries(stretch);
-          const { times, values, sources } = stretch;
-          return visitor.points(
-            times.map((time, index) => ({
-              time,
-              value: values[index] ?? null,
-              origin: originOf(sources[index]),
-            })),
-          );
-        },
-      );
+      return past.walk({ needsPoints: () => true }, (stretch) => {
+        if (Array.isArray(stretch)) return visitor.summaries(stretch);
+        const { times, values, sources } = stretch;
+        return visitor.points(
+          times.map((time, index) => ({
+            time,
+            value: values[index] ?? null,
+            origin: originOf(sources[index]),
+          })),
+        );
+      });
     },
   };
 }

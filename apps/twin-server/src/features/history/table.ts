@@ -11,8 +11,9 @@ import type { Principal } from '../../core/identity/principal.ts';
 import { roleAt, siteNotFound, siteRecords } from '../../core/sites/record.ts';
 import { isStorable } from './harvest.ts';
 import { DAY_MS } from './keeping.ts';
-import { forEachOf, type Refine, SeriesPast } from './past.ts';
+import { type Detail, SeriesPast } from './past.ts';
 import { findSeries, mayRead, nameSeries, type ReadNeeds, splitSeries } from './readable.ts';
+import { forEachOf, type Stretch } from './stretches.ts';
 
 const DEFAULT_SERIES = 50;
 /** Without `step`, the finest is taken that gives no more than this many. */
@@ -155,12 +156,8 @@ async function figuresOfOne(
   // Asked again, since a long export may outlast the right to read, or the thing itself.
   const series = await data.read((reader) => findSeries(needs, reader, plan.principal, named));
   const past = series && (await SeriesPast.open(data, series, range));
-  const crosses = crossing(edges);
-  const isFine = STEP_MS[plan.step] < STEP_MS.hour;
-  const refine: Refine = (summary) =>
-    isFine || crosses(summary) || (plan.gaps === true && past?.mayHideGap(summary) === true);
-  const gaps =
-    (await past?.walk(refine, (stretch) => forEachOf(stretch, (summary) => figures.add(summary)))) ?? [];
+  const visit = (stretch: Stretch): void => forEachOf(stretch, (summary) => figures.add(summary));
+  const gaps = past ? await past.walk(detailOf(plan, edges, past), visit) : [];
   const columns = figures.columns(gaps, series?.present.now ?? 0);
   return {
     ...named,
@@ -171,10 +168,19 @@ async function figuresOfOne(
   };
 }
 
-/** Tests whether an edge lies within a summary. Its calls go forward in time. */
-function crossing(edges: readonly number[]): Refine {
+function detailOf({ step, gaps }: Plan, edges: readonly number[], past: SeriesPast): Detail {
+  if (STEP_MS[step] < STEP_MS.hour) return { needsPoints: () => true };
+  const [isCut, isApart] = [crossing(edges), crossing(edges)];
+  return {
+    needsPoints: (summary) => isCut(summary.from, summary.to) || (gaps === true && past.mayHideGap(summary)),
+    mayJoin: (from, to) => !isApart(from, to),
+  };
+}
+
+/** Tests whether an edge lies between two times. Its calls go forward in time. */
+function crossing(edges: readonly number[]): (from: number, to: number) => boolean {
   let next = 0;
-  return ({ from, to }) => {
+  return (from, to) => {
     while ((edges[next] ?? Number.POSITIVE_INFINITY) <= from) next++;
     return (edges[next] ?? Number.POSITIVE_INFINITY) <= to;
   };

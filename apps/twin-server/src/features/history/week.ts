@@ -1,12 +1,20 @@
-import type { Summary } from '../../core/history/summary.ts';
+import { extend, type Summary, summaryOfPoint } from '../../core/history/summary.ts';
 import { ByteReader, decimalPlaces, MAX_SCALED, pushVarint, unzigzag, zigzag } from './numbers.ts';
 
 // A row holds a week's summaries of one series. Its first byte is their decimal places, or `DOUBLES`.
 // Then come their count, any doubles, and for each one its times and counts and any scaled figures.
 const DOUBLES = 0x0f;
 const FIGURES = ['min', 'max', 'first', 'last', 'increase', 'area'] as const;
+const NO_FIGURES = {
+  min: Number.NaN,
+  max: Number.NaN,
+  first: Number.NaN,
+  last: Number.NaN,
+  increase: 0,
+  area: 0,
+};
 
-const WEEK_MS = 7 * 24 * 3_600_000;
+export const WEEK_MS = 7 * 24 * 3_600_000;
 
 export const weekOf = (time: number): number => Math.floor(time / WEEK_MS);
 
@@ -60,49 +68,45 @@ export function encodeWeek(summaries: readonly Summary[]): Uint8Array {
   return Uint8Array.from(bytes);
 }
 
-export function decodeWeek(body: Uint8Array): Summary[] {
+/** Where `joins` says so, a summary is added to the one before it, which spares making an object for it. */
+export function decodeWeek(body: Uint8Array, joins?: (open: Summary, next: Summary) => boolean): Summary[] {
   const reader = new ByteReader(body, 1);
   const count = reader.varint();
   const doubles = body[0] === DOUBLES ? Buffer.from(reader.take(reader.varint())) : undefined;
   const scale = 10 ** (body[0] ?? 0);
   const summaries: Summary[] = [];
-  for (let time = 0, floor = 0, offset = 0; summaries.length < count; ) {
-    const from = time + reader.varint();
-    time = from + reader.varint();
-    const points = reader.varint();
+  let open: Summary | undefined;
+  let next = summaryOfPoint(0, null, 0);
+  for (let index = 0, time = 0, floor = 0, offset = 0; index < count; index++) {
+    next.from = time + reader.varint();
+    time = next.from + reader.varint();
+    next.to = time;
+    next.points = reader.varint();
     const others = reader.varint();
-    const longestMs = reader.varint();
+    next.numbers = next.points - others;
+    next.longestMs = reader.varint();
     const flags = reader.varint();
-    const summary: Summary = {
-      from,
-      to: time,
-      points,
-      numbers: points - others,
-      faults: others > 0 ? reader.varint() : 0,
-      longestMs,
-      origins: flags >> 1,
-      holds: flags % 2 === 1,
-      heldMs: others > 0 ? reader.varint() : time - from,
-      area: 0,
-      first: Number.NaN,
-      last: Number.NaN,
-      min: Number.NaN,
-      max: Number.NaN,
-      increase: 0,
-    };
-    summaries.push(summary);
-    if (others === points) continue;
-    if (doubles) {
-      for (const name of FIGURES) summary[name] = doubles.readDoubleLE(8 * offset++);
-      continue;
+    next.origins = flags >> 1;
+    next.holds = (flags & 1) === 1;
+    next.faults = others > 0 ? reader.varint() : 0;
+    next.heldMs = others > 0 ? reader.varint() : time - next.from;
+    if (next.numbers === 0) Object.assign(next, NO_FIGURES);
+    else if (doubles) for (const name of FIGURES) next[name] = doubles.readDoubleLE(8 * offset++);
+    else {
+      floor += unzigzag(reader.varint());
+      next.min = floor / scale;
+      next.max = (floor + reader.varint()) / scale;
+      next.first = (floor + reader.varint()) / scale;
+      next.last = (floor + reader.varint()) / scale;
+      next.increase = unzigzag(reader.varint()) / scale;
+      next.area = (floor * next.heldMs + reader.varint()) / scale;
     }
-    floor += unzigzag(reader.varint());
-    summary.min = floor / scale;
-    summary.max = (floor + reader.varint()) / scale;
-    summary.first = (floor + reader.varint()) / scale;
-    summary.last = (floor + reader.varint()) / scale;
-    summary.increase = unzigzag(reader.varint()) / scale;
-    summary.area = (floor * summary.heldMs + reader.varint()) / scale;
+    if (open && joins?.(open, next)) extend(open, next);
+    else {
+      open = next;
+      summaries.push(open);
+      next = summaryOfPoint(0, null, 0);
+    }
   }
   return summaries;
 }

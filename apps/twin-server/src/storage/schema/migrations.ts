@@ -52,6 +52,10 @@ const migrations: Migration[] = [
          last_at BIGINT NOT NULL, body ${bytes} NOT NULL, PRIMARY KEY (thing, series, week))`,
       `CREATE TABLE history_incidents (thing ${key} NOT NULL, last_at BIGINT NOT NULL, cause ${key} NOT NULL,
          first_at BIGINT NOT NULL, readings BIGINT NOT NULL, PRIMARY KEY (thing, last_at, cause))`,
+      // SQLite keeps a chunk in its row, so finding one hour would read all the chunks of a series.
+      ...(dialect === 'sqlite'
+        ? ['CREATE INDEX history_times ON history (thing, series, last_at, first_at)']
+        : []),
     ];
   },
 ];
