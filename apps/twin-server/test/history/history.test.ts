@@ -263,7 +263,15 @@ test('a point tells where it came from and whether its time is an estimate, also
     ]);
   }
   const { origins } = (await history(id, '?origins=true&buckets=1')).body;
-  expect(origins).toEqual({ sealed: 2, legacy: 0, user: 1, unknown: 0, estimated: 1, uncertaintyMs: 90_000 });
+  expect(origins).toEqual({
+    sealed: 2,
+    legacy: 0,
+    user: 1,
+    connection: 0,
+    unknown: 0,
+    estimated: 1,
+    uncertaintyMs: 90_000,
+  });
   const rows = (await history(id, '?origins=true&format=csv')).text.trim().split('\r\n').slice(1);
   expect(rows.map((row) => row.slice(25))).toEqual(['1,sealed,,90', '2,sealed,,', '3,user,local:admin,']);
 });

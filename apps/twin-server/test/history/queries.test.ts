@@ -59,6 +59,17 @@ describe('figures', () => {
     }
   });
 
+  test('a meter that corrects itself a little has not been reset', async () => {
+    await add(
+      'q:meter',
+      steady(start, MINUTE, 4, (n) => [52_000.1, 52_000.4, 52_000.3, 52_000.6][n]),
+    );
+    await settleAll(fleet.server);
+    expect((await seriesOf('q:meter', { from: start, to: start + HOUR, step: 'day' })).increase).toEqual([
+      0.5,
+    ]);
+  });
+
   test('a day on which the clocks change has 23 or 25 hours', async () => {
     await add('q:oslo', steady(Date.parse('2025-03-28T00:00Z'), 20 * MINUTE, 400));
     await log(fleet.server, 'q:oslo', steady(Date.parse('2025-10-24T00:00Z'), 20 * MINUTE, 400));
@@ -204,6 +215,17 @@ describe('choosing series', () => {
     [{ from: 9, to: 1 }, 'later than'],
     [{ from: 0, step: 'minute' }, 'at most 20,000 steps'],
     [{ from: 0, step: 'minute', format: 'csv' }, 'at most 1,000,000 rows'],
+    [
+      {
+        from: start,
+        step: 'minute',
+        format: 'csv',
+        thingIds: ['q:long', 'q:oslo'],
+        figures,
+        properties: steady(0, 1, 20).map(([n]) => `a/${n}`),
+      },
+      '10,000,000 figures',
+    ],
     [{ properties: ['temperature'] }, 'right form'],
   ])('%j is refused', async (query, words) => {
     const answer = await fleet.admin.post('/api/fleet/history', { properties, ...query });
@@ -237,6 +259,7 @@ describe('gaps', () => {
       { from: at(360), to: at(363), cause: 'fault', readings: 3 },
       { from: at(401), to: at(420), cause: 'silent' },
       { from: at(450), to: at(451), cause: 'refused', readings: 1 },
+      { from: at(470) + 1000, to: at(470) + 4000, cause: 'power-off' },
       { from: at(500), to: at(600) + 1, cause: 'silent' },
     ];
     const range = { from: start, to: at(600), step: 'hour', gaps: true };
@@ -266,6 +289,33 @@ describe('gaps', () => {
     expect(await gapsOf('gap:all', hole)).toEqual([]);
   });
 
+  test('outages in a row are each a gap, also once only summaries are left, and a slower pace is none', async () => {
+    haveRunAllAlong();
+    await fleet.admin.post('/api/fleet/sites', { id: 'flaky', name: 'Flaky' });
+    const bursts = [0, 185, 370, 555].flatMap((minute) =>
+      steady(at(minute), MINUTE, 6, (n) => (minute > 500 && n === 3 ? null : 1)),
+    );
+    await add('gap:often', [...bursts, ...steady(at(590), MINUTE, 6), ...steady(at(615), 20 * MINUTE, 12)], {
+      siteId: 'flaky',
+    });
+    const query = { from: start, to: at(835), step: 'day', gaps: true };
+    const { gaps } = await seriesOf('gap:often', query);
+    expect(
+      gaps.slice(0, 5).map(({ from, to, cause }) => [(from - start) / MINUTE, (to - start) / MINUTE, cause]),
+    ).toEqual([
+      [6, 185, 'silent'],
+      [191, 370, 'silent'],
+      [376, 555, 'silent'],
+      [558, 559, 'fault'],
+      [561, 590, 'silent'],
+    ]);
+    expect(gaps.at(-1).to).toBeLessThanOrEqual(at(655));
+    await settleAll(fleet.server);
+    await fleet.admin.put('/api/fleet/retention/site/flaky', { days: 7 });
+    await expireAll(fleet.server);
+    expect((await seriesOf('gap:often', query)).gaps.slice(0, 5)).toEqual(gaps.slice(0, 5));
+  });
+
   test('a switch that rests has none, but for the time that its device was off', async () => {
     await fleet.admin.put('/api/2/things/gap:door', { features: { door: { properties: { open: false } } } });
     await log(
@@ -280,6 +330,8 @@ describe('gaps', () => {
     ]);
     const query = { properties: ['door/open'], from: at(60), to: at(300) - 1, step: 'hour' };
     expect((await seriesOf('gap:door', query)).mean).toEqual([1, null, null, 1]);
+    const chart = `/api/fleet/history/gap:door/door/open?from=${at(60)}&to=${at(1080) - 1}&buckets=9&held=true&gaps=true`;
+    expect((await fleet.admin.get(chart)).body.mean).toBe(0.8);
   });
 
   test('the link notes a restart and a refused reading', async () => {

@@ -11,6 +11,8 @@ import { periodAround } from '../../src/base/time/calendar.ts';
 import { clock } from '../../src/base/time/clock.ts';
 import { Retention } from '../../src/core/retention/retention.ts';
 import { noteIncident } from '../../src/core/twins/incidents.ts';
+import { things } from '../../src/core/twins/record.ts';
+import { prune } from '../../src/features/alerts/upkeep.ts';
 import { Mailer } from '../../src/features/reports/mailer.ts';
 import { Reports } from '../../src/features/reports/reports.ts';
 import { Schedules } from '../../src/features/reports/schedules.ts';
@@ -336,17 +338,31 @@ describe('a schedule', () => {
   });
 });
 
-test('once the readings are gone, a report has the same days from hourly summaries', async () => {
+test('once the readings are gone, a report has the same days from hourly summaries, and says what it lacks', async () => {
   const horizon = vi.spyOn(Retention.prototype, 'horizon').mockImplementation((age) => clock.now() - age);
   onTestFinished(() => horizon.mockRestore());
   await fleet.admin.put('/api/fleet/retention/site/pune', { days: 3 });
+  await fleet.server.parts.data.transact((transaction) =>
+    transaction.write(things, 'ward:1', {
+      op: 'logged',
+      at: transaction.now,
+      takenAt: start,
+      late: { a: { b: 1 } },
+      writtenBy: 'local:admin',
+    }),
+  );
+  await settleAll(fleet.server);
   await expireAll(fleet.server);
+  await fleet.measure('ward:0', -20);
+  await expect.poll(fleet.history('ward:0')).toMatchObject([{ state: 'resolved' }]);
+  await prune({ ...fleet.server.parts, retention: { horizon: () => Date.now() + 1000, removed() {} } });
   const later = unzipSync(await download(`from=${start}&to=${start + 2 * DAY}`));
   const daysOf = (some: Files) =>
     rowsOf(some['daily.csv'])
       .filter((row) => row.includes('freezer/temp'))
       .slice(0, 2);
   expect(daysOf(later)).toEqual(daysOf(files));
-  expect(pagesOf(later)).toContain('kept only as hourly summaries');
+  for (const words of ['kept only as hourly summaries (up to 1 not sealed)', 'no longer keeps the alerts'])
+    expect(pagesOf(later).replace(/\s+/g, ' ')).toContain(words);
   expect((await verify(later)).problems).toEqual([]);
 });

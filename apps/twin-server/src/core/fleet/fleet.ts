@@ -54,6 +54,8 @@ export interface AlertSource {
   follow(listener: () => void): () => void;
   /** Those of one thing that reach into a range, earliest first. */
   excursions(principal: Principal, thingId: string, range: Range): Promise<Excursion[]>;
+  /** When the last alert ended that has been removed for its age or for room, or 0. */
+  removedUntil(): number;
   /** Pages of the things on which an alert fires, whoever may see it. */
   firingThings(): AsyncIterable<string[]>;
   countFiring(principal: Principal): Promise<number>;
@@ -64,6 +66,7 @@ const NO_ALERTS: AlertSource = {
   recent: async () => [],
   follow: () => () => undefined,
   excursions: async () => [],
+  removedUntil: () => 0,
   async *firingThings() {},
   countFiring: async () => 0,
 };

@@ -14,8 +14,8 @@ export interface Range {
 }
 
 export const PointOrigin = Type.Object({
-  kind: Type.Enum(['sealed', 'legacy', 'user', 'unknown']),
-  subject: Type.Optional(Type.String({ description: 'The user who wrote it.' })),
+  kind: Type.Enum(['sealed', 'legacy', 'user', 'connection', 'unknown']),
+  subject: Type.Optional(Type.String({ description: 'The user who wrote it, or the id of the connection.' })),
   uncertaintyMs: Type.Optional(
     Type.Number({ description: 'Set if the time is an estimate: how far off it may be, either way.' }),
   ),
@@ -23,7 +23,7 @@ export const PointOrigin = Type.Object({
 export type PointOrigin = Static<typeof PointOrigin>;
 
 /** A stored format: each stands for a bit of a summary. */
-export const ORIGIN_MARKS = ['sealed', 'legacy', 'user', 'unknown', 'estimated'] as const;
+export const ORIGIN_MARKS = ['sealed', 'legacy', 'user', 'unknown', 'estimated', 'connection'] as const;
 export type OriginMark = (typeof ORIGIN_MARKS)[number];
 
 export const GAP_CAUSES = ['lost', 'power-off', 'fault', 'refused', 'silent', 'undelivered'] as const;

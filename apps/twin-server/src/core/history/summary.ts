@@ -34,10 +34,10 @@ export function figureOf(value: unknown): number | null {
   return typeof value === 'boolean' || typeof value === 'bigint' ? Number(value) : null;
 }
 
-/** A counter that falls has started again from zero. */
+/** A counter that falls by over a tenth has started again from zero. A smaller fall corrects its last value. */
 export function riseOf(before: number, after: number): number {
   if (Number.isNaN(before) || Number.isNaN(after)) return 0;
-  return after >= before ? after - before : after;
+  return before - after <= Math.abs(before) / 10 ? after - before : after;
 }
 
 export function summaryOfPoint(time: number, value: unknown, origins: number): Summary {

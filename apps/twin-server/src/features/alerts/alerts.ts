@@ -16,7 +16,9 @@ import {
   firings,
   type Listing,
   listings,
+  removals,
   ruleRecords,
+  UNTIL,
   watchesKey,
   watchRecords,
 } from './record.ts';
@@ -114,6 +116,10 @@ export class Alerts {
       if (found.push(...shown) >= limit || resolved >= COUNTED_AHEAD || page.some(isOld)) break;
     }
     return found.slice(0, limit);
+  }
+
+  removedUntil(): number {
+    return this.#data.get(removals, UNTIL) ?? 0;
   }
 
   async excursions(principal: Principal, thingId: string, { from, to }: Range): Promise<Excursion[]> {

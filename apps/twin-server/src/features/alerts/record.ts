@@ -145,3 +145,7 @@ export function firingKey({
 }: Pick<Firing, 'thingId' | 'ruleId' | 'number'>): string {
   return `${watchesKey(thingId)}${ruleId}/${number}`;
 }
+
+/** Under `UNTIL`: when the last firing ended that has been removed for its age or for room. */
+export const removals = records<number>('alert-removals');
+export const UNTIL = 'until';

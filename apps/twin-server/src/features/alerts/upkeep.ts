@@ -9,7 +9,9 @@ import {
   isActive,
   listings,
   listingTerm,
+  removals,
   ruleRecords,
+  UNTIL,
   watchesKey,
   watchRecords,
 } from './record.ts';
@@ -67,7 +69,12 @@ export async function forgetUser({ name, rewrite }: RemovedUser): Promise<void> 
 
 async function remove(data: Store, all: readonly Firing[]): Promise<number> {
   if (all.length === 0) return 0;
-  return data.transact((transaction) => all.filter((firing) => removeFiring(transaction, firing)).length);
+  return data.transact((transaction) => {
+    const removed = all.filter((firing) => removeFiring(transaction, firing));
+    const ends = removed.map(({ resolvedAt }) => resolvedAt ?? 0);
+    transaction.write(removals, UNTIL, Math.max(transaction.get(removals, UNTIL) ?? 0, ...ends));
+    return removed.length;
+  });
 }
 
 /** Its watch goes with the last of its firings. */

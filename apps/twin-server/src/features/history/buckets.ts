@@ -66,6 +66,8 @@ export interface Holding {
   readonly before: Point | null;
   /** Nothing is known to hold beyond this time. */
   readonly now: number;
+  /** Nor through these, which are in the order of time. */
+  readonly gaps?: readonly Range[] | undefined;
 }
 
 interface Options {
@@ -82,18 +84,34 @@ export async function summarise(
   steps: number,
   { holding, withOrigins, earlier = [] }: Options = {},
 ): Promise<Buckets> {
-  const origins = { sealed: 0, legacy: 0, user: 0, unknown: 0, estimated: 0, uncertaintyMs: 0 };
+  const origins = {
+    sealed: 0,
+    legacy: 0,
+    user: 0,
+    connection: 0,
+    unknown: 0,
+    estimated: 0,
+    uncertaintyMs: 0,
+  };
   const step = Math.max(1, Math.ceil((to - from + 1) / steps));
   const tallies = Array.from({ length: steps }, () => new Tally());
   let [held, since] = [figureOf(holding?.before?.[1]), 0];
-  const holdUntil = (offset: number): void => {
+  const fillUntil = (offset: number): void => {
     while (held !== null && since < offset) {
       const index = Math.floor(since / step);
       const end = Math.min(offset, (index + 1) * step);
       tallies[index]?.hold(held, end - since);
       since = end;
     }
-    since = offset;
+    since = Math.max(since, offset);
+  };
+  const gaps = holding?.gaps?.toReversed() ?? [];
+  const holdUntil = (offset: number): void => {
+    for (let gap = gaps.at(-1); gap && gap.from - from < offset; gaps.pop(), gap = gaps.at(-1)) {
+      fillUntil(gap.from - from);
+      since = Math.max(since, gap.to - from);
+    }
+    fillUntil(offset);
   };
   for (const summary of earlier) {
     const middle = (summary.from + summary.to) / 2 - from;

@@ -52,10 +52,10 @@ export class GapFinder {
   /** In the order of time. */
   add(summary: Summary): void {
     const { from, to, faults } = summary;
-    this.#waitUntil(from);
+    const isUnusual = this.#waitUntil(from);
     if (faults > 0) this.#faults.push({ from, to, cause: 'fault', readings: faults });
     if (to > from) this.#lookWithin(summary);
-    this.#pace.add(from - (this.#last?.to ?? Number.NaN), summary);
+    this.#pace.add(from - (this.#last?.to ?? Number.NaN), summary, isUnusual);
     this.#last = summary;
   }
 
@@ -69,15 +69,17 @@ export class GapFinder {
       .map((gap) => ({ ...gap, from: Math.max(gap.from, from), to: Math.min(gap.to, to + 1) }));
   }
 
-  #waitUntil(time: number, isSilent = false): void {
+  /** Returns whether the wait is unusual. */
+  #waitUntil(time: number, isSilent = false): boolean {
     const from = this.#last?.to ?? 0;
     const isMeasured = !this.#isHeld && this.#last !== undefined;
     const isUnusual = isMeasured && this.#pace.isUnusual(time - from);
     const overlapping = this.#incidentsUntil(time);
     const followsFault = this.#last !== undefined && this.#last.faults > 0 && !this.#last.holds;
-    if (!isUnusual && !isSilent && !followsFault && overlapping.length === 0) return;
+    if (!isUnusual && !isSilent && !followsFault && overlapping.length === 0) return false;
     const usualMs = isMeasured ? this.#pace.usualMs : undefined;
     this.#waits.push({ from, to: time, usualMs, isUnusual, followsFault, overlapping, own: [] });
+    return isUnusual;
   }
 
   /** With only a summary of an hour, an incident within it is placed no better than it was noted. */
@@ -126,7 +128,8 @@ function gapsOf(wait: Wait, { now, silentSince }: Present): Gap[] {
   const { from, to, usualMs, followsFault } = wait;
   const incident = explanationOf(wait);
   // A series with a pace lacks points from when the next was due. Any other holds its value up to an incident.
-  const due = usualMs !== undefined && lengthOf(wait) > ROOM * usualMs ? from + Math.round(usualMs) : from;
+  const isOverdue = usualMs !== undefined && lengthOf(wait) > ROOM * usualMs;
+  const due = isOverdue ? from + Math.round(usualMs) : from;
   const rest = (start: number, end: number): Gap[] => {
     if (followsFault) return end > start ? [{ from: start, to: end, cause: 'fault' }] : [];
     const isOffline = end === now && from > 0 && usualMs === undefined;
@@ -136,10 +139,11 @@ function gapsOf(wait: Wait, { now, silentSince }: Present): Gap[] {
       : [];
   };
   if (!incident) return rest(from, to);
-  const start = usualMs === undefined ? Math.max(from, incident.from) : due;
+  const isAsNoted = usualMs === undefined || (incident.cause === 'power-off' && !isOverdue);
+  const start = isAsNoted ? Math.max(from, incident.from) : due;
   const isSilentAfter =
     incident.cause === 'power-off' && to - incident.to > silenceLimit(usualMs ?? 0) + START_MS;
-  const end = usualMs === undefined || isSilentAfter ? Math.max(start, Math.min(to, incident.to)) : to;
+  const end = isAsNoted || isSilentAfter ? Math.max(start, Math.min(to, incident.to)) : to;
   return [...rest(from, start), { ...incident, from: start, to: end }, ...rest(end, to)];
 }
 
@@ -158,10 +162,9 @@ function explanationOf(wait: Wait): Gap | undefined {
     from: own.reduce((least, { from }) => Math.min(least, from), Number.POSITIVE_INFINITY),
     to: own.reduce((most, { to }) => Math.max(most, to), 0),
   };
-  const hasRoom = wait.from > 0 && lengthOf(wait) > ROOM * (usualMs ?? 0);
   // A power cut also tears the reading that is being written, and that one does not explain hours.
-  const isMostlyOff = usualMs === undefined ? readings <= 1 : 2 * readings * usualMs < lengthOf(wait);
-  if (hasRoom && isMostlyOff && own.some(({ cause }) => cause === 'power-off'))
+  const isMostlyOff = usualMs === undefined ? readings <= 1 : 2 * readings * usualMs <= lengthOf(wait);
+  if (wait.from > 0 && isMostlyOff && own.some(({ cause }) => cause === 'power-off'))
     return { ...range, cause: 'power-off', ...(readings > 0 && { readings }) };
   return readings > 0 ? { ...range, cause: refused > lost ? 'refused' : 'lost', readings } : undefined;
 }

@@ -3,6 +3,8 @@ import type { Summary } from '../../core/history/summary.ts';
 
 const LOOKED_BACK = 16;
 const LEAST_KNOWN = 3;
+/** Unusual waits count as the pace from the second in a row, so that a device can slow down. */
+const SLOWER_FROM = 2;
 
 /** How far apart the points of a series have been of late. */
 export class Pace {
@@ -10,15 +12,18 @@ export class Pace {
   readonly #summaries: Summary[] = [];
   readonly #waits: number[] = [];
   #count = 0;
+  #unusualInRow = 0;
 
   /** `waitMs` is NaN for the first. */
-  add(waitMs: number, summary: Summary): void {
+  add(waitMs: number, summary: Summary, isUnusual: boolean): void {
+    this.#unusualInRow = isUnusual ? this.#unusualInRow + 1 : 0;
     const place = this.#count++ % LOOKED_BACK;
-    this.#waits[place] = waitMs;
+    this.#waits[place] = isUnusual && this.#unusualInRow < SLOWER_FROM ? Number.NaN : waitMs;
+    if (summary.points > 1) this.#unusualInRow = 0;
     this.#summaries[place] = summary;
   }
 
-  /** The second longest of the last 16 intervals, so that one outage does not hide the next. */
+  /** The second longest of the last 16 intervals, leaving out those that were gaps. */
   get usualMs(): number | undefined {
     let [longest, second, known] = [0, 0, 0];
     const count = (ms: number, times: number): void => {

@@ -71,11 +71,12 @@ export function addHistoryRoutes(needs: ReadNeeds & Needs<'app'>): void {
       const earlier = past?.expired() ?? [];
       const points = { ...series, from: Math.max(series.from, (earlier.at(-1)?.to ?? 0) + 1) };
       const before = query.held ? await latest({ from: oldest, to: range.from - 1 }, 1) : undefined;
-      const holding = before && { before: before.points[0] ?? past?.heldBefore() ?? null, now };
+      const gaps = query.gaps ? await past?.gaps() : undefined;
+      const holding = before && { before: before.points[0] ?? past?.heldBefore() ?? null, now, gaps };
       const options = { holding, withOrigins: query.origins, earlier };
       const buckets = await summarise(readRuns(data, points), range, query.buckets, options);
       if (query.format === 'csv') return asFile(bucketsAsCsv(buckets, now));
-      return { ...buckets, gaps: query.gaps ? await past?.gaps() : undefined };
+      return { ...buckets, gaps };
     },
   );
 }

@@ -37,6 +37,7 @@ const OriginCounts = Type.Object({
   sealed: Type.Integer(),
   legacy: Type.Integer(),
   user: Type.Integer(),
+  connection: Type.Integer(),
   unknown: Type.Integer(),
   estimated: Type.Integer({ description: 'Those of the sealed whose time is an estimate.' }),
   uncertaintyMs: Type.Number({ description: 'How far off the worst of those may be.' }),

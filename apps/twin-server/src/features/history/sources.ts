@@ -4,7 +4,7 @@ import type { Provenance } from '../../core/twins/schemas.ts';
 import type { OriginCounts } from './schemas.ts';
 
 /**
- * Where a point came from, as history stores it: a letter for the kind, then the user's subject or by
+ * Where a point came from, as history stores it: a letter for the kind, then the user, the connection, or by
  * how many ms the time may be off. Empty for a point from before history kept this.
  */
 export type Source = string;
@@ -13,7 +13,7 @@ export const UNKNOWN: Source = '';
 export const SEALED: Source = 's';
 
 export function sourceOf({ origin, uncertaintyMs }: Provenance): Source {
-  if (origin.kind === 'user') return `u${origin.subject}`;
+  if (origin.kind === 'user') return origin.connection ? `c${origin.connection}` : `u${origin.subject}`;
   if (origin.kind === 'legacy') return 'l';
   if (uncertaintyMs === undefined) return SEALED;
   // Rounded up to two digits, so that neighbouring points share one source.
@@ -24,6 +24,7 @@ export function sourceOf({ origin, uncertaintyMs }: Provenance): Source {
 export function originOf(source: Source = UNKNOWN): PointOrigin {
   const rest = source.slice(1);
   if (source.startsWith('u')) return { kind: 'user', subject: rest };
+  if (source.startsWith('c')) return { kind: 'connection', subject: rest };
   if (source.startsWith(SEALED))
     return rest ? { kind: 'sealed', uncertaintyMs: Number(rest) } : { kind: 'sealed' };
   return { kind: source === UNKNOWN ? 'unknown' : 'legacy' };

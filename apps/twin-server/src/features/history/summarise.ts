@@ -1,3 +1,4 @@
+import { silenceLimit } from '@twinseal/envelope';
 import { extend, include, type Summary } from '../../core/history/summary.ts';
 import {
   type Database,
@@ -13,17 +14,26 @@ import { sortedByTime } from './time-order.ts';
 import { decodeWeek, encodeWeek, weekOf } from './week.ts';
 
 const HOUR_MS = 3_600_000;
+/** A sensor that fails at every other reading must not get a summary for each. */
+const MOST_CUTS_AN_HOUR = 8;
 
 export interface Week {
   week: number;
   body: Uint8Array;
 }
 
-/** Joins what it is given, in the order of time, into a summary for each hour or part of an hour. */
+const isFault = ({ faults, points }: Summary): boolean => faults === points;
+
+/**
+ * Joins what it is given, in the order of time, into a summary for each hour. An hour is also cut where a
+ * fault or a gap begins and ends, so that those outlive the points.
+ */
 class Hours {
   readonly summaries: Summary[] = [];
   readonly #phases: readonly number[];
   #end = 0;
+  #cuts = 0;
+  #usualMs = Number.POSITIVE_INFINITY;
 
   constructor(phases: readonly number[]) {
     this.#phases = phases;
@@ -31,13 +41,21 @@ class Hours {
 
   readonly add = (next: Summary): void => {
     const open = this.summaries.at(-1);
-    if (open && next.to < this.#end) extend(open, next);
-    else {
+    if (open && open.points > 2) this.#usualMs = (open.to - open.from) / (open.points - 1);
+    if (!open || next.to >= this.#end) {
       const into = next.to % HOUR_MS;
       this.#end = next.to - into + (this.#phases.find((phase) => phase > into) ?? HOUR_MS);
+      this.#cuts = 0;
       this.summaries.push(next);
-    }
+    } else if (this.#isBreak(open, next) && this.#cuts++ < MOST_CUTS_AN_HOUR) this.summaries.push(next);
+    else extend(open, next);
   };
+
+  /** Points of one time stay together, so that each point lies within one summary. */
+  #isBreak(open: Summary, next: Summary): boolean {
+    const waitMs = next.from - open.to;
+    return waitMs > 0 && (isFault(open) !== isFault(next) || waitMs > silenceLimit(this.#usualMs));
+  }
 
   rows({ thingId, series }: SeriesKey): SqlValue[][] {
     const weeks = new Map<number, Summary[]>();
@@ -78,7 +96,7 @@ export async function summaryRows(
   for (const summary of stored) {
     pointsBefore(summary.from).forEach(hours.add);
     const within = pointsBefore(summary.to);
-    hours.add(within.length > 0 ? await withLatePoints(database, key, summary, within) : summary);
+    (within.length > 0 ? await withLatePoints(database, key, summary, within) : [summary]).forEach(hours.add);
   }
   points.slice(next).forEach(hours.add);
   return hours.rows(key);
@@ -110,19 +128,16 @@ async function withLatePoints(
   key: SeriesKey,
   summary: Summary,
   late: readonly Summary[],
-): Promise<Summary> {
+): Promise<Summary[]> {
   const query = { ...key, from: summary.from, to: summary.to };
   const points: Summary[] = [];
   for await (const each of runsOf(database, query, (await listParts(database, query)).parts))
     forEachSummary(each, (point) => points.push(point));
-  const [first, ...rest] = [...points, ...late].sort((one, other) => one.from - other.from);
-  if (!first || points.length < summary.points) {
-    for (const point of late) include(summary, point);
-    if (Number.isNaN(summary.first)) summary.first = summary.last = summary.min;
-    return summary;
-  }
-  for (const point of rest) extend(first, point);
-  return first;
+  if (points.length >= summary.points)
+    return [...points, ...late].sort((one, other) => one.from - other.from);
+  for (const point of late) include(summary, point);
+  if (Number.isNaN(summary.first)) Object.assign(summary, { first: summary.min, last: summary.min });
+  return [summary];
 }
 
 /**

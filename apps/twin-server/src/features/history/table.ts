@@ -20,6 +20,7 @@ const DEFAULT_SERIES = 50;
 const USUAL_STEPS = 750;
 const MAX_STEPS = 20_000;
 const MAX_FIGURES = 1_500_000;
+const MAX_GAPS = 100_000;
 const READ_AT_ONCE = 6;
 
 type Named = Pick<SeriesFigures, 'thingId' | 'name' | 'feature' | 'property' | 'label' | 'unit'>;
@@ -134,13 +135,21 @@ export async function figuresOf(
   const edges = stepEdges.map((edge) => Math.min(Math.max(edge, plan.from), plan.to + 1));
   const results: SeriesFigures[] = [];
   const waiting = plan.series.entries();
+  let gaps = 0;
   const work = async (): Promise<void> => {
     for (const [index, named] of waiting) {
       signal?.throwIfAborted();
-      results[index] = await figuresOfOne(needs, plan, named, edges);
+      const figures: SeriesFigures = gaps > MAX_GAPS ? named : await figuresOfOne(needs, plan, named, edges);
+      gaps += figures.gaps?.length ?? 0;
+      results[index] = figures;
     }
   };
   await Promise.all(Array.from({ length: READ_AT_ONCE }, work));
+  if (gaps > MAX_GAPS)
+    throw invalidQuery(
+      `There are over ${MAX_GAPS.toLocaleString('en')} gaps.`,
+      'Ask for less time or fewer series.',
+    );
   return results;
 }
 

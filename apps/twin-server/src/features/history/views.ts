@@ -1,11 +1,12 @@
 import { BOM, spreadsheetRows } from '../../base/csv/write.ts';
 import type { Json } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
+import { ORIGIN_COLUMNS, originCells } from '../../core/history/origin-cells.ts';
 import type { Gap, PointOrigin } from '../../core/history/schemas.ts';
 import { figureOf } from '../../core/history/summary.ts';
 import { type Run, sliceOf } from './chunk.ts';
 import { type Buckets, MAX_POINTS_BYTES, type Point, type Points } from './schemas.ts';
-import { originOf, type Source } from './sources.ts';
+import { originOf } from './sources.ts';
 
 /** A point's time and punctuation, and a number at its longest. */
 const POINT_BYTES = 17;
@@ -42,14 +43,8 @@ export async function latestPoints(
 }
 
 const ROWS_AT_ONCE = 256;
-const ORIGIN_COLUMNS = ['origin', 'written by', 'time may be off by (s)'];
 const GAP_COLUMNS = ['gap', 'gap ends', 'readings in gap'];
 const isoOf = (time: number): string => new Date(time).toISOString();
-
-function originCells(source: Source | undefined): Json[] {
-  const { kind, subject = null, uncertaintyMs } = originOf(source);
-  return [kind, subject, uncertaintyMs === undefined ? null : uncertaintyMs / 1000];
-}
 
 /** With `gaps`, each has a row of its own at the time that it begins. */
 export async function* pointsAsCsv(
@@ -80,7 +75,12 @@ export async function* pointsAsCsv(
       yield spreadsheetRows(
         times.flatMap((time, index) => [
           ...gapsBefore(time),
-          [isoOf(time), values[index] ?? null, ...(withOrigins ? originCells(sources[index]) : []), ...noGap],
+          [
+            isoOf(time),
+            values[index] ?? null,
+            ...(withOrigins ? originCells(originOf(sources[index])) : []),
+            ...noGap,
+          ],
         ]),
       );
     }

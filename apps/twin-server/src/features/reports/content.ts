@@ -25,8 +25,24 @@ export interface DeviceOutline {
   readonly series: readonly SeriesName[];
 }
 
-/** The points in the period by origin. `summarised` are those of which only hourly summaries are left. */
-export type Counts = Record<OriginMark | 'summarised', number>;
+/**
+ * The points in the period by origin. Of the `summarised` only hourly summaries are left, and the
+ * `doubtful` among those lie in hours that had a point which was not sealed.
+ */
+export type Counts = Record<OriginMark | 'summarised' | 'doubtful', number>;
+
+export function noCounts(): Counts {
+  return {
+    sealed: 0,
+    legacy: 0,
+    user: 0,
+    connection: 0,
+    unknown: 0,
+    estimated: 0,
+    summarised: 0,
+    doubtful: 0,
+  };
+}
 
 export interface SeriesContent extends SeriesName {
   readonly daily: Columns;
@@ -49,4 +65,6 @@ export interface DeviceContent extends DeviceOutline {
 export interface Content extends Outline {
   readonly devices: readonly DeviceContent[];
   readonly fingerprint: string;
+  /** Set if excursions of the period that ended by then may have been removed. */
+  readonly alertsRemovedUntil: number | undefined;
 }

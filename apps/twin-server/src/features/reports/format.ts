@@ -5,6 +5,7 @@ import type { Json } from '../../base/json/json.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import { STEP_MS } from '../../base/time/calendar.ts';
 import { Figures } from '../../core/history/figures.ts';
+import { ORIGIN_COLUMNS } from '../../core/history/origin-cells.ts';
 
 export const FILES = {
   manifest: 'manifest.json',
@@ -29,6 +30,8 @@ export const Manifest = Type.Object({
   site: Type.Object({ id: Text, name: Text, timeZone: Text }),
   madeAt: Text,
   madeBy: Text,
+  /** Set if alerts that ended by then are no longer kept, and the period begins before. */
+  alertsRemovedUntil: Type.Optional(Text),
   /** The start of each day, and the end of the last. They are stated, since the rules of a time zone may change. */
   days: Type.Array(Text, { minItems: 2, maxItems: MAX_DAYS + 2 }),
   /** The tables number them from 1. */
@@ -60,7 +63,7 @@ export const HOUR_FIELDS = [
 ] as const;
 
 export const COLUMNS = {
-  readings: ['time', 'value', 'origin', 'written by', 'time may be off by (s)'],
+  readings: ['time', 'value', ...ORIGIN_COLUMNS],
   hours: ['from', 'to', ...HOUR_FIELDS, 'holds', 'origins'],
   daily: [...NAMING, 'day', 'min', 'mean', 'max', 'readings'],
   gaps: [...NAMING, 'from', 'to', 'cause', 'readings'],

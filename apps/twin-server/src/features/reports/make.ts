@@ -53,7 +53,9 @@ async function write({ fleet }: MakeNeeds, job: Job, key: SigningKey, signal: Ab
     });
     devices.push({ ...device, series, excursions });
   }
-  const content = { ...outline, devices, fingerprint: key.signer.fingerprint };
+  const removedUntil = fleet.alerts.removedUntil();
+  const alertsRemovedUntil = removedUntil >= outline.from && removedUntil > 0 ? removedUntil : undefined;
+  const content = { ...outline, devices, alertsRemovedUntil, fingerprint: key.signer.fingerprint };
   await writeTables(archive, content);
   const pdf = await drawPdf(content, signal);
   await archive.add(FILES.pdf, pdf);
@@ -65,6 +67,7 @@ async function write({ fleet }: MakeNeeds, job: Job, key: SigningKey, signal: Ab
     site: outline.site,
     madeAt: isoTime(outline.madeAt),
     madeBy: outline.madeBy,
+    alertsRemovedUntil: alertsRemovedUntil ? isoTime(Math.ceil(alertsRemovedUntil)) : undefined,
     days: outline.days.map((edge) => zonedIso(edge, outline.site.timeZone)),
     series: entries,
     files: archive.files,

@@ -2,24 +2,14 @@ import type { Json } from '../../base/json/json.ts';
 import { isoTime } from '../../base/time/iso-time.ts';
 import type { HistorySource, PastPoint, SeriesName } from '../../core/fleet/history.ts';
 import { Figures } from '../../core/history/figures.ts';
+import { originCells } from '../../core/history/origin-cells.ts';
 import { originBits, originMarks, type Summary, summaryOfPoint } from '../../core/history/summary.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import type { Archive } from './archive.ts';
-import type { Counts, Outline, SeriesContent } from './content.ts';
+import { type Counts, noCounts, type Outline, type SeriesContent } from './content.ts';
 import { COLUMNS, cellOf, dailyFigures, HOUR_FIELDS, type Manifest } from './format.ts';
 
 const CHART_STEPS = 336;
-
-function readingRow({ time, value, origin }: PastPoint): Json[] {
-  const { kind, subject = null, uncertaintyMs } = origin;
-  return [
-    isoTime(time),
-    cellOf(value),
-    kind,
-    subject,
-    uncertaintyMs === undefined ? null : uncertaintyMs / 1000,
-  ];
-}
 
 function hourRow(summary: Summary): Json[] {
   const fields = HOUR_FIELDS.map((name) => (Number.isFinite(summary[name]) ? summary[name] : null));
@@ -35,7 +25,7 @@ function hourRow(summary: Summary): Json[] {
 /** Works the figures out from exactly what goes into the files, so that anyone can do the same. */
 class Collector {
   readonly hours: Summary[] = [];
-  readonly counts: Counts = { sealed: 0, legacy: 0, user: 0, unknown: 0, estimated: 0, summarised: 0 };
+  readonly counts: Counts = noCounts();
   readonly types = new Set<string>();
   readonly daily: Figures;
   readonly chart: Figures;
@@ -62,8 +52,7 @@ class Collector {
     else if (first < this.#to) {
       this.finish();
       this.#keep(item);
-      if (!('time' in item)) this.counts.summarised += item.points;
-      else for (const mark of originMarks(originBits(item.origin))) this.counts[mark]++;
+      this.#count(item);
     }
   }
 
@@ -76,8 +65,19 @@ class Collector {
     return this.#rows.splice(0);
   }
 
+  #count(item: PastPoint | Summary): void {
+    if ('time' in item) {
+      for (const mark of originMarks(originBits(item.origin))) this.counts[mark]++;
+      return;
+    }
+    this.counts.summarised += item.points;
+    if (originMarks(item.origins).some((mark) => mark !== 'sealed' && mark !== 'estimated'))
+      this.counts.doubtful += item.points;
+  }
+
   #keep(item: PastPoint | Summary): void {
-    if ('time' in item) this.#rows.push(readingRow(item));
+    if ('time' in item)
+      this.#rows.push([isoTime(item.time), cellOf(item.value), ...originCells(item.origin)]);
     else this.hours.push(item);
     if ('time' in item && item.value !== null) this.types.add(typeof item.value);
     const summary = 'time' in item ? summaryOfPoint(item.time, item.value, originBits(item.origin)) : item;

@@ -50,12 +50,23 @@ function longestOf<Item>(
     .sort((one, other) => spanOf(one).from - spanOf(other).from);
 }
 
-export function drawExcursions(sheet: Sheet, { devices, site: { timeZone }, madeAt }: Content): void {
+export function drawExcursions(
+  sheet: Sheet,
+  { devices, site: { timeZone }, madeAt, alertsRemovedUntil }: Content,
+): void {
   sheet.heading('Excursions');
+  if (alertsRemovedUntil)
+    sheet.text(
+      `The server no longer keeps the alerts that ended by ${localTime(alertsRemovedUntil, timeZone)}. Any excursions until then are missing here.`,
+      { ...STYLES.alarm, size: STYLES.body.size },
+    );
   const all = devices.flatMap((device) => device.excursions.map((excursion) => ({ device, ...excursion })));
   const scope =
     'An excursion is a time for which an alert rule fired. Values that no rule watched have none.';
-  sheet.text(all.length === 0 ? `None. ${scope}` : scope, all.length === 0 ? STYLES.body : STYLES.note);
+  sheet.text(
+    all.length === 0 ? `None is on record. ${scope}` : scope,
+    all.length === 0 ? STYLES.body : STYLES.note,
+  );
   if (all.length === 0) return;
   const shown = longestOf(
     sheet,

@@ -7,7 +7,17 @@ import { type DeviceGap, drawExcursions, drawGaps, gapsOf } from './findings.ts'
 import { Fonts } from './fonts.ts';
 import { type Cell, type Column, Sheet, STYLES } from './sheet.ts';
 import { isolated, Typesetter } from './typesetter.ts';
-import { counted, describeOrigins, lasting, localTime, nameOf, totalOf, valuesIn, whole } from './wording.ts';
+import {
+  counted,
+  describeOrigins,
+  describeUnsealed,
+  lasting,
+  localTime,
+  nameOf,
+  totalOf,
+  valuesIn,
+  whole,
+} from './wording.ts';
 
 const ABOUT = {
   'What the signature proves':
@@ -78,7 +88,7 @@ function drawFacts(sheet: Sheet, content: Content, gaps: ReadonlyMap<DeviceConte
     Made: `${time(madeAt)}, for ${isolated(madeBy)}`,
     Devices: `${whole(devices.length)}${simulated > 0 ? `, of which ${whole(simulated)} simulated` : ''}. These stood at the site when the report was made. It shows only what ${isolated(madeBy)} may read.`,
     Data: `${describeOrigins(totalOf(devices.flatMap(({ series }) => series)))}.`,
-    Findings: `${counted(excursions.length, 'excursion')}${open > 0 ? ` (${whole(open)} not acknowledged)` : ''} and ${counted(gapCount, 'gap')}.`,
+    Findings: `${counted(excursions.length, 'excursion')}${open > 0 ? ` (${whole(open)} not acknowledged)` : ''} and ${counted(gapCount, 'gap')}.${content.alertsRemovedUntil ? ' The record of excursions is incomplete.' : ''}`,
     Signer: fingerprint.replace(/.{8}(?!$)/g, '$& '),
   };
   const rows = Object.entries(facts).map(([name, text]) => [
@@ -111,7 +121,7 @@ function drawOverview(sheet: Sheet, gaps: ReadonlyMap<DeviceContent, DeviceGap[]
     return [
       nameOf(device) + (device.isSimulated ? ' (simulated)' : ''),
       marked(valuesIn(counts), valuesIn(counts) === 0),
-      whole(counts.legacy + counts.user + counts.unknown),
+      describeUnsealed(counts),
       marked(device.excursions.length, device.excursions.length > 0),
       whole(some.length),
       some.length > 0 ? lasting(some.reduce((most, { from, to }) => Math.max(most, to - from), 0)) : '–',

@@ -1,5 +1,5 @@
 import { DateTime, Duration } from 'luxon';
-import type { Counts, DeviceContent, SeriesContent } from '../content.ts';
+import { type Counts, type DeviceContent, noCounts, type SeriesContent } from '../content.ts';
 import { isolated } from './typesetter.ts';
 
 export const whole = (count: number): string => count.toLocaleString('en');
@@ -52,23 +52,32 @@ export function formatterOf({
 }
 
 export function totalOf(series: readonly SeriesContent[]): Counts {
-  const total: Counts = { sealed: 0, legacy: 0, user: 0, unknown: 0, estimated: 0, summarised: 0 };
+  const total = noCounts();
   for (const { counts } of series)
     for (const name of Object.keys(total) as (keyof Counts)[]) total[name] += counts[name];
   return total;
 }
 
-export const valuesIn = ({ sealed, legacy, user, unknown, summarised }: Counts): number =>
-  sealed + legacy + user + unknown + summarised;
+const unsealedIn = ({ legacy, user, connection, unknown }: Counts): number =>
+  legacy + user + connection + unknown;
+
+export const valuesIn = (counts: Counts): number => counts.sealed + unsealedIn(counts) + counts.summarised;
+
+export const describeUnsealed = (counts: Counts): string =>
+  `${counts.doubtful > 0 ? 'up to ' : ''}${whole(unsealedIn(counts) + counts.doubtful)}`;
 
 export function describeOrigins(counts: Counts): string {
-  const { sealed, legacy, user, unknown, estimated, summarised } = counts;
+  const { sealed, legacy, user, connection, unknown, estimated, summarised, doubtful } = counts;
   const parts: [number, string][] = [
     [sealed, `sealed by a device${estimated > 0 ? ` (${whole(estimated)} at an estimated time)` : ''}`],
     [legacy, 'from legacy frames'],
     [user, 'written by a user'],
+    [connection, 'written by a connection'],
     [unknown, 'of unknown origin'],
-    [summarised, 'kept only as hourly summaries'],
+    [
+      summarised,
+      `kept only as hourly summaries (${doubtful > 0 ? `up to ${whole(doubtful)} not` : 'all'} sealed)`,
+    ],
   ];
   const present = parts.filter(([count]) => count > 0);
   if (present.length === 0) return 'No values in this period';

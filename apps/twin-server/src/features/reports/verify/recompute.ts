@@ -18,7 +18,7 @@ import type { Zip } from './zip.ts';
 const MAX_ROW_BYTES = 64 * 1024;
 /** These two are held in memory. */
 const MAX_GAPS = 5_000_000;
-const MAX_HOURS = 4 * 24 * (MAX_DAYS + 1);
+const MAX_HOURS = 40 * 24 * (MAX_DAYS + 1);
 
 async function forEachRow(
   zip: Zip,
