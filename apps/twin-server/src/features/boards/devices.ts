@@ -75,9 +75,10 @@ export function describeDevice(
   wanted: Wanted,
   alerts: readonly AlertSummary[],
 ): BoardDevice {
-  const { thingId } = visible;
+  const { thingId, twin } = visible;
   const presence = visible.status(clock.now());
   const status = (presence === 'online' || presence === 'asleep') && visible.isMuted ? 'muted' : presence;
+  const stale = stalenessOf(visible, status);
   const first = wanted.first ? measuresOf(visible).find((id) => readValue(visible, id)) : undefined;
   const effects = visible.description.commands.flatMap(({ command, shows }) =>
     shows && wanted.commands.has(command) ? shows : [],
@@ -87,7 +88,10 @@ export function describeDevice(
     thingId,
     name: shortened(visible.name || thingId),
     status,
-    stale: stalenessOf(visible, status),
+    stale,
+    reportedAt:
+      !stale && clock.since(twin.modified) > allowedSilence(visible.link) ? twin.modified : undefined,
+    simulated: visible.device?.simulated || undefined,
     alarm: worstOf(alerts),
     values: [...properties].flatMap((id) => {
       const value = readValue(visible, id);

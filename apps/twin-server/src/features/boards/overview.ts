@@ -1,6 +1,6 @@
 import { measuresOf, positionOf, readValue } from './devices.ts';
 import { COLUMNS } from './limits.ts';
-import type { Tile } from './schemas.ts';
+import type { Combine, Tile } from './schemas.ts';
 import type { Selector } from './selector.ts';
 
 const LOOKED_AT = 200;
@@ -60,9 +60,16 @@ export async function overviewTiles(selector: Selector): Promise<Tile[]> {
       ? `${label} (${property.split('/')[0]})`.slice(0, 120)
       : undefined;
 
-  const tiles: Tile[] = figures.map((measure, index) => {
-    const { property, hasRange, isAdditive } = measure;
-    const width = COLUMNS / figures.length;
+  // Where many devices measure little, the top row has room for the extremes too.
+  const [main] = figures;
+  const isShared =
+    items.filter(({ measures }) => measures.some(({ property }) => property === main?.property)).length > 1;
+  const top: [Measure, Combine][] = figures.map((measure) => [measure, measure.isAdditive ? 'sum' : 'mean']);
+  if (main && isShared && figures.length <= 2) top.splice(1, 0, [main, 'min'], [main, 'max']);
+
+  const tiles: Tile[] = top.map(([measure, combine], index) => {
+    const { property, hasRange } = measure;
+    const width = COLUMNS / top.length;
     const frame = {
       id: `figure-${index + 1}`,
       title: titleOf(measure),
@@ -71,7 +78,7 @@ export async function overviewTiles(selector: Selector): Promise<Tile[]> {
       width,
       height: 3,
     };
-    const figure = { ...frame, property, combine: isAdditive ? 'sum' : 'mean' } as const;
+    const figure = { ...frame, property, combine };
     return hasRange ? { type: 'gauge', ...figure } : { type: 'value', ...figure };
   });
   const y = figures.length > 0 ? 3 : 0;

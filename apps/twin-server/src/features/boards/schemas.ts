@@ -184,6 +184,9 @@ export interface BoardDevice {
   status: DeviceStatus | 'muted';
   /** Set if its values may no longer be true: when it was last heard, if that is known. */
   stale?: { since: number | null };
+  /** Set if it is still heard, but has reported no value for a while: when it last did. */
+  reportedAt?: number;
+  simulated?: boolean;
   alarm?: Severity;
   values: BoardValue[];
   /** The property to show where a tile names none. */

@@ -73,19 +73,19 @@ export class TileResolver {
       suits(tile, visible) ? visible.thingId : undefined;
     const { items, partial } = await this.#selector.select(devices, limit, pick);
     if (items.length === 0) return nothing(whyEmpty(tile));
-    // A grid that cannot show every device must not look calm while one of the others is in alarm.
-    const urgent = partial && tile.type === 'grid' ? await this.#inAlarm(devices, limit) : [];
+    // A tile that cannot show every device must not look calm while one of the others is in alarm.
+    const urgent = partial && tile.type !== 'control' ? await this.#inAlarm(tile, devices, limit) : [];
     return this.#withinLimit([...new Set([...urgent, ...items])].slice(0, limit), partial);
   }
 
-  async #inAlarm(devices: Devices, limit: number): Promise<string[]> {
+  async #inAlarm(tile: DeviceTile, devices: Devices, limit: number): Promise<string[]> {
     const { items } = await this.#selector.select(
       { ...devices, status: 'attention' },
       limit,
-      ({ thingId }, reader) =>
-        this.#parts.fleet.alerts.firingOn(reader, this.#viewing.principal, thingId).length > 0
-          ? thingId
-          : undefined,
+      (visible, reader) => {
+        const alerts = this.#parts.fleet.alerts.firingOn(reader, this.#viewing.principal, visible.thingId);
+        return alerts.length > 0 && suits(tile, visible) ? visible.thingId : undefined;
+      },
     );
     return items;
   }

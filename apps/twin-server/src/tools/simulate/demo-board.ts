@@ -15,7 +15,7 @@ export const TILES: readonly Tile[] = [
     ...climate, property: 'climate/temperature', min: 0, max: 40 },
   { type: 'gauge', id: 'humidity', x: 8, y: 0, width: 2, height: 3,
     ...climate, property: 'climate/humidity' },
-  { type: 'gauge', id: 'wind', x: 10, y: 0, width: 2, height: 3,
+  { type: 'gauge', id: 'wind', title: 'Wind', x: 10, y: 0, width: 2, height: 3,
     ...weather, property: 'weather/windSpeed', combine: 'max' },
   { type: 'value', id: 'outdoors', title: 'Outdoors', x: 6, y: 3, width: 3, height: 2,
     ...weather, property: 'weather/temperature' },

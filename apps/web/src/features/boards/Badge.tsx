@@ -1,6 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { deviceHref } from '../../lib/device.ts';
+import { Ago } from '../../ui/Ago.tsx';
 import { describe, type Member, textOf, useScreen } from './screen.ts';
 
 interface BadgeProps {
@@ -11,7 +12,7 @@ interface BadgeProps {
 
 /** A device's name, value and state, for a grid or a plan to lay out. It leads to the device's page. */
 export function Badge({ member, className, style }: BadgeProps): ReactNode {
-  const { thingId, name, shown, isCurrent, look, alarm } = member;
+  const { thingId, name, shown, isCurrent, look, alarm, reportedAt } = member;
   const { wall, isLive } = useScreen();
   const words = describe(member);
   const shared = {
@@ -28,7 +29,15 @@ export function Badge({ member, className, style }: BadgeProps): ReactNode {
       {look.icon && <look.icon aria-hidden />}
       <bdi>{name}</bdi>
       <strong>{shown ? textOf(shown) : look.label}</strong>
-      <small>{isCurrent || shown?.value === undefined ? look.label : `${look.label} · last known`}</small>
+      <small>
+        {isCurrent || shown?.value === undefined ? look.label : `${look.label} · last known`}
+        {isCurrent && reportedAt && (
+          <>
+            {' '}
+            · <Ago time={reportedAt} />
+          </>
+        )}
+      </small>
     </>
   );
   return wall ? (

@@ -1,4 +1,4 @@
-import { Anchor, Button, NativeSelect } from '@mantine/core';
+import { Anchor, Button, Group, NativeSelect } from '@mantine/core';
 import { IconLayoutBoard } from '@tabler/icons-react';
 import { OVERVIEW_ID } from '@twinseal/server/api/board-limits';
 import type { BoardSummary, Tile } from '@twinseal/server/api/boards';
@@ -21,7 +21,7 @@ import { type Draft, draftOf, Editor } from './Editor.tsx';
 import { NewBoardButton } from './NewBoardButton.tsx';
 import { ScreenContext, useScreen } from './screen.ts';
 import { useBoardStream } from './stream.ts';
-import { NotLiveNote, Tiles } from './Tiles.tsx';
+import { NotLiveNote, SimulatedTag, Tiles } from './Tiles.tsx';
 import { WallLinks } from './WallLinks.tsx';
 
 const BOARD = '/api/fleet/boards/{id}';
@@ -131,9 +131,12 @@ function Board({ id }: { id: string }): ReactNode {
       <Page
         title={board?.name ?? summary?.name ?? 'Board'}
         above={
-          <Anchor component={Link} href="/boards">
-            Boards
-          </Anchor>
+          <Group gap="xs" mih="1.4rem">
+            <Anchor component={Link} href="/boards">
+              Boards
+            </Anchor>
+            <SimulatedTag />
+          </Group>
         }
         actions={actions}
       >

@@ -22,29 +22,32 @@ function Source({
 }): ReactNode {
   const { isLive } = useScreen();
   const { shown, counted, isCurrent } = figure;
+  const { combine = 'mean' } = tile;
   const only = counted.length > 1 ? undefined : (counted[0] ?? members[0]);
-  const kind = typeof shown?.value === 'number' ? `${COMBINED[tile.combine ?? 'mean']} of ` : '';
+  const holder =
+    (combine === 'min' || combine === 'max') &&
+    counted.find((member) => member.shown?.value === shown?.value);
+  const several = `${typeof shown?.value === 'number' ? `${COMBINED[combine]} of ` : ''}${count(counted.length, 'device')}`;
   const others = members.length - Math.max(1, counted.length);
-  const since = isLive && only?.stale?.since;
+  const since = isLive && (only?.stale?.since ?? only?.reportedAt);
+  // What is amiss comes first, since a narrow tile cuts the end off.
   return (
     <p className={classes.source}>
       {shown?.value === null && <b>Sensor fault · </b>}
       {shown?.value === undefined && <b>No reading yet · </b>}
-      {counted.length > 0 && !isCurrent && (
+      {counted.length > 0 && !isCurrent && <b>Last known · </b>}
+      {counted.length > 0 && !!since && (
         <b>
-          Last known
-          {since ? (
-            <>
-              , <Ago time={since} />
-            </>
-          ) : (
-            ''
-          )}{' '}
-          ·{' '}
+          <Ago time={since} /> ·{' '}
         </b>
       )}
-      <bdi>{only ? only.name : kind + count(counted.length, 'device')}</bdi>
-      {others > 0 && <b> · {others} left out</b>}
+      {others > 0 && <b>{others} left out · </b>}
+      {only ? <bdi>{only.name}</bdi> : several}
+      {!only && holder && (
+        <>
+          : <bdi>{holder.name}</bdi>
+        </>
+      )}
     </p>
   );
 }

@@ -3,19 +3,20 @@ import { type ReactNode, useId } from 'react';
 import { count, humanize } from '../../lib/format.ts';
 import type { Tone } from '../../ui/Tag.tsx';
 import classes from './Frame.module.css';
-import { KINDS } from './kinds.ts';
+import { COMBINED, KINDS } from './kinds.ts';
 import { labelOf, type Screen, useScreen } from './screen.ts';
 
 export function titleOf({ devices }: Screen, tile: ShownTile): string {
-  const { title, type, property, command, thingIds } = tile;
+  const { title, type, property, command, combine, thingIds } = tile;
   if (title) return title;
   if (command) return humanize(command);
   if (!property || type === 'grid' || type === 'plan') return KINDS[type].label;
   const values = devices.get(thingIds[0] ?? '')?.values;
-  return labelOf(
+  const label = labelOf(
     property,
     values?.find((value) => value.property === property),
   );
+  return combine === 'min' || combine === 'max' ? `${label}, ${COMBINED[combine].toLowerCase()}` : label;
 }
 
 function shortfallOf({ type, partial, missing, thingIds }: ShownTile): string {

@@ -1,7 +1,8 @@
 import type { CSSProperties, ReactNode, Ref } from 'react';
-import { formatTime } from '../../lib/format.ts';
-import { Ago } from '../../ui/Ago.tsx';
+import { count, formatTime } from '../../lib/format.ts';
 import { Note } from '../../ui/Note.tsx';
+import { STATUS_LOOKS } from '../../ui/Status.tsx';
+import { Tag } from '../../ui/Tag.tsx';
 import { type Box, inReadingOrder, rowsOf, settle } from './layout.ts';
 import { useScreen } from './screen.ts';
 import classes from './Tiles.module.css';
@@ -60,17 +61,19 @@ export function Tiles(): ReactNode {
   );
 }
 
+/** So that made-up values never pass for a real site's. */
+export function SimulatedTag(): ReactNode {
+  const amount = [...useScreen().devices.values()].filter(({ simulated }) => simulated).length;
+  return amount > 0 && <Tag {...STATUS_LOOKS.simulated} label={count(amount, 'simulated device')} />;
+}
+
 /** Draws nothing while the board is live. */
 export function NotLiveNote(): ReactNode {
   const { failure, checkedAt, isRefused } = useScreen();
   if (!failure || isRefused) return null;
   return (
     <Note tone="bad" title={checkedAt ? 'Not live. These are the last known values.' : failure.message}>
-      {checkedAt && (
-        <>
-          The last update came <Ago time={checkedAt} />, at {formatTime(checkedAt)}.{' '}
-        </>
-      )}
+      {checkedAt && `The last update came at ${formatTime(checkedAt)}. `}
       This page connects again by itself.
     </Note>
   );

@@ -15,10 +15,23 @@ import { ErrorNote } from '../../ui/Note.tsx';
 import { ShownOnce } from '../../ui/ShownOnce.tsx';
 
 const LINKS = '/api/fleet/wall-links';
+const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1\])$/;
 
 interface WallLinksProps {
   boardId: string;
   site: ShownBoard['site'];
+}
+
+/** The server knows the address that others use only if it was given one, and this browser may use its own. */
+function IssuedLink({ url }: { url: string }): ReactNode {
+  const issued = new URL(url);
+  const reachable = [location, issued].find(({ hostname }) => !LOOPBACK.test(hostname));
+  return (
+    <ShownOnce name="the link" secret={`${(reachable ?? location).origin}${issued.pathname}${issued.hash}`}>
+      Open it in the browser of the wall screen.
+      {!reachable && ` On another computer, put this server's address in place of ${location.hostname}, and start the server with --http-host.`}
+    </ShownOnce>
+  );
 }
 
 function Links({ boardId, site }: WallLinksProps): ReactNode {
@@ -41,10 +54,7 @@ function Links({ boardId, site }: WallLinksProps): ReactNode {
         changes included. It has no controls, and never shows more than you may read.
       </Text>
       {issue.data ? (
-        // The server may not know the address at which this browser reaches it.
-        <ShownOnce name="the link" secret={`${location.origin}/wall${new URL(issue.data.url).hash}`}>
-          Open it in the browser of the wall screen.
-        </ShownOnce>
+        <IssuedLink url={issue.data.url} />
       ) : (
         <Form
           onSubmit={(fields) => issue.mutate(fields.text('label'))}

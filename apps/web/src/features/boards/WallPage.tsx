@@ -17,7 +17,7 @@ import { Tag } from '../../ui/Tag.tsx';
 import { rowsOf, settle } from './layout.ts';
 import { ScreenContext } from './screen.ts';
 import { useBoardStream } from './stream.ts';
-import { NotLiveNote, Tiles } from './Tiles.tsx';
+import { NotLiveNote, SimulatedTag, Tiles } from './Tiles.tsx';
 import { useAwakeScreen, useCurrentBuild } from './unattended.ts';
 import classes from './WallPage.module.css';
 
@@ -67,6 +67,7 @@ function Wall({ secret }: { secret: string }): ReactNode {
             <bdi>{board?.name ?? 'Twinseal'}</bdi> {board?.site && <bdi>{board.site.name}</bdi>}
           </h1>
           <Tools />
+          <SimulatedTag />
           {board &&
             (isLive ? (
               <Tag tone="good" label="Live" icon={IconCircleFilled} />
