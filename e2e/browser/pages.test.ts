@@ -8,6 +8,7 @@ const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>';
 const SHARED = [
   '/',
   '/fleet',
+  '/boards/overview',
   '/map',
   '/groups',
   '/jobs',

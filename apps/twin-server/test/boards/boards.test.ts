@@ -138,6 +138,7 @@ describe('showing', () => {
       [undefined, 'oslo', 'bergen'].map((site) => watch(vera, id, { site })),
     );
     expect(all!.tile('mean')!.thingIds).toEqual(['bergen:1', 'oslo:1', 'oslo:2']);
+    expect((await watch(vera, id, { site: 'norway' })).tile('mean')).toEqual(all!.tile('mean'));
     expect(oslo!.tile('mean')!.thingIds).toEqual(['oslo:1', 'oslo:2']);
     expect(bergen!.tile('first')).toMatchObject({ thingIds: ['bergen:1'], missing: 0 });
     const means = () =>
@@ -248,6 +249,23 @@ describe('showing', () => {
     await fleet.report('big:7', { air: { temperature: -1 } });
     await expect.poll(() => screen.value('big:7')).toBe(-1);
     expect(new Set(screen.text.match(/big:\d+/g))).toEqual(new Set(['big:7']));
+  });
+
+  test('a tile with too many devices says so, and takes those in alarm first', async () => {
+    const condition = {
+      type: 'threshold',
+      feature: 'air',
+      property: 'temperature',
+      direction: 'above',
+      limit: 198,
+    };
+    const rule = await created(fleet.admin, '/api/fleet/alert-rules', { name: 'Hot', condition });
+    const screen = await watch(fleet.admin, 'overview', { site: 'big' });
+    await expect
+      .poll(() => screen.tile('chart-1'))
+      .toMatchObject({ partial: true, thingIds: expect.arrayContaining(['big:199']) });
+    expect(screen.tile('chart-1')!.thingIds).toHaveLength(12);
+    await fleet.admin.delete(`/api/fleet/alert-rules/${rule.id}`);
   });
 });
 

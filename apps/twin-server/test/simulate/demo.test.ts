@@ -19,6 +19,15 @@ async function start(settings?) {
 test('the demo starts, obeys, outlasts a restart, and leaves nothing behind', async () => {
   const { server, read, reporting } = await start();
   expect(await read(DEMO)).toEqual({ running: false, count: 0 });
+  // Only the made-up past is that warm, and it must raise no alert of a user's.
+  const condition = {
+    type: 'threshold',
+    feature: 'climate',
+    property: 'temperature',
+    direction: 'above',
+    limit: 30,
+  };
+  const rule = (await server.admin.post('/api/fleet/alert-rules', { name: 'Mine', condition })).body;
   const twice = await Promise.all([server.admin.post(DEMO, {}), server.admin.post(DEMO)]);
   expect(twice.map(({ body }) => body)).toEqual(Array(2).fill({ running: true, count: 8 }));
   await expect.poll(reporting).toHaveLength(8);
@@ -45,7 +54,7 @@ test('the demo starts, obeys, outlasts a restart, and leaves nothing behind', as
     };
   };
   const expected = {
-    counts: [2, 4, 2, 2, 2],
+    counts: [2, 4, 2, 3, 2],
     points: 30 * 96 - 35,
     origins: ['user twinseal:demo'],
     gaps: [{ cause: 'power-off' }],
@@ -66,6 +75,7 @@ test('the demo starts, obeys, outlasts a restart, and leaves nothing behind', as
   expect(await scene()).toMatchObject(expected);
   expect((await read('/api/fleet/events')).items).toEqual([]);
 
+  await server.admin.delete(`/api/fleet/alert-rules/${rule.id}`);
   expect((await server.admin.delete(DEMO)).body).toEqual({ running: false, count: 0 });
   for (const list of ['devices', 'sites', 'types', 'alert-rules', 'alerts?history=true'])
     expect((await read(`/api/fleet/${list}`)).items, list).toEqual([]);

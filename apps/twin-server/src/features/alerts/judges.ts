@@ -31,6 +31,7 @@ export class JudgeIndex {
 
   /** Whether the change may start an alert of a judge that `isWanted`. */
   mayStart(change: ThingChange, isWanted: (judge: Judge) => boolean): boolean {
+    if ('writtenBy' in change) return false;
     if ('late' in change && this.#some(change.late, () => true)) return true;
     const breaches = (series: Series, value: Json | undefined): boolean =>
       value !== undefined &&

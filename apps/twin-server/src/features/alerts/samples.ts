@@ -61,7 +61,8 @@ export class Sampler {
 
   /** The value of a reading that came after a newer one, and left the twin alone. */
   late(change: ThingChange): Sample | undefined {
-    if (!('late' in change)) return undefined;
+    // The demo's past is made up, and must not have anyone's rule send mail or act.
+    if (!('late' in change) || 'writtenBy' in change) return undefined;
     const value = getAt(change.late, this.#inReading);
     return value === undefined ? undefined : { time: change.takenAt, value };
   }

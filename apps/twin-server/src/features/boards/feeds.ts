@@ -1,6 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import { ApiError } from '../../base/errors.ts';
 import { type ChangeKind, changesOf } from '../../core/changes/kind.ts';
+import { linkStatuses } from '../../core/devices/link-status.ts';
 import { policies } from '../../core/policies/record.ts';
 import { EventStream } from '../../core/streams/sse.ts';
 import { isLive, type ThingChange, type ThingRecord, things } from '../../core/twins/record.ts';
@@ -64,6 +65,11 @@ export class BoardFeeds {
     };
     return [
       changes.follow(comings, 'all', refind),
+      changes.follow(
+        changesOf(linkStatuses),
+        'all',
+        ({ before, after }) => before?.digest !== after?.digest && refind(),
+      ),
       changes.follow(changesOf(policies), 'all', refind),
       changes.follow(changesOf(typings), 'all', refind),
       changes.follow(changesOf(typeRecords), 'all', refind),

@@ -81,7 +81,7 @@ function readingsBefore({ thingId, kind }: DemoDevice, start: number): Reading[]
   return readings;
 }
 
-/** The alert that the first rule would have raised. The engine judges the past too, and knows it by `since`. */
+/** The alert that the first rule would have raised. No rule judges a past that is made up. */
 function writeExcursion(transaction: Transaction, { created }: LiveThing, readings: Reading[]): void {
   const [{ id: ruleId, name: ruleName, severity, thingId, condition }] = RULES;
   const degreesOf = ({ values }: Reading): number => Number(Object(values.climate).temperature);
@@ -89,7 +89,6 @@ function writeExcursion(transaction: Transaction, { created }: LiveThing, readin
   const [first, last] = [warm[0], warm.at(-1)];
   const rule = transaction.get(ruleRecords, ruleId);
   if (!first || !last || !rule) return;
-  const { since, author } = rule;
   const note = 'The roof vent had jammed. Opened it by hand; the seedlings are fine.';
   const firing: Firing = {
     ruleId,
@@ -98,8 +97,7 @@ function writeExcursion(transaction: Transaction, { created }: LiveThing, readin
     thingId,
     condition,
     created,
-    since,
-    author,
+    author: rule.author,
     number: 1,
     timesFired: 1,
     message: describeBreach(condition, degreesOf(first)),
@@ -113,7 +111,7 @@ function writeExcursion(transaction: Transaction, { created }: LiveThing, readin
   };
   const watches = transaction.get(watchRecords, watchesKey(thingId));
   const others = watches?.created === created ? watches.byRule : {};
-  const watch = { since, subject: subjectOf(condition), fired: 1, kept: 1, latest: 1 };
+  const watch = { since: rule.since, subject: subjectOf(condition), fired: 1, kept: 1, latest: 1 };
   transaction.write(firings, firingKey(firing), firing);
   transaction.write(watchRecords, watchesKey(thingId), { created, byRule: { ...others, [ruleId]: watch } });
 }

@@ -88,6 +88,15 @@ function writeScene(transaction: Transaction, author: string): void {
   });
 }
 
+/** A user may have given the thing a policy that keeps the demo out. */
+function tryToPlace(transaction: Transaction, { thingId, siteId }: DemoDevice): void {
+  try {
+    place(transaction, OWNER, thingId, siteId);
+  } catch (error) {
+    ignoreRefusal(error);
+  }
+}
+
 function furnish(transaction: Transaction, device: DemoDevice): void {
   const { thingId, siteId, kind } = device;
   const [twin, typeId] = [findThing(transaction, thingId), typeIdOf(kind)];
@@ -98,7 +107,7 @@ function furnish(transaction: Transaction, device: DemoDevice): void {
     transaction.get(siteRecords, siteId) &&
     !siteOf(transaction, twin.thing)
   )
-    place(transaction, OWNER, thingId, siteId);
+    tryToPlace(transaction, device);
   if (
     transaction.get(made, `type:${typeId}`) &&
     transaction.get(typeRecords, typeId) &&

@@ -21,12 +21,9 @@ function Source({
   figure: Figure<Member>;
 }): ReactNode {
   const { isLive } = useScreen();
-  const { shown, counted, isCurrent } = figure;
+  const { shown, counted, holder, isCurrent } = figure;
   const { combine = 'mean' } = tile;
   const only = counted.length > 1 ? undefined : (counted[0] ?? members[0]);
-  const holder =
-    (combine === 'min' || combine === 'max') &&
-    counted.find((member) => member.shown?.value === shown?.value);
   const several = `${typeof shown?.value === 'number' ? `${COMBINED[combine]} of ` : ''}${count(counted.length, 'device')}`;
   const others = members.length - Math.max(1, counted.length);
   const since = isLive && (only?.stale?.since ?? only?.reportedAt);
@@ -43,7 +40,7 @@ function Source({
       )}
       {others > 0 && <b>{others} left out · </b>}
       {only ? <bdi>{only.name}</bdi> : several}
-      {!only && holder && (
+      {holder && (
         <>
           : <bdi>{holder.name}</bdi>
         </>
@@ -63,7 +60,7 @@ function FigureTile({
   const members = membersOf(screen, tile);
   const figure = figureOf(members, tile.combine ?? 'mean');
   const alarm = (['critical', 'warning'] as const).find((level) =>
-    members.some(({ shown }) => shown?.alarm === level),
+    (figure.holder ? [figure.holder] : members).some(({ shown }) => shown?.alarm === level),
   );
   const look = screen.isLive && alarm ? ALARM_LOOKS[alarm] : undefined;
   return (

@@ -29,7 +29,8 @@ function IssuedLink({ url }: { url: string }): ReactNode {
   return (
     <ShownOnce name="the link" secret={`${(reachable ?? location).origin}${issued.pathname}${issued.hash}`}>
       Open it in the browser of the wall screen.
-      {!reachable && ` On another computer, put this server's address in place of ${location.hostname}, and start the server with --http-host.`}
+      {!reachable &&
+        ` On another computer, put this server's address in place of ${location.hostname}, and start the server with --http-host.`}
     </ShownOnce>
   );
 }

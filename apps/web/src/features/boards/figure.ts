@@ -11,6 +11,8 @@ export interface Figure<Member = Source> {
   shown: BoardValue | undefined;
   /** The devices whose values went into it. */
   counted: Member[];
+  /** The one that has the lowest or highest value, of several. */
+  holder?: Member;
   isCurrent: boolean;
 }
 
@@ -40,5 +42,6 @@ export function figureOf<Member extends Source>(members: Member[], combine: Comb
   const scaled = (bound: number | undefined): number | undefined =>
     bound !== undefined && combine === 'sum' ? bound * counted.length : bound;
   const value = COMBINE[combine](values.map(Number));
-  return { shown: { ...shown, value, min: scaled(min), max: scaled(max) }, counted, isCurrent };
+  const holder = combine === 'min' || combine === 'max' ? counted[values.indexOf(value)] : undefined;
+  return { shown: { ...shown, value, min: scaled(min), max: scaled(max) }, counted, holder, isCurrent };
 }

@@ -1,0 +1,24 @@
+import { firstPage } from '../../storage/contract/scan.ts';
+import type { Store } from '../../storage/contract/store.ts';
+import { policies } from '../policies/record.ts';
+import { sitePolicyId } from '../policies/site-policies.ts';
+import { importTerm, policyTerms } from '../policies/terms.ts';
+import { things } from '../twins/record.ts';
+import { policyTerm, thingTerms } from '../twins/terms.ts';
+import { siteRecords } from './record.ts';
+
+function withThoseBelow(data: Store, siteId: string): string[] {
+  const below = data.get(siteRecords, siteId)?.childIds ?? [];
+  return [siteId, ...below.flatMap((childId) => withThoseBelow(data, childId))];
+}
+
+/** The things at a site or below it, by index and with no policy check. Undefined if there are over `limit`. */
+export async function thingsAt(data: Store, siteId: string, limit: number): Promise<string[] | undefined> {
+  const pageSize = limit + 1;
+  const imports = withThoseBelow(data, siteId).map((id) => importTerm(sitePolicyId(id)));
+  const importers = await firstPage(data, policies, { index: policyTerms, among: imports, pageSize });
+  if (importers.length > limit) return undefined;
+  const among = importers.map(({ key }) => policyTerm(key));
+  const found = await firstPage(data, things, { index: thingTerms, among, pageSize });
+  return found.length > limit ? undefined : found.map(({ key }) => key);
+}
