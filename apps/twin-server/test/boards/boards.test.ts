@@ -229,6 +229,51 @@ describe('showing', () => {
     ]);
   });
 
+  test('each value has its own age, which neither other writes nor refused readings renew', async () => {
+    await fleet.register('new:aged', { siteId: 'new' });
+    const anHourAgo = Date.now() - 3_600_000;
+    await fleet.report('new:aged', { air: { temperature: 1, humidity: 2 } }, anHourAgo);
+    await fleet.report('new:aged', { air: { humidity: 3 } });
+    await fleet.admin.put('/api/2/things/new:aged/attributes', { name: 'Renamed' });
+    const only = (property: string) => ({ type: 'value', property, devices: { thingIds: ['new:aged'] } });
+    const screen = await watch(
+      fleet.admin,
+      (await addBoard({ a: only('air/temperature'), b: only('air/humidity') })).id,
+    );
+    const marks = () =>
+      screen.devices
+        .get('new:aged')!
+        .values.map(({ stale, typed }) => (stale ? 'old' : typed ? 'typed' : 'live'));
+    expect(marks()).toEqual(['old', 'live']);
+    expect(screen.devices.get('new:aged')!.values[0]!.stale).toEqual({ since: anHourAgo });
+
+    await fleet.admin.put('/api/2/things/new:aged/features/air/properties/temperature', 4);
+    await expect.poll(marks).toEqual(['typed', 'live']);
+    await fleet.admin.put('/api/2/policies/new:aged/entries/device/resources/thing:/features/door', {
+      grant: [],
+      revoke: ['WRITE'],
+    });
+    await fleet.report('new:aged', { air: { humidity: 5 }, door: { angle: 1 } });
+    await expect.poll(marks).toEqual(['old', 'old']);
+  });
+
+  test("a user's screens share the work for one board, and only so many boards are open at once", async () => {
+    const { id } = await addBoard({
+      day: { type: 'chart', ...TEMPERATURE, hours: 1, devices: { thingIds: ['new:aged'] } },
+    });
+    const first = await watch(vera, id);
+    await expect.poll(() => first.charts.get('day')?.series[0]?.origins).toContain('user');
+    const second = await watch(vera, id);
+    expect([second.board, second.devices, second.charts]).toEqual([first.board, first.devices, first.charts]);
+    const drafts = Array.from({ length: 10 }, (_, index) =>
+      watch(vera, id, { tiles: stacked({ [`t${index}`]: { type: 'map' } }) }),
+    );
+    expect((await Promise.all(drafts)).map(({ status }) => status).sort()).toEqual([
+      ...Array(9).fill(200),
+      429,
+    ]);
+  });
+
   test('one stream carries 200 devices, and after the first only what changes', async () => {
     await created(fleet.admin, '/api/fleet/sites', { id: 'big', name: 'Big' });
     const thingIds = Array.from({ length: 200 }, (_, index) => `big:${index}`);
@@ -375,12 +420,21 @@ describe('wall links', () => {
     expect((await openWall(fleet.server.url, link)).status).toBe(401);
   });
 
-  test("an editor cannot reach another site through an admin's link", async () => {
+  test("an editor cannot reach another site, or what is hidden from them, through an admin's link", async () => {
     const { id } = await addBoard({}, { sharing: 'site', siteId: 'oslo' });
     const wall = await openWall(fleet.server.url, await addLink(id));
     const tiles = stacked({ peek: { type: 'grid', devices: { filter: 'like(thingId,"bergen:*")' } } });
     await kim.put(`${BOARDS}/${id}`, { name: 'Peek', tiles, revision: 1 });
     await expect.poll(() => wall.tile('peek')).toMatchObject({ thingIds: [] });
+    await fleet.setPolicyEntry('oslo:2', 'kim', {
+      'thing:/features/air/properties/code': { revoke: ['READ'] },
+    });
+    await kim.put(`${BOARDS}/${id}`, {
+      name: 'Peek',
+      tiles: stacked({ code: { type: 'grid', property: 'air/code' } }),
+      revision: 2,
+    });
+    await expect.poll(() => wall.tile('code')).toMatchObject({ thingIds: ['oslo:1'] });
     expect((await fleet.admin.post(LINKS, { label: 'x', boardId: id, siteId: 'bergen' })).status).toBe(404);
   });
 

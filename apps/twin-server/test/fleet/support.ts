@@ -19,7 +19,7 @@ export function useFleet(settings: Parameters<typeof startTestServer>[0] = {}) {
       return JSON.parse(answer.text);
     },
     /** Commits a reading as the link does once it has opened the frame. */
-    report(thingId: string, patch: Record<string, Record<string, number | string>>) {
+    report(thingId: string, patch: Record<string, Record<string, number | string>>, takenAt = Date.now()) {
       const hasFaults = Object.values(patch).some((feature) => Object.values(feature).some(Number.isNaN));
       const sequence = sequences.get(thingId) ?? 0;
       sequences.set(thingId, sequence + 1);
@@ -28,7 +28,7 @@ export function useFleet(settings: Parameters<typeof startTestServer>[0] = {}) {
         sequence,
         floor: sequence,
         patch,
-        takenAt: Date.now(),
+        takenAt,
         hasFaults,
       };
       return fleet.server.parts.data.transact((transaction) => applyReading(transaction, thingId, reading));

@@ -12,13 +12,15 @@ function withThoseBelow(data: Store, siteId: string): string[] {
   return [siteId, ...below.flatMap((childId) => withThoseBelow(data, childId))];
 }
 
-/** The things at a site or below it, by index and with no policy check. Undefined if there are over `limit`. */
+/** Ids among which are all the things at a site or below it, by index. Undefined if there are over `limit`. */
 export async function thingsAt(data: Store, siteId: string, limit: number): Promise<string[] | undefined> {
   const pageSize = limit + 1;
   const imports = withThoseBelow(data, siteId).map((id) => importTerm(sitePolicyId(id)));
   const importers = await firstPage(data, policies, { index: policyTerms, among: imports, pageSize });
   if (importers.length > limit) return undefined;
   const among = importers.map(({ key }) => policyTerm(key));
+  // That index leaves out a thing whose policy has its own id.
   const found = await firstPage(data, things, { index: thingTerms, among, pageSize });
-  return found.length > limit ? undefined : found.map(({ key }) => key);
+  const thingIds = [...importers, ...found].map(({ key }) => key);
+  return thingIds.length > limit ? undefined : thingIds;
 }

@@ -1,7 +1,9 @@
 import { ApiError } from '../../base/errors.ts';
 import { seesFleet } from '../../core/events/views.ts';
+import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
 import { isWithin, roleAt, type SiteRecord, siteRecords } from '../../core/sites/record.ts';
+import { Guard } from '../../core/twins/guard.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
 import { OVERVIEW_ID } from './limits.ts';
 import { type BoardRecord, boardRecords, type PictureRecord } from './record.ts';
@@ -27,6 +29,13 @@ export interface Viewing {
   /** Undefined for all that the user may see. */
   readonly site: SiteRecord | undefined;
   readonly isWall?: boolean;
+  /** On a wall: who saved the board last, if that is another user than the link's maker. */
+  readonly editor?: Principal | undefined;
+}
+
+/** An editor who can watch the wall must not read through it what only the link's maker may. */
+export function isOpenToEditor(reader: Reader, { editor }: Viewing, { twin }: VisibleThing): boolean {
+  return !editor || new Guard(reader).rights(editor, twin).readThing.all;
 }
 
 export function plansOf({ tiles }: Pick<BoardRecord, 'tiles'>): Plan[] {

@@ -6,6 +6,7 @@ import type { BoardChart, ShownTile } from './schemas.ts';
 const HOUR_MS = 3_600_000;
 /** A chart is read again when it has moved by about one of its steps. */
 const STEPS = 720;
+const MAX_GAPS = 50;
 const REFRESH_MS = { least: 20_000, most: 10 * 60_000 };
 
 /** The charts of one stream, and when each must be read again. */
@@ -35,7 +36,15 @@ export class Charts {
     this.#read.set(tileId, { query: queryOf(tile), dueAt: performance.now() + restMs });
     const to = clock.now();
     const from = to - span;
-    const query = { thingIds, properties: [property], from, to, timeZone: site?.timeZone };
+    const query = {
+      thingIds,
+      properties: [property],
+      from,
+      to,
+      timeZone: site?.timeZone,
+      origins: true,
+      gaps: true,
+    };
     const { times, series } = await this.#parts.fleet.history.table(principal, query, signal);
     const rounded = (mean: number | null): number | null => mean && Number(mean.toPrecision(7));
     return {
@@ -44,7 +53,13 @@ export class Charts {
       from,
       to,
       times,
-      series: series.map(({ thingId, mean = [] }) => ({ thingId, means: mean.map(rounded) })),
+      series: series.map(({ thingId, mean = [], origins = [], gaps = [] }) => ({
+        thingId,
+        means: mean.map(rounded),
+        origins: [...new Set(origins.flat())],
+        typedSteps: [...origins.keys()].filter((step) => origins[step]?.includes('user')),
+        gaps: gaps.slice(-MAX_GAPS),
+      })),
     };
   }
 }

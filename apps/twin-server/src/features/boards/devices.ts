@@ -1,3 +1,4 @@
+import { cut } from '../../base/cut.ts';
 import { isObject } from '../../base/json/json.ts';
 import { getAt } from '../../base/json/pointer.ts';
 import { clock } from '../../base/time/clock.ts';
@@ -7,6 +8,7 @@ import type { AlertSummary } from '../../core/fleet/fleet.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import { idOf } from '../../core/types/record.ts';
 import type { BoardDevice, BoardValue, Severity } from './schemas.ts';
+import type { Writes, Written } from './writes.ts';
 
 const MAX_TEXT_LENGTH = 80;
 const MAX_OFFERED = 32;
@@ -19,9 +21,6 @@ export interface Wanted {
   first?: boolean;
   position?: boolean;
 }
-
-/** Never to half a character. */
-const shortened = (text: string): string => text.slice(0, MAX_TEXT_LENGTH).replace(/\p{Cs}$/u, '');
 
 const pathOf = (property: string): string[] => [
   'features',
@@ -37,7 +36,7 @@ export function readValue(visible: VisibleThing, property: string): BoardValue |
   if (isObject(found) || Array.isArray(found) || (found === undefined && !declared)) return undefined;
   const { label, unit, min, max, precision, words }: Partial<DeclaredProperty> = declared ?? {};
   const isText = typeof found === 'string' || typeof found === 'bigint';
-  const value = isText ? shortened(String(found)) : found;
+  const value = isText ? cut(String(found), MAX_TEXT_LENGTH) : found;
   return { property, value, label, unit, min, max, precision, words };
 }
 
@@ -70,35 +69,57 @@ function worstOf(alerts: readonly AlertSummary[]): Severity | undefined {
   return alerts.some(({ severity }) => severity === 'critical') ? 'critical' : alerts[0]?.severity;
 }
 
-export function describeDevice(
-  visible: VisibleThing,
-  wanted: Wanted,
-  alerts: readonly AlertSummary[],
-): BoardDevice {
-  const { thingId, twin } = visible;
-  const presence = visible.status(clock.now());
-  const status = (presence === 'online' || presence === 'asleep') && visible.isMuted ? 'muted' : presence;
-  const stale = stalenessOf(visible, status);
-  const first = wanted.first ? measuresOf(visible).find((id) => readValue(visible, id)) : undefined;
+function firstOf(visible: VisibleThing, wanted: Wanted): string | undefined {
+  return wanted.first ? measuresOf(visible).find((id) => readValue(visible, id)) : undefined;
+}
+
+export function propertiesFor(visible: VisibleThing, wanted: Wanted): string[] {
   const effects = visible.description.commands.flatMap(({ command, shows }) =>
     shows && wanted.commands.has(command) ? shows : [],
   );
-  const properties = new Set([...wanted.properties, ...effects, ...(first ? [first] : [])]);
+  return [...new Set([...wanted.properties, ...effects, firstOf(visible, wanted) ?? []].flat())];
+}
+
+/** A device need not repeat a switch, a text or a setting while it is heard. Any other value must keep coming. */
+function isOld(
+  visible: VisibleThing,
+  { property, value }: BoardValue,
+  written: Written | undefined,
+): boolean {
+  const { link } = visible;
+  if (!written || written.refusedAt > (written.at ?? 0)) return true;
+  const isSetting = visible.description.properties.some((each) => each.writable && idOf(each) === property);
+  const holds = link !== undefined && (typeof value !== 'number' || isSetting);
+  return !holds && written.isOverdue(allowedSilence(link));
+}
+
+export function describeDevice(
+  visible: VisibleThing,
+  wanted: Wanted,
+  writes: Writes,
+  alerts: readonly AlertSummary[],
+): BoardDevice {
+  const { thingId } = visible;
+  const presence = visible.status(clock.now());
+  const status = (presence === 'online' || presence === 'asleep') && visible.isMuted ? 'muted' : presence;
   return {
     thingId,
-    name: shortened(visible.name || thingId),
+    name: cut(visible.name || thingId, MAX_TEXT_LENGTH),
     status,
-    stale,
-    reportedAt:
-      !stale && clock.since(twin.modified) > allowedSilence(visible.link) ? twin.modified : undefined,
+    stale: stalenessOf(visible, status),
     simulated: visible.device?.simulated || undefined,
     alarm: worstOf(alerts),
-    values: [...properties].flatMap((id) => {
-      const value = readValue(visible, id);
-      const own = alerts.filter(({ condition }) => `${condition.feature}/${condition.property}` === id);
-      return value ? { ...value, alarm: worstOf(own) } : [];
+    values: propertiesFor(visible, wanted).flatMap((id) => {
+      const [value, written] = [readValue(visible, id), writes.of(thingId, id)];
+      if (value?.value === undefined) return value ?? [];
+      return {
+        ...value,
+        stale: isOld(visible, value, written) ? { since: written?.at ?? null } : undefined,
+        typed: (written?.isTyped && status !== 'no-device') || undefined,
+        alarm: worstOf(alerts.filter(({ condition }) => `${condition.feature}/${condition.property}` === id)),
+      };
     }),
-    first,
+    first: firstOf(visible, wanted),
     position: wanted.position ? positionOf(visible) : undefined,
   };
 }

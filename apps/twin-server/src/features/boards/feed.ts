@@ -1,64 +1,81 @@
 import { stringifyJson } from '../../base/json/text.ts';
 import { changesOf } from '../../core/changes/kind.ts';
 import { linkStatuses } from '../../core/devices/link-status.ts';
+import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import { isWithin } from '../../core/sites/record.ts';
 import { type EventStream, textFrame } from '../../core/streams/sse.ts';
 import { things } from '../../core/twins/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Needs } from '../feature.ts';
-import type { Viewing } from './access.ts';
+import { isOpenToEditor, type Viewing } from './access.ts';
 import { Charts } from './charts.ts';
-import { describeDevice } from './devices.ts';
+import { describeDevice, propertiesFor, type Wanted } from './devices.ts';
 import { CHECK_MS } from './limits.ts';
-import type { BoardChart, BoardDevice, BoardUpdate, Tile } from './schemas.ts';
+import type { BoardChart, BoardUpdate, Tile } from './schemas.ts';
 import { type Showing, show } from './showing.ts';
+import { Updates } from './updates.ts';
+import { Writes } from './writes.ts';
 
 /** The devices of each tile are found again this often, since a filter may be on values. */
 const REFIND_MS = 15_000;
-/** After finding them, a stream rests this many times as long as that took, and at least a second. */
+/** After finding them, a feed rests this many times as long as that took, and at least a second. */
 const REST_FACTOR = 20;
 const LEAST_REST_MS = 1000;
-/** A reader that is this far behind gets nothing new, and so shows its values as old. */
-const PAUSE_AT_BACKLOG = 256 * 1024;
+/** A screen that is this far behind would show old values, so it has to connect afresh. */
+const MAX_BACKLOG = 2 * 1024 * 1024;
 
 const twinChanges = changesOf(things);
 const linkChanges = changesOf(linkStatuses);
 
+const frameOf = (update: BoardUpdate): string => textFrame(stringifyJson(update), { event: 'update' });
+
 export type FeedParts = Needs<'settings' | 'data' | 'vault' | 'changes' | 'fleet'>;
 
-/** Says what a stream may show at this moment, or throws the refusal that ends it. */
-export type Admit = (reader: Reader) => Viewing;
+export interface FeedOptions {
+  /** Says what the feed may show at this moment, or throws the refusal that ends it. */
+  admit(reader: Reader): Viewing;
+  readonly draft?: readonly Tile[] | undefined;
+}
 
-/** All that one board shows, on one stream. Rights are asked before each update. */
+/** All that one board shows one viewer, on each of that viewer's screens. Rights are asked before each update. */
 export class BoardFeed {
   readonly #parts: FeedParts;
-  readonly #stream: EventStream;
-  readonly #admit: Admit;
-  readonly #draft: readonly Tile[] | undefined;
+  readonly #options: FeedOptions;
   readonly #charts: Charts;
+  readonly #writes: Writes;
+  readonly #updates = new Updates();
+  /** With whether each has had its first update. */
+  readonly #streams = new Map<EventStream, boolean>();
   readonly #closing = new AbortController();
+  readonly #running = new Set<'find' | 'chart' | 'send'>();
+  readonly #newCharts: BoardChart[] = [];
   #showing: Showing | undefined;
   /** For whom and what `#showing` was last begun. */
   #foundFor: Viewing | undefined;
   #unfollow: (() => void)[] = [];
-  /** As JSON, to send only what differs. */
-  #sent: { showing?: Showing; board?: string; readonly devices: Map<string, string> } = {
-    devices: new Map(),
-  };
   #touched = new Set<string>();
-  #newCharts: BoardChart[] = [];
-  readonly #running = new Set<'find' | 'chart' | 'send'>();
   #checkAt = 0;
   #refindAt = 0;
-  #restUntil = 0;
+  #found = { at: 0, tookMs: 0 };
 
-  constructor(parts: FeedParts, stream: EventStream, admit: Admit, draft?: readonly Tile[]) {
+  constructor(parts: FeedParts, options: FeedOptions) {
     this.#parts = parts;
-    this.#stream = stream;
-    this.#admit = admit;
-    this.#draft = draft;
+    this.#options = options;
     this.#charts = new Charts(parts);
+    this.#writes = new Writes(parts.data);
+  }
+
+  get screens(): number {
+    return this.#streams.size;
+  }
+
+  /** The feed ends with its last stream. */
+  add(stream: EventStream): void {
+    this.#streams.set(stream, false);
+    this.#checkAt = 0;
     stream.onClose(() => {
+      this.#streams.delete(stream);
+      if (this.#streams.size > 0) return;
       this.#closing.abort();
       this.#follow([]);
     });
@@ -69,16 +86,19 @@ export class BoardFeed {
     this.#refindAt = 0;
   }
 
-  /** Does what is due. Slow work holds no values back. */
-  step(): void {
+  /** Does what is due. Slow work holds no values back. Its holder has `feeds` in all, which share one rest. */
+  step(feeds = 1): void {
     this.#run('send', async () => {
       const { data, vault } = this.#parts;
       const checksAll = performance.now() >= this.#checkAt;
-      // A server that has lost its database must not vouch for the values that it still holds.
-      if (checksAll) await Promise.all([data.catchUp?.(), vault.catchUp?.()]);
-      const viewing = await data.read(this.#admit);
-      if (this.#isFindDue(viewing)) this.#run('find', () => this.#find(viewing));
-      if (!this.#showing || this.#stream.backlog > PAUSE_AT_BACKLOG) return;
+      if (checksAll) {
+        this.#checkAt = performance.now() + CHECK_MS;
+        // A server that has lost its database must not vouch for the values that it still holds.
+        await Promise.all([data.catchUp?.(), vault.catchUp?.()]);
+      }
+      const viewing = await data.read(this.#options.admit);
+      if (this.#isFindDue(viewing, feeds)) this.#run('find', () => this.#find(viewing));
+      if (!this.#showing) return;
       const chart = this.#charts.nextDue(this.#showing.board.tiles);
       if (chart)
         this.#run('chart', async () =>
@@ -88,89 +108,112 @@ export class BoardFeed {
     });
   }
 
-  /** A job that fails ends the stream, and the page connects afresh. */
+  /** A job that fails ends the streams, and their pages connect afresh. */
   #run(name: 'find' | 'chart' | 'send', job: () => Promise<unknown>): void {
-    if (this.#running.has(name) || this.#stream.closed) return;
+    if (this.#running.has(name) || this.#closing.signal.aborted) return;
     this.#running.add(name);
     job().then(
       () => {
         this.#running.delete(name);
-        if (name !== 'send') this.step();
+        if (name === 'find') this.step();
       },
-      (error) => this.#stream.closed || this.#stream.fail(error),
+      (error) => {
+        for (const stream of [...this.#streams.keys()]) stream.fail(error);
+      },
     );
   }
 
-  #isFindDue({ principal, board, site }: Viewing): boolean {
+  #isFindDue({ principal, editor, board, site }: Viewing, feeds: number): boolean {
     const [now, last] = [performance.now(), this.#foundFor];
-    if (last?.board !== board || last.site !== site || last.principal !== principal) return true;
-    return now >= this.#refindAt && now >= this.#restUntil;
+    if (last?.board !== board || last.site !== site || last.principal !== principal || last.editor !== editor)
+      return true;
+    const restMs = Math.max(LEAST_REST_MS, this.#found.tookMs * REST_FACTOR * feeds);
+    return now >= this.#refindAt && now >= this.#found.at + Math.min(REFIND_MS, restMs);
   }
 
   async #find(viewing: Viewing): Promise<void> {
-    const start = performance.now();
+    const [start, { signal }] = [performance.now(), this.#closing];
     this.#foundFor = viewing;
     this.#refindAt = start + REFIND_MS;
-    const showing = await show(this.#parts, viewing, this.#draft, this.#closing.signal);
-    const end = performance.now();
-    this.#restUntil = end + Math.min(REFIND_MS, Math.max(LEAST_REST_MS, (end - start) * REST_FACTOR));
-    if (this.#stream.closed) return;
-    this.#follow([...showing.wanted.keys()]);
+    const showing = await show(this.#parts, viewing, this.#options.draft, signal);
+    const tookMs = performance.now() - start;
+    signal.throwIfAborted();
+    // Those of the last showing too, since it is sent until the trails are read.
+    const { wanted } = showing;
+    this.#follow([...new Set([...wanted.keys(), ...(this.#showing?.wanted.keys() ?? [])])]);
+    const properties = await this.#parts.data.read((reader) =>
+      this.#mapShown(reader, showing, wanted.keys(), propertiesFor),
+    );
+    await this.#writes.learn(new Map(properties.map(([thingId, all = []]) => [thingId, all])), signal);
+    this.#writes.keepOnly(wanted);
+    this.#found = { at: performance.now(), tookMs };
     this.#showing = showing;
     this.#checkAt = 0;
   }
 
   #follow(thingIds: string[]): void {
     const { changes } = this.#parts;
-    const touch = ({ key }: { key: string }): unknown => this.#touched.add(key);
-    const former = this.#unfollow;
-    this.#unfollow =
-      thingIds.length === 0
-        ? []
-        : [changes.follow(twinChanges, thingIds, touch), changes.follow(linkChanges, thingIds, touch)];
+    const former = this.#unfollow.splice(0);
+    if (thingIds.length > 0) {
+      this.#unfollow = [
+        changes.follow(linkChanges, thingIds, ({ key }) => this.#touched.add(key)),
+        changes.follow(twinChanges, thingIds, ({ key, change }) => {
+          this.#writes.note(key, change);
+          this.#touched.add(key);
+        }),
+      ];
+    }
     for (const stop of former) stop();
   }
 
   async #send(showing: Showing, checksAll: boolean): Promise<void> {
-    const sent = this.#sent;
-    const isNew = showing !== sent.showing;
-    if (!checksAll && !isNew && this.#touched.size + this.#newCharts.length === 0) return;
-    const thingIds =
-      checksAll || isNew ? new Set([...sent.devices.keys(), ...showing.wanted.keys()]) : this.#touched;
+    const { data, fleet } = this.#parts;
+    const isWhole = checksAll || showing.board !== this.#updates.board;
+    if (!isWhole && this.#touched.size + this.#newCharts.length === 0) return;
+    const thingIds = isWhole ? new Set([...this.#updates.thingIds, ...showing.wanted.keys()]) : this.#touched;
     this.#touched = new Set();
-    if (checksAll) this.#checkAt = performance.now() + CHECK_MS;
-    const described = await this.#parts.data.read((reader) => this.#describe(reader, showing, thingIds));
-
-    const update: BoardUpdate = {};
-    for (const [thingId, device] of described) {
-      const json = device && stringifyJson(device);
-      if (json === sent.devices.get(thingId)) continue;
-      if (device && json) {
-        sent.devices.set(thingId, json);
-        update.devices ??= [];
-        update.devices.push(device);
-      } else {
-        sent.devices.delete(thingId);
-        update.gone ??= [];
-        update.gone.push(thingId);
+    const devices = await data.read((reader) =>
+      this.#mapShown(reader, showing, thingIds, (visible, wanted, { principal }) =>
+        describeDevice(
+          visible,
+          wanted,
+          this.#writes,
+          fleet.alerts.firingOn(reader, principal, visible.thingId),
+        ),
+      ),
+    );
+    // A value that is new to the board counts as old until its trail is read.
+    if (devices.some(([id, device]) => device?.values.some(({ property }) => !this.#writes.of(id, property))))
+      this.refind();
+    const update = this.#updates.next(showing.board, devices, this.#newCharts.splice(0));
+    const frame = checksAll || Object.keys(update).length > 0 ? frameOf(update) : '';
+    for (const [stream, hasBegun] of this.#streams) {
+      if (stream.backlog > MAX_BACKLOG) stream.destroy();
+      else if (hasBegun) stream.send(frame);
+      else if (isWhole) {
+        this.#streams.set(stream, true);
+        stream.send(frameOf(this.#updates.whole));
       }
     }
-    const board = isNew ? stringifyJson(showing.board) : sent.board;
-    if (board !== sent.board) update.board = showing.board;
-    if (this.#newCharts.length > 0) update.charts = this.#newCharts.splice(0);
-    this.#sent = { ...sent, showing, board };
-    if (checksAll || Object.keys(update).length > 0)
-      this.#stream.send(textFrame(stringifyJson(update), { event: 'update' }));
   }
 
-  #describe(reader: Reader, showing: Showing, thingIds: Set<string>): [string, BoardDevice | undefined][] {
-    const { fleet } = this.#parts;
-    const { principal, site } = this.#admit(reader);
+  /** What `describe` makes of each thing, or undefined for one that may not be shown at this moment. */
+  #mapShown<Item>(
+    reader: Reader,
+    showing: Showing,
+    thingIds: Iterable<string>,
+    describe: (visible: VisibleThing, wanted: Wanted, viewing: Viewing) => Item,
+  ): [string, Item | undefined][] {
+    const viewing = this.#options.admit(reader);
+    const { principal, site } = viewing;
     return [...thingIds].map((thingId) => {
       const wanted = showing.wanted.get(thingId);
-      const visible = wanted && fleet.find(reader, principal, thingId);
-      if (!visible || (site && !isWithin(reader, visible.site?.id, site.id))) return [thingId, undefined];
-      return [thingId, describeDevice(visible, wanted, fleet.alerts.firingOn(reader, principal, thingId))];
+      const visible = wanted && this.#parts.fleet.find(reader, principal, thingId);
+      const isShown =
+        visible &&
+        (!site || isWithin(reader, visible.site?.id, site.id)) &&
+        isOpenToEditor(reader, viewing, visible);
+      return [thingId, isShown ? describe(visible, wanted, viewing) : undefined];
     });
   }
 }

@@ -107,7 +107,12 @@ export class WallLinks {
     if (!link || maker?.id !== link.makerId) throw linkEnded('This link was revoked.');
     try {
       const access = new BoardAccess(data, reader, principalOf(maker));
-      return { ...access.viewing(link.boardId, link.siteId), isWall: true };
+      const viewing = access.viewing(link.boardId, link.siteId);
+      const { savedBy } = viewing.board;
+      const saver = savedBy === null || savedBy === link.maker ? undefined : users.principal(savedBy);
+      // A wall must not go blank because the last one to edit it has left.
+      const isEditor = saver && new BoardAccess(data, reader, saver).mayEdit(viewing.board);
+      return { ...viewing, isWall: true, editor: isEditor ? saver : undefined };
     } catch (error) {
       if (!(error instanceof ApiError) || error.status !== 404) throw error;
       throw linkEnded('The board or site of this link was deleted, or its maker may no longer see it.');

@@ -81,11 +81,10 @@ export function addBoardRoutes(
     },
     async ({ principal, params, body: { site, tiles } }, reply) => {
       if (tiles) checkContent(tiles);
-      await feeds.open(
-        reply,
-        (reader) => new BoardAccess(data, reader, principal).viewing(params.id, site),
-        tiles,
-      );
+      await feeds.open(reply, [params.id, site], {
+        admit: (reader) => new BoardAccess(data, reader, principal).viewing(params.id, site),
+        draft: tiles,
+      });
     },
   );
 }

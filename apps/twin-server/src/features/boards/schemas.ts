@@ -4,6 +4,7 @@ import { taggedUnion } from '../../base/json/tagged-union.ts';
 import type { DeclaredProperty } from '../../core/devices/link-schemas.ts';
 import { ThingId } from '../../core/devices/schemas.ts';
 import { type DeviceStatus, selectors } from '../../core/fleet/schemas.ts';
+import type { Gap, OriginMark } from '../../core/history/schemas.ts';
 import { COLUMNS, MAX_DEVICES, MAX_TILE_HEIGHT, MAX_TILES } from './limits.ts';
 
 const strict = { additionalProperties: false } as const;
@@ -173,6 +174,10 @@ export interface BoardValue
   property: string;
   /** Null is a sensor fault. Absent if it is declared and has not been reported. */
   value?: number | string | boolean | null;
+  /** Set if it is overdue, or a later reading was refused: when it was written, if that is known. */
+  stale?: { since: number | null };
+  /** A user wrote it in the device's place. */
+  typed?: boolean;
   /** Of the alerts on this property. */
   alarm?: Severity;
 }
@@ -184,8 +189,6 @@ export interface BoardDevice {
   status: DeviceStatus | 'muted';
   /** Set if its values may no longer be true: when it was last heard, if that is known. */
   stale?: { since: number | null };
-  /** Set if it is still heard, but has reported no value for a while: when it last did. */
-  reportedAt?: number;
   simulated?: boolean;
   alarm?: Severity;
   values: BoardValue[];
@@ -240,7 +243,15 @@ export interface BoardChart {
   to: number;
   /** The start of each step. */
   times: number[];
-  series: { thingId: string; means: (number | null)[] }[];
+  series: {
+    thingId: string;
+    means: (number | null)[];
+    /** Where its values came from, and the steps that hold one which a user wrote. */
+    origins: OriginMark[];
+    typedSteps: number[];
+    /** The latest. */
+    gaps: Gap[];
+  }[];
 }
 
 /** What has changed. The first of a stream holds the board and all of its devices. */

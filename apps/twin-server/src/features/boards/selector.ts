@@ -3,7 +3,7 @@ import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import { thingsAt } from '../../core/sites/things-at.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Needs } from '../feature.ts';
-import type { Viewing } from './access.ts';
+import { isOpenToEditor, type Viewing } from './access.ts';
 import { MAX_DEVICES } from './limits.ts';
 
 export interface Selected<Item> {
@@ -50,7 +50,8 @@ export class Selector {
     const pages = this.#parts.fleet.pages(
       principal,
       { ...selection, thingIds, site: site?.id },
-      describe,
+      (visible, reader) =>
+        isOpenToEditor(reader, this.#viewing, visible) ? describe(visible, reader) : undefined,
       this.#signal,
     );
     for await (const page of pages) if (items.push(...page) > limit) break;

@@ -88,7 +88,7 @@ export function addWallRoutes(
       // Its streams count against the link and not its maker, and the feed itself ends them with the link.
       request.principal = { name: `wall link ${id}`, subject: `wall:${id}`, role: 'viewer', subjects: [] };
       request.onAccessEnd = () => () => undefined;
-      await feeds.open(reply, (reader) => links.viewing(reader, id));
+      await feeds.open(reply, id, { admit: (reader) => links.viewing(reader, id) });
     },
   );
 

@@ -1,7 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { deviceHref } from '../../lib/device.ts';
-import { Ago } from '../../ui/Ago.tsx';
 import { describe, type Member, textOf, useScreen } from './screen.ts';
 
 interface BadgeProps {
@@ -12,7 +11,7 @@ interface BadgeProps {
 
 /** A device's name, value and state, for a grid or a plan to lay out. It leads to the device's page. */
 export function Badge({ member, className, style }: BadgeProps): ReactNode {
-  const { thingId, name, shown, isCurrent, look, alarm, reportedAt } = member;
+  const { thingId, name, shown, isCurrent, look, alarm } = member;
   const { wall, isLive } = useScreen();
   const words = describe(member);
   const shared = {
@@ -29,15 +28,7 @@ export function Badge({ member, className, style }: BadgeProps): ReactNode {
       {look.icon && <look.icon aria-hidden />}
       <bdi>{name}</bdi>
       <strong>{shown ? textOf(shown) : look.label}</strong>
-      <small>
-        {isCurrent || shown?.value === undefined ? look.label : `${look.label} · last known`}
-        {isCurrent && reportedAt && (
-          <>
-            {' '}
-            · <Ago time={reportedAt} />
-          </>
-        )}
-      </small>
+      <small>{isCurrent || shown?.value === undefined ? look.label : `${look.label} · last known`}</small>
     </>
   );
   return wall ? (

@@ -19,7 +19,9 @@ function DeviceControl({ member, command }: { member: Member; command: string | 
   const path = { thingId: member.thingId };
   const detail = useGet('/api/fleet/devices/{thingId}', { path, every: MINUTE });
   const log = useGet(COMMANDS, { path, every: askAgainIn }).data?.items;
-  const label = member.isCurrent ? member.name : `${member.name} (not live)`;
+  const isCurrent =
+    member.isCurrent && !member.values.some(({ stale, value }) => stale && typeof value === 'boolean');
+  const label = isCurrent ? member.name : `${member.name} (not live)`;
   return (
     <Loaded query={detail}>
       {(device) => {

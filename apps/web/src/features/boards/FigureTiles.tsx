@@ -26,7 +26,7 @@ function Source({
   const only = counted.length > 1 ? undefined : (counted[0] ?? members[0]);
   const several = `${typeof shown?.value === 'number' ? `${COMBINED[combine]} of ` : ''}${count(counted.length, 'device')}`;
   const others = members.length - Math.max(1, counted.length);
-  const since = isLive && (only?.stale?.since ?? only?.reportedAt);
+  const since = isLive && (only?.shown?.stale ?? only?.stale)?.since;
   // What is amiss comes first, since a narrow tile cuts the end off.
   return (
     <p className={classes.source}>
@@ -38,6 +38,7 @@ function Source({
           <Ago time={since} /> ·{' '}
         </b>
       )}
+      {counted.some((member) => member.shown?.typed) && <b>Typed by hand · </b>}
       {others > 0 && <b>{others} left out · </b>}
       {only ? <bdi>{only.name}</bdi> : several}
       {holder && (

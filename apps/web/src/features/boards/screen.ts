@@ -1,3 +1,4 @@
+import { IconClock, IconPencil } from '@tabler/icons-react';
 import type { BoardDevice, BoardValue, ShownTile } from '@twinseal/server/api/boards';
 import { createContext, use } from 'react';
 import { formatAs, humanize } from '../../lib/format.ts';
@@ -33,13 +34,18 @@ export const ALARM_LOOKS = {
 } satisfies Record<string, Look>;
 
 const NOT_LIVE: Look = { ...STATUS_LOOKS['never-seen'], label: 'Not live' };
+const OVERDUE: Look = { label: 'Overdue', tone: 'warn', icon: IconClock };
+const TYPED: Look = { label: 'Typed by hand', tone: 'warn', icon: IconPencil };
 /** Red is kept for alarms. */
 const OFFLINE: Look = { ...STATUS_LOOKS.offline, tone: 'quiet' };
 
 function lookOf({ status, alarm }: BoardDevice, shown: BoardValue | undefined): Look {
   if (alarm) return ALARM_LOOKS[alarm];
   if (status === 'offline') return OFFLINE;
-  return status === 'online' && shown?.value === null ? STATUS_LOOKS.fault : STATUS_LOOKS[status];
+  if (status !== 'online' && status !== 'asleep') return STATUS_LOOKS[status];
+  if (shown?.value === null) return STATUS_LOOKS.fault;
+  if (shown?.stale) return OVERDUE;
+  return shown?.typed ? TYPED : STATUS_LOOKS[status];
 }
 
 const byName = new Intl.Collator(undefined, { numeric: true });
@@ -53,7 +59,7 @@ export function membersOf({ devices, isLive }: Screen, { thingIds, property }: S
       return {
         ...device,
         shown,
-        isCurrent: isLive && !device.stale,
+        isCurrent: isLive && !device.stale && !shown?.stale,
         look: isLive ? lookOf(device, shown) : NOT_LIVE,
       };
     })

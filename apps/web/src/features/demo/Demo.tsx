@@ -68,7 +68,11 @@ export function DemoNote(): ReactNode {
       <Anchor component={Link} href="/boards">
         Boards
       </Anchor>{' '}
-      show it all at once.
+      show it all at once, and a{' '}
+      <Anchor component={Link} href="/reports?site=demo-nursery">
+        report on the nursery
+      </Anchor>{' '}
+      lists its power cut and its hot afternoon.
     </Note>
   );
 }
