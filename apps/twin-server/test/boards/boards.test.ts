@@ -244,7 +244,7 @@ describe('showing', () => {
       screen.devices
         .get('new:aged')!
         .values.map(({ stale, typed }) => (stale ? 'old' : typed ? 'typed' : 'live'));
-    expect(marks()).toEqual(['old', 'live']);
+    await expect.poll(marks).toEqual(['old', 'live']);
     expect(screen.devices.get('new:aged')!.values[0]!.stale).toEqual({ since: anHourAgo });
 
     await fleet.admin.put('/api/2/things/new:aged/features/air/properties/temperature', 4);

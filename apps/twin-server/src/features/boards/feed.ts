@@ -144,11 +144,18 @@ export class BoardFeed {
     const properties = await this.#parts.data.read((reader) =>
       this.#mapShown(reader, showing, wanted.keys(), propertiesFor),
     );
-    await this.#writes.learn(new Map(properties.map(([thingId, all = []]) => [thingId, all])), signal);
+    const begin = (): void => {
+      this.#showing = showing;
+      this.#checkAt = 0;
+    };
+    // If the trails take long, the board is shown meanwhile, with its values marked as old.
+    const impatience = setTimeout(begin, CHECK_MS);
+    await this.#writes
+      .learn(new Map(properties.map(([thingId, all = []]) => [thingId, all])), signal)
+      .finally(() => clearTimeout(impatience));
     this.#writes.keepOnly(wanted);
     this.#found = { at: performance.now(), tookMs };
-    this.#showing = showing;
-    this.#checkAt = 0;
+    begin();
   }
 
   #follow(thingIds: string[]): void {
