@@ -1,6 +1,7 @@
 import { getAt } from '../../base/json/pointer.ts';
 import { clock } from '../../base/time/clock.ts';
 import { forEachPoint } from '../../core/twins/points.ts';
+import { provenanceOf } from '../../core/twins/provenance.ts';
 import { type ThingChange, things } from '../../core/twins/record.ts';
 import type { Store } from '../../storage/contract/store.ts';
 
@@ -59,8 +60,9 @@ function note(byProperty: ByProperty, change: ThingChange): void {
     for (const written of byProperty.values())
       written.refusedAt = Math.max(written.refusedAt, change.incident.to);
   } else if (change.op !== 'logged') {
+    const isTyped = provenanceOf(change)?.origin.kind === 'user';
     forEachPoint(change, (feature, property, time) =>
-      byProperty.get(`${feature}/${property}`)?.add(time, true),
+      byProperty.get(`${feature}/${property}`)?.add(time, isTyped),
     );
   }
 }

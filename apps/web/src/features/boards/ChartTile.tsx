@@ -19,6 +19,7 @@ const PALETTE = {
 
 const ORIGINS = {
   user: 'values that a user wrote',
+  connection: 'values from a connection',
   legacy: 'legacy readings',
   unknown: 'values of unknown origin',
   estimated: 'estimated times',
