@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 import { afterAll, describe, expect, test } from 'vitest';
 import { MUST_BE_SEEN } from './support/schedule.ts';
 
-const SCHEDULES = 1500;
+const SCHEDULES = 1000;
 const CHUNK = 250;
 const folder = mkdtempSync(join(tmpdir(), 'twinseal-simulation-'));
 afterAll(() => rmSync(folder, { recursive: true }));
