@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type BrokerProcess, startMosquitto } from '../../../../e2e/support/brokers.ts';
+import { freePort } from '../../../../e2e/support/processes.ts';
 import { needs } from '../../../../e2e/support/tools.ts';
 import { applyLogged } from '../../src/core/twins/readings.ts';
 import { findThing } from '../../src/core/twins/record.ts';
@@ -434,6 +436,45 @@ describe.runIf(needs('mosquitto'))('over MQTT', () => {
       ['now', 4],
       ['now', 5],
     ]);
+  });
+
+  test.runIf(needs('openssl'))(
+    'over TLS it trusts only the given authority, and shows its own certificate',
+    async () => {
+      const [certFile, keyFile] = ['cert.pem', 'key.pem'].map((name) => join(server.settings.dataDir, name));
+      const request =
+        'req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+      execFileSync('openssl', [...request.split(' '), '-out', certFile, '-keyout', keyFile], {
+        stdio: 'ignore',
+      });
+      const [cert, key] = [certFile, keyFile].map((file) => readFileSync(file, 'utf8'));
+      const port = await freePort();
+      const secure = await startMosquitto(
+        `listener ${port} 127.0.0.1\ncafile ${certFile}\ncertfile ${certFile}\nkeyfile ${keyFile}\nrequire_certificate true`,
+      );
+      const https = await startReceiver(200, { cert, key });
+      const outcome = async (definition: object) => {
+        const { status, body } = await admin.post(`${ALL}?dry-run=true`, definition);
+        return body?.message ?? status;
+      };
+      const credentials = { type: 'client-cert', cert, key };
+      const mqtt = over('mqtt', { uri: `ssl://127.0.0.1:${port}`, targets: [target('tls', 'out')] });
+      for (const definition of [mqtt, push(https.origin, target('tls', 'POST:/in'))]) {
+        expect(await outcome({ ...definition, credentials })).toMatch(/SELF_SIGNED/);
+        expect(await outcome({ ...definition, credentials, ca: cert })).toBe(200);
+        expect(await outcome({ ...definition, credentials, validateCertificates: false })).toBe(200);
+      }
+      expect(await outcome({ ...mqtt, ca: cert })).toMatch(/^The test failed/);
+      await secure.stop();
+    },
+  );
+
+  test('a test takes no message from a shared subscription', async () => {
+    const logged = await startMosquitto('log_type subscribe');
+    const definition = over('mqtt', { uri: logged.url, sources: [source('$share/group/in')] });
+    expect((await admin.post(`${ALL}?dry-run=true`, definition)).status).toBe(200);
+    await logged.stop();
+    expect(logged.process.stderr).toMatch(/ 1 in$/m);
   });
 
   test('no header of a command holds up a source or a target', async () => {

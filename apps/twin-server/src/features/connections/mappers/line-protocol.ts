@@ -20,7 +20,7 @@ export const lineProtocol: Engine = (options) => {
         const text = textOf(value);
         if (text && path.length > 0) attributes.set(keyOf(path), `,${keyOf(path)}=${escaped(text)}`);
       });
-      const tags = `,origin=${originWord(reading)},thing=${escaped(reading.thingId)}${[...attributes.values()].join('')}`;
+      const tags = `,origin=${originWord(reading.provenance)},thing=${escaped(reading.thingId)}${[...attributes.values()].join('')}`;
       const lines = Object.entries(reading.values).flatMap(([feature, properties]) => {
         const fields: string[] = [];
         forEachLeaf(properties, (path, value) => {
@@ -30,7 +30,7 @@ export const lineProtocol: Engine = (options) => {
         // A line that starts with # is a comment.
         const measurement = escaped(feature, /[, ]/g).replace(/^#/, '_');
         return fields.length > 0
-          ? `${measurement}${tags} ${fields.join(',')} ${Math.round(reading.takenAt)}000000`
+          ? `${measurement}${tags} ${fields.join(',')} ${Math.round(reading.provenance.takenAt)}000000`
           : [];
       });
       return lines.length > 0 ? [{ payload: lines.join('\n'), headers, isLines: true }] : [];

@@ -33,8 +33,10 @@ export const plainJson: Engine = (options) => ({
 function writeReading(told: Told): Draft[] {
   const reading = readingIn(told);
   if (reading === undefined) return [];
-  const { thingId, takenAt, timing, uncertaintyMs, values } = reading;
-  const [time, origin] = [isoTime(Math.round(takenAt)), originWord(reading)];
+  const { thingId, provenance, values } = reading;
+  const { takenAt, timing, uncertaintyMs } = provenance;
+  const time = isoTime(Math.round(takenAt));
+  const origin = originWord(provenance);
   const document = { thingId, time, timing, uncertaintyMs, origin, values, extra: told.frame.extra };
   return [{ payload: stringifyJson(document), headers: OUTGOING_HEADERS }];
 }

@@ -4,7 +4,8 @@ import { entityIdIn } from '../placeholders/values.ts';
 import type { Told } from './mapper.ts';
 
 /** What a mapper that takes readings is told. */
-export interface Reading extends Provenance {
+export interface Reading {
+  readonly provenance: Provenance;
   readonly thingId: string;
   /** By feature, then by property. A null is a sensor fault. */
   readonly values: JsonObject;
@@ -14,10 +15,11 @@ export interface Reading extends Provenance {
 export function readingIn({ frame, provenance }: Told): Reading | undefined {
   if (provenance === undefined || !isObject(frame.value)) return undefined;
   const values: JsonObject = {};
-  for (const [id, feature] of Object.entries(frame.value)) {
+  for (const id in frame.value) {
+    const feature = frame.value[id];
     if (isObject(feature) && isObject(feature.properties)) setOwn(values, id, feature.properties);
   }
-  return { thingId: entityIdIn(frame.topic), ...provenance, values };
+  return { thingId: entityIdIn(frame.topic), provenance, values };
 }
 
 /** One word for who vouches for a value. */

@@ -8,6 +8,7 @@ import type { ThingEvent } from '../../../core/twins/events.ts';
 import { Guard } from '../../../core/twins/guard.ts';
 import { forEachPoint } from '../../../core/twins/points.ts';
 import { provenanceOf } from '../../../core/twins/provenance.ts';
+import { asFeaturesPatch } from '../../../core/twins/readings.ts';
 import {
   findThing,
   isLive,
@@ -53,17 +54,44 @@ export function changesFor(actor: Actor, isReading: boolean): Kind<Change> {
 }
 
 function readingEvent(thingId: string, change: ThingChange, record: LiveThing): ThingEvent | undefined {
-  let value: JsonObject | undefined;
+  const value = valuesOf(change);
+  if (value === undefined) return undefined;
+  return {
+    thingId,
+    action: 'merged',
+    path: FEATURES,
+    value,
+    revision: record.revision,
+    at: change.at,
+    cause: 'cause' in change ? change.cause : { subject: deviceSubject(thingId) },
+    provenance: provenanceOf(change),
+    record,
+  };
+}
+
+/** In the shape of a thing's `features`. */
+function valuesOf(change: ThingChange): JsonObject | undefined {
+  const isWhole = change.op === 'reading' && !change.late && !change.faults && !change.isCopy;
+  if (isWhole && holdsOnlyValues(change.patch)) return asFeaturesPatch(change.patch);
+  let features: JsonObject | undefined;
   forEachPoint(change, (feature, property, _time, point) => {
     const path = property.split('/');
     const last = path.pop() ?? '';
-    value ??= {};
-    setOwn([feature, 'properties', ...path].reduce(childOf, value), last, point);
+    features ??= {};
+    setOwn([feature, 'properties', ...path].reduce(childOf, features), last, point);
   });
-  if (value === undefined) return undefined;
-  const cause = 'cause' in change ? change.cause : { subject: deviceSubject(thingId) };
-  const [{ at }, { revision }, provenance] = [change, record, provenanceOf(change)];
-  return { thingId, action: 'merged', path: FEATURES, value, revision, at, cause, provenance, record };
+  return features;
+}
+
+/** True of nearly every reading: it removes nothing, and has no empty part. */
+function holdsOnlyValues(patch: JsonObject): boolean {
+  let hasAny = false;
+  for (const key in patch) {
+    const value = patch[key];
+    if (value === null || (isObject(value) && !holdsOnlyValues(value))) return false;
+    hasAny = true;
+  }
+  return hasAny;
 }
 
 function childOf(parent: JsonObject, key: string): JsonObject {
