@@ -2,7 +2,9 @@ import { Budget } from '../../base/rql/budget.ts';
 import { invalidFilter } from '../../base/rql/parse.ts';
 import type { Turns } from './turns.ts';
 
-const SLICE_MS = 10;
+/** Most searches end within the first slice. Later ones are short, since another's request waits for several. */
+const FIRST_SLICE_MS = 10;
+const SLICE_MS = 2;
 export const MAX_SEARCH_MS = 10_000;
 // Reading the clock costs as much as matching a thing, so it is read only after this many visits or steps.
 const MAX_STRIDE = 16;
@@ -13,7 +15,7 @@ export class Slices {
   readonly #turns: Turns;
   readonly #user: string;
   readonly #signal: AbortSignal | undefined;
-  #sliceMs = 0;
+  #leftMs = FIRST_SLICE_MS;
   #matchingMs = 0;
   #leave: (() => void) | undefined;
 
@@ -28,9 +30,9 @@ export class Slices {
     for (let index = 0; index < length; ) {
       await this.#pauseIfDue();
       const start = performance.now();
-      index = visitUntil(start + SLICE_MS - this.#sliceMs, index, length, visit);
+      index = visitUntil(start + this.#leftMs, index, length, visit);
       const spent = performance.now() - start;
-      this.#sliceMs += spent;
+      this.#leftMs -= spent;
       this.#matchingMs += spent;
       if (this.#matchingMs > MAX_SEARCH_MS)
         throw invalidFilter(
@@ -44,7 +46,7 @@ export class Slices {
     await this.#pauseIfDue();
     const start = performance.now();
     const result = work();
-    this.#sliceMs += performance.now() - start;
+    this.#leftMs -= performance.now() - start;
     return await result;
   }
 
@@ -53,10 +55,10 @@ export class Slices {
   }
 
   async #pauseIfDue(): Promise<void> {
-    if (this.#sliceMs >= SLICE_MS) {
+    if (this.#leftMs <= 0) {
       this.#leave ??= this.#turns.admit(this.#user);
       await this.#turns.next(this.#user);
-      this.#sliceMs = 0;
+      this.#leftMs = SLICE_MS;
     }
     this.#signal?.throwIfAborted();
   }

@@ -19,7 +19,8 @@ import { ThingAlerts } from './thing-alerts.ts';
 const CONSUMER = 'alerts';
 /** A backlog that follows a reading has begun by then, even if its first message had to be sent again. */
 const BACKLOG_BEGINS_MS = 7000;
-const THINGS_PER_TRANSACTION = 50;
+/** Each may start an alert under every rule, and other requests wait for the whole transaction. */
+const THINGS_PER_TRANSACTION = 10;
 const THINGS_PER_REVIEW = 500;
 
 type Parts = Pick<Foundation, 'settings' | 'data' | 'cluster' | 'lifecycle' | 'log'> &

@@ -10,7 +10,7 @@ const ROWS_PER_ROUND = 1000;
 const STORED_BYTES_PER_ROUND = 1024 * 1024;
 const TEXT_PER_ROUND = 4 * 1024 * 1024;
 const SERIES_PER_ROUND = 2000;
-const SLICE_MS = 5;
+const SLICE_MS = 2;
 /** Reading any of a bundle unpacks all of it. */
 const MAX_BUNDLE_TEXT = 2 * 1024 * 1024;
 

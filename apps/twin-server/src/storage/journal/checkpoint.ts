@@ -33,7 +33,7 @@ function* slices({ spans, seq }: Generation, open: Generation): Generator<Statem
       if (span) {
         const first = span.times.reduce((a, b) => Math.min(a, b));
         const last = span.times.reduce((a, b) => Math.max(a, b));
-        const body = pack(span.texts());
+        const body = pack([...span.texts()]);
         trails.push([collection.name, key, seq, first, last, body]);
         bytes += span.changes.reduce((sum, text) => sum + text.length, ROW_BYTES);
       }

@@ -147,7 +147,7 @@ export class JournalStore implements Store {
     const table = tables.named(collection.name);
     const unfiled = [...closed, open].flatMap(({ seq, spans }) => {
       const span = spans.get(table)?.get(key)?.span;
-      return span ? [{ seq, texts: () => span.texts() }] : [];
+      return span ? [{ seq, texts: (newestFirst?: boolean) => span.texts(newestFirst) }] : [];
     });
     return new Trail({ database: this.database, head, unfiled }, collection, key);
   }

@@ -44,7 +44,8 @@ export async function unfiledTrail(
     [partition, partition, collection, key, partition],
   );
   const texts = rows.flatMap(({ text }) => text ?? []);
-  const unfiled = texts.length > 0 ? [{ seq: Number.POSITIVE_INFINITY, texts: () => texts }] : [];
+  const inOrder = (newestFirst?: boolean): string[] => (newestFirst ? texts.toReversed() : texts);
+  const unfiled = texts.length > 0 ? [{ seq: Number.POSITIVE_INFINITY, texts: inOrder }] : [];
   return { head: rows[0]?.filed ?? 0, unfiled };
 }
 

@@ -17,16 +17,18 @@ export class Span {
     this.changes.push(change);
   }
 
-  /** The JSON of each segment. */
-  texts(): string[] {
-    return this.#bases.map((base, index) => {
-      const [start, end] = [index * CHANGES_PER_SEGMENT, (index + 1) * CHANGES_PER_SEGMENT];
-      return segmentText(
-        stringifyJson(base ?? null),
+  /** The JSON of each segment that is there now. Each is made only when it is asked for. */
+  *texts(newestFirst = false): Generator<string> {
+    const [indexes, count] = [[...this.#bases.keys()], this.changes.length];
+    for (const index of newestFirst ? indexes.reverse() : indexes) {
+      const start = index * CHANGES_PER_SEGMENT;
+      const end = Math.min(start + CHANGES_PER_SEGMENT, count);
+      yield segmentText(
+        stringifyJson(this.#bases[index] ?? null),
         this.times.slice(start, end),
         this.changes.slice(start, end),
       );
-    });
+    }
   }
 }
 

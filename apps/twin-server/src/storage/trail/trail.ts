@@ -6,13 +6,13 @@ import { type Filed, parseSegment, unpack } from './packing.ts';
 
 /** A read starts with one row, which is all that many need. */
 const MOST_ROWS_PER_READ = 16;
-const SLICE_MS = 5;
+const SLICE_MS = 2;
 const LATEST = Number.MAX_SAFE_INTEGER;
 
 /** Segments that may not be in the table yet, and the position under which they will be. */
 export interface Unfiled {
   readonly seq: number;
-  texts(): readonly string[];
+  texts(newestFirst?: boolean): Iterable<string>;
 }
 
 export interface TrailSource {
@@ -111,8 +111,7 @@ export class Trail<Value, Change> {
     const unfiled = this.#source.unfiled.filter(({ seq }) => seq > afterSeq);
     if (!newestFirst) yield* this.#stored(query);
     for (const each of newestFirst ? unfiled.reverse() : unfiled) {
-      const texts = each.texts();
-      for (const text of newestFirst ? texts.toReversed() : texts) yield { seq: each.seq, text };
+      for (const text of each.texts(newestFirst)) yield { seq: each.seq, text };
     }
     if (newestFirst) yield* this.#stored(query);
   }
