@@ -60,7 +60,8 @@ function note(byProperty: ByProperty, change: ThingChange): void {
     for (const written of byProperty.values())
       written.refusedAt = Math.max(written.refusedAt, change.incident.to);
   } else if (change.op !== 'logged') {
-    const isTyped = provenanceOf(change)?.origin.kind === 'user';
+    const origin = provenanceOf(change)?.origin;
+    const isTyped = origin?.kind === 'user' && !origin.connection;
     forEachPoint(change, (feature, property, time) =>
       byProperty.get(`${feature}/${property}`)?.add(time, isTyped),
     );
