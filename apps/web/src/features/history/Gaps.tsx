@@ -2,7 +2,7 @@ import { Text } from '@mantine/core';
 import { GAP_WORDS } from '@twinseal/server/api/gap-words';
 import type { Gap } from '@twinseal/server/api/series';
 import type { ReactNode } from 'react';
-import { count, formatDuration, formatTime } from '../../lib/format.ts';
+import { count, formatDuration, formatTime, SECOND } from '../../lib/format.ts';
 
 const LISTED = 3;
 
@@ -18,7 +18,8 @@ export function Gaps({ gaps }: { gaps: Gap[] }): ReactNode {
         .filter((gap) => longest.includes(gap))
         .map((gap) => (
           <li key={`${gap.from} ${gap.cause}`} title={GAP_WORDS[gap.cause].meaning}>
-            {GAP_WORDS[gap.cause].name}: {formatDuration(lengthOf(gap))} from {formatTime(gap.from)}
+            {GAP_WORDS[gap.cause].name}: {formatDuration(Math.ceil(lengthOf(gap) / SECOND) * SECOND)} from{' '}
+            {formatTime(gap.from)}
             {gap.readings ? `, ${count(gap.readings, 'reading')}` : ''}
           </li>
         ))}

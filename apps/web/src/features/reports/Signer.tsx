@@ -12,7 +12,12 @@ const SIGNER = '/api/fleet/reports/signer';
 
 export function Signer(): ReactNode {
   const replace = (
-    <FormButton {...rowButton('Replace', 'the signing key')} danger onSubmit={() => send('POST', SIGNER)}>
+    <FormButton
+      {...rowButton('Replace', 'the signing key')}
+      label="Replace the key"
+      danger
+      onSubmit={() => send('POST', SIGNER)}
+    >
       Do this if the key may be in other hands. New reports get another fingerprint, which you must give to
       everyone who checks them. Earlier reports still verify under the present one, so note it down.
     </FormButton>
