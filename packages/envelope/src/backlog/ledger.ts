@@ -80,15 +80,10 @@ export function admitBacklog(
     const number = index + offset;
     if (!batch || number < ledger.next || !context.handles.includes(batch.origin.handle)) return [];
     if (cameLive(record, batch.origin, earlier, context.boot)) return [];
-    const time = timeOf({ ...batch.origin, number, uptime: record.uptime }, boots, context);
-    return [
-      {
-        ...time,
-        takenAt: Math.min(time.takenAt, context.sealedAt),
-        uptime: record.uptime,
-        patch: record.patch,
-      },
-    ];
+    const { uptime, patch } = record;
+    // Keys that follow a spread would give each reading a hidden class of its own.
+    const time = timeOf({ number, uptime, ...batch.origin }, boots, context);
+    return [{ uptime, patch, ...time, takenAt: Math.min(time.takenAt, context.sealedAt) }];
   });
   const next = Math.max(ledger.next, index + (batch?.records.length ?? 0));
   return {

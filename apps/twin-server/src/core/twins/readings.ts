@@ -214,7 +214,8 @@ function withNulls(value: JsonObject): JsonObject;
 function withNulls(value: Json): Json;
 function withNulls(value: Json): Json {
   if (Array.isArray(value)) return value.map((item) => withNulls(item));
-  if (isObject(value))
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withNulls(item)]));
-  return typeof value === 'number' && !Number.isFinite(value) ? null : value;
+  if (!isObject(value)) return typeof value === 'number' && !Number.isFinite(value) ? null : value;
+  const copy: JsonObject = {};
+  for (const key in value) setOwn(copy, key, withNulls(value[key] ?? null));
+  return copy;
 }

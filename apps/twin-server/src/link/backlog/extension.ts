@@ -59,7 +59,7 @@ export class BacklogExtension implements ServerExtension<Device> {
       done(stored: Stored | undefined) {
         if (!stored) return;
         intake.reportLost(peer.device, stored.lost);
-        for (const outcome of stored.outcomes) intake.account(peer.device, { ...outcome, lost: 0 });
+        for (const outcome of stored.outcomes) intake.account(peer.device, { lost: 0, ...outcome });
         peer.send({ number: BACKLOG.ack, name: 'backlog-ack', items: [stored.next] });
       },
     });
