@@ -1,3 +1,4 @@
+import { VisuallyHidden } from '@mantine/core';
 import type { CSSProperties, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { deviceHref } from '../../lib/device.ts';
@@ -18,7 +19,6 @@ export function Badge({ member, className, style }: BadgeProps): ReactNode {
     className,
     style,
     title: words,
-    'aria-label': words,
     'data-tone': look.tone,
     'data-stale': !isCurrent || undefined,
     'data-alarm': (isLive && alarm) || undefined,
@@ -26,15 +26,16 @@ export function Badge({ member, className, style }: BadgeProps): ReactNode {
   const content = (
     <>
       {look.icon && <look.icon aria-hidden />}
-      <bdi>{name}</bdi>
-      <strong>{shown ? textOf(shown) : look.label}</strong>
-      <small>{isCurrent || shown?.value === undefined ? look.label : `${look.label} · last known`}</small>
+      <bdi aria-hidden>{name}</bdi>
+      <strong aria-hidden>{shown ? textOf(shown) : look.label}</strong>
+      <small aria-hidden>
+        {isCurrent || shown?.value === undefined ? look.label : `${look.label} · last known`}
+      </small>
+      <VisuallyHidden>{words}</VisuallyHidden>
     </>
   );
   return wall ? (
-    <div role="img" {...shared}>
-      {content}
-    </div>
+    <div {...shared}>{content}</div>
   ) : (
     <Link href={deviceHref(thingId)} {...shared}>
       {content}
