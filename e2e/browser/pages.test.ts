@@ -117,7 +117,7 @@ describe.runIf(needsBrowser())('every page', () => {
     await dashboard.server.addUser('vera', 'viewer');
     const page = await dashboard.open('/', 'vera');
     const harmless =
-      /^(Device|Status|Last heard|Key|Open|Pause|Earlier|Later|Zoom .*|Locate .*|Copy .*|\d+ (min|h|days)|Change password|Create a token)$/;
+      /^(Device|Status|Last heard|Key|Open|Pause|Earlier|Later|Zoom .*|Locate .*|Copy .*|\d+ (min|h|days|year)|Change password|Create a token)$/;
     for (const path of [...SHARED, ...FOR_ADMINS, ...deviceTabs('mast:two')]) {
       await visit(page, path);
       const controls = await page
