@@ -110,6 +110,9 @@ test("readings that overflow the device's queue are counted as lost", async () =
 
 test('nothing is acknowledged while commits fail, and everything is stored once afterwards', async () => {
   const device = await online(await register(server, 'link:full'));
+  // Readings would otherwise join the transaction that opening the session began, which does commit.
+  await device.report({ probe: { ready: true } });
+  await device.flush();
   const full = new ApiError(507, 'storage:full', 'The disk is full.');
   const failing = vi.spyOn(server.parts.data, 'transact').mockRejectedValue(full);
   onTestFinished(() => failing.mockRestore());
