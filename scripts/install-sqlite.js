@@ -24,7 +24,7 @@ function works(folder) {
 }
 
 // npm also installs in the clone of a git URL, which it only packs.
-if (process.env._PACOTE_NO_PREPARE_ || process.getBuiltinModule('node:sqlite')) process.exit();
+if (process.env._PACOTE_NO_PREPARE_ || process.getBuiltinModule?.('node:sqlite')) process.exit();
 
 if (!findDriver()) {
   const { peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));

@@ -90,6 +90,11 @@ const outputs = await addOutputs(site);
 const legacy = await site.addLegacyDevice();
 await site.visit([20.5, -3, Number.NaN, 21]);
 await restartLater(6);
+if (url) {
+  // There the trail is filed too late for the sweep that follows a start.
+  await server.stop();
+  await server.start(clockBehind(5));
+}
 console.error('Waiting a minute for the sweep that settles history…');
 await until('settled history', () => holds("SELECT 1 FROM history WHERE thing = 'site:plain'"), 120_000);
 await site.replay(legacy);

@@ -94,18 +94,20 @@ test('a past revision, and a stream of the last few, replay only the changes nea
     if (count < 2000) await parts().data.checkpoint();
     if (count === 500) await finish(upkeepWith().settleRound());
   }
+  // On PostgreSQL a segment ends with a commit, so it may be longer.
+  const segment = process.env.TEST_STORE === 'postgres' ? 256 : 128;
   const applied = vi.spyOn(things, 'apply');
   onTestFinished(() => applied.mockRestore());
   for (const number of [2, 128, 129, 501, 502, 1002, 1700, 2001, 2002, 2600, 3000]) {
     applied.mockClear();
     expect(await revision('long:1', number)).toEqual({ meter: { properties: { count: number - 2 } } });
-    expect(applied.mock.calls.length).toBeLessThanOrEqual(129);
+    expect(applied.mock.calls.length).toBeLessThanOrEqual(segment + 1);
   }
   applied.mockClear();
   const url = `${fleet.server.url}/api/2/things/long:1?from-historical-revision=-10&fields=_revision`;
   const events = await (await openEvents(url, fleet.admin.headers)).rest();
   expect(events.map(({ data }) => data._revision)).toEqual(Array.from({ length: 11 }, (_, n) => 2991 + n));
-  expect(applied.mock.calls.length).toBeLessThanOrEqual(139);
+  expect(applied.mock.calls.length).toBeLessThanOrEqual(segment + 11);
 });
 
 test('a sweep keeps to its budget, rests by how long it worked, and starts afresh after a failure', async () => {

@@ -1,4 +1,5 @@
 // SQLite is Node's own from 22.13 on. An older Node gets better-sqlite3, from scripts/install-sqlite.js.
+import { shippedPath } from '../../base/paths.ts';
 import type { SqlValue } from '../contract/database.ts';
 
 export interface Prepared {
@@ -28,7 +29,7 @@ const CODE_NAMES: Record<number, string> = {
 };
 
 export async function loadDriver(): Promise<Driver> {
-  const builtIn = process.getBuiltinModule('node:sqlite') as { DatabaseSync: Driver } | undefined;
+  const builtIn = process.getBuiltinModule?.('node:sqlite') as { DatabaseSync: Driver } | undefined;
   if (builtIn) return builtIn.DatabaseSync;
   try {
     const { default: driver } = await import('better-sqlite3');
@@ -38,7 +39,7 @@ export async function loadDriver(): Promise<Driver> {
   } catch {
     throw new Error(
       `SQLite has not been compiled for Node ${process.versions.node}. Use Node 22.13 or later, which has its own. ` +
-        'Or compile it with `npm rebuild twinseal`, or in a checkout with `pnpm run postinstall`.',
+        `Or compile it: node "${shippedPath('scripts', 'install-sqlite.js')}"`,
     );
   }
 }
