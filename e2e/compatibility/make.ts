@@ -138,9 +138,10 @@ if (url) {
 const unsettled = `SELECT 1 FROM trails JOIN history_marks ON thing = key
   WHERE collection = 'things' AND key = 'site:plain' AND trails.seq > history_marks.seq`;
 if (!(await holds(unsettled))) throw new Error('The set has no unsettled history.');
-if (!(await holds('SELECT 1 FROM journal, checkpoint WHERE journal.seq > checkpoint.seq'))) {
-  throw new Error('The set has no journal tail.');
-}
+const unfiled = url
+  ? 'SELECT 1 FROM changes JOIN filings USING (part) WHERE seq > filed'
+  : 'SELECT 1 FROM journal, checkpoint WHERE journal.seq > checkpoint.seq';
+if (!(await holds(unfiled))) throw new Error('The set has no changes that are still to be filed.');
 const backup = twinseal(['backup', join(folder, 'backup')], server.environment);
 if ((await backup.exited) !== 0) throw new Error(backup.stderr);
 
