@@ -113,7 +113,9 @@ describe.runIf(needsBrowser())('the device page', () => {
     await chart.waitFor();
     await expectAccessible(page);
     const csv = readFileSync(await downloadOf(page, () => link(page, 'Temperature as CSV').click()), 'utf8');
-    expect(csv.trim().split('\n')).toHaveLength(5);
+    const rows = csv.trim().split('\n');
+    expect(rows.filter((row) => row.includes(',sealed,'))).toHaveLength(4);
+    expect(rows.filter((row) => row.includes(',fault,'))).toHaveLength(1);
 
     const span = () => {
       const { searchParams } = new URL(page.url());

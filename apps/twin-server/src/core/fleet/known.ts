@@ -5,6 +5,7 @@ import { descriptionOf } from '../devices/description.ts';
 import type { DeclaredCommand, DeclaredProperty } from '../devices/link-schemas.ts';
 import type { Principal } from '../identity/principal.ts';
 import { Guard } from '../twins/guard.ts';
+import { propertyPath } from '../twins/property-path.ts';
 import { findThing } from '../twins/record.ts';
 import { idOf, typeRecords } from '../types/record.ts';
 import type { Fleet } from './fleet.ts';
@@ -61,9 +62,7 @@ function itemsOf(reader: Reader, principal: Principal, thingId: string): Omit<Kn
     .slice(0, MAX_ITEMS);
   const readable = guard.rights(principal, record).readThing;
   return {
-    properties: [...properties, ...reported].filter(
-      ({ feature, property }) => readable.at(['features', feature, 'properties', ...property.split('/')]).all,
-    ),
+    properties: [...properties, ...reported].filter((each) => readable.at(propertyPath(each)).all),
     commands: guard.can(principal, record, 'READ', 'message:/') ? [...commands] : [],
   };
 }

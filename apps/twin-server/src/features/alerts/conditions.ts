@@ -1,5 +1,4 @@
 import type { Json } from '../../base/json/json.ts';
-import { splitPath } from '../../base/json/pointer.ts';
 import { stringifyJson } from '../../base/json/text.ts';
 import type { Finding, Measure, Zone } from './episode.ts';
 import type { Watch } from './record.ts';
@@ -13,10 +12,6 @@ type Limited = Extract<Condition, { limit: number }>;
 
 export function isOnValue(condition: Condition): condition is ValueCondition {
   return 'feature' in condition;
-}
-
-export function watchedPath({ feature, property }: Pick<ValueCondition, 'feature' | 'property'>): string[] {
-  return ['features', feature, 'properties', ...splitPath(property)];
 }
 
 /** What a condition is about. An alert outlasts an edit of its rule only if this stays. */

@@ -8,9 +8,10 @@ import { concern } from '../../core/events/views.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { createMatcher, type Matcher } from '../../core/search/matcher.ts';
 import { Guard } from '../../core/twins/guard.ts';
+import { propertyPath } from '../../core/twins/property-path.ts';
 import type { LiveThing } from '../../core/twins/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
-import { isOnValue, measureOf, subjectOf, watchedPath, zoneOf } from './conditions.ts';
+import { isOnValue, measureOf, subjectOf, zoneOf } from './conditions.ts';
 import type { Measure } from './episode.ts';
 import type { RuleRecord } from './record.ts';
 import { Sampler } from './samples.ts';
@@ -36,7 +37,7 @@ export class Judge {
     this.author = author;
     this.subject = subjectOf(condition);
     this.measure = measureOf(condition);
-    this.sampler = isOnValue(condition) ? new Sampler(watchedPath(condition)) : undefined;
+    this.sampler = isOnValue(condition) ? new Sampler(propertyPath(condition)) : undefined;
     this.#matcher = filter === undefined ? undefined : createMatcher({ filter });
     this.isVolatile =
       filter !== undefined &&

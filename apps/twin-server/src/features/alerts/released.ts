@@ -1,8 +1,9 @@
 import { getAt } from '../../base/json/pointer.ts';
 import { inSlices } from '../../base/pacing.ts';
+import { propertyPath } from '../../core/twins/property-path.ts';
 import { findThing } from '../../core/twins/record.ts';
 import { records, type Store, type Transaction } from '../../storage/contract/collection.ts';
-import { isOnValue, subjectOf, watchedPath } from './conditions.ts';
+import { isOnValue, subjectOf } from './conditions.ts';
 import { channelsOf } from './notifier.ts';
 import {
   type Firing,
@@ -72,7 +73,7 @@ function adopt(transaction: Transaction, key: string): void {
       Object.assign(watch, { open: timesFired, episode: { startedAt, firedAt, value, peak: value } });
   }
   if (pendingSince !== undefined && isOnValue(condition)) {
-    const value = getAt(twin?.thing, watchedPath(condition)) ?? null;
+    const value = getAt(twin?.thing, propertyPath(condition)) ?? null;
     watch.episode = { startedAt: pendingSince, value, peak: value };
   }
   const { byRule } = transaction.get(watchRecords, watchesKey(thingId)) ?? {};

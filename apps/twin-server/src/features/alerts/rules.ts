@@ -10,11 +10,12 @@ import type { Principal } from '../../core/identity/principal.ts';
 import { checkQuota } from '../../core/identity/quota.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { Guard } from '../../core/twins/guard.ts';
+import { propertyPath } from '../../core/twins/property-path.ts';
 import { findThing } from '../../core/twins/record.ts';
 import type { Channels } from '../../outbound/channels/channels.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
 import { desiredPath, resourceOf } from './actions.ts';
-import { isOnValue, watchedPath } from './conditions.ts';
+import { isOnValue } from './conditions.ts';
 import { type RuleRecord, ruleRecords } from './record.ts';
 import type { AlertRule, RuleInput } from './schemas.ts';
 import type { AlertViews } from './views.ts';
@@ -118,7 +119,7 @@ function checkForm({ condition, filter, actions = [] }: RuleRecord): void {
   const invalid = (message: string): ApiError => new ApiError(400, 'alerts:rule.invalid', message);
   if (filter !== undefined) compileFilter(parseFilter(filter), 'search');
   const paths = actions.flatMap((action) => (action.type === 'desired' ? [desiredPath(action)] : []));
-  for (const path of isOnValue(condition) ? [watchedPath(condition), ...paths] : paths) {
+  for (const path of isOnValue(condition) ? [propertyPath(condition), ...paths] : paths) {
     if (path.length < 4) throw invalid('A property needs a name.');
     path.forEach(checkKey);
   }

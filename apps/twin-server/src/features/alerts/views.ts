@@ -5,10 +5,11 @@ import { isFleetWide, seesFleet } from '../../core/events/views.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
 import type { Users } from '../../core/identity/users.ts';
 import { Guard, OPEN_FIELDS } from '../../core/twins/guard.ts';
+import { propertyPath } from '../../core/twins/property-path.ts';
 import { findThing } from '../../core/twins/record.ts';
 import { channelRecords } from '../../outbound/channels/record.ts';
 import type { Reader, Store } from '../../storage/contract/collection.ts';
-import { isOnValue, watchedPath } from './conditions.ts';
+import { isOnValue } from './conditions.ts';
 import { type Firing, firingKey, type RuleRecord, ruleRecords } from './record.ts';
 import type { Alert, AlertRule } from './schemas.ts';
 import { Snoozes } from './snoozes.ts';
@@ -26,7 +27,7 @@ function fieldsBehind({ condition, filter = '' }: Firing): string[][] {
     if (fieldsByFilter.size >= MAX_KNOWN_FILTERS) fieldsByFilter.clear();
     fieldsByFilter.set(filter, fields);
   }
-  return isOnValue(condition) ? [...fields, watchedPath(condition)] : fields;
+  return isOnValue(condition) ? [...fields, propertyPath(condition)] : fields;
 }
 
 /** A firing with no regard to who asks, as a webhook gets it. */

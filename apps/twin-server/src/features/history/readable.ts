@@ -4,6 +4,7 @@ import type { SeriesName } from '../../core/fleet/history.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import type { Principal } from '../../core/identity/principal.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
+import { propertyPath } from '../../core/twins/property-path.ts';
 import { logLedgers } from '../../link/backlog/record.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import type { Needs } from '../feature.ts';
@@ -22,20 +23,13 @@ export interface ReadableSeries extends SeriesName, SeriesKey {
   readonly present: Present;
 }
 
-const pathOf = ({ feature, property }: Property): string[] => [
-  'features',
-  feature,
-  'properties',
-  ...property.split('/'),
-];
-
 export function splitSeries(series: string): Property {
   const slash = series.indexOf('/');
   return { feature: series.slice(0, slash), property: series.slice(slash + 1) };
 }
 
 export function mayRead({ scope }: VisibleThing, property: Property): boolean {
-  return scope.at(pathOf(property)).all;
+  return scope.at(propertyPath(property)).all;
 }
 
 /** `isKnown` if the thing has the property now, or declares it. */
@@ -44,7 +38,7 @@ export function nameSeries(visible: VisibleThing, wanted: Property): SeriesName 
   const declared = visible.description.properties.find(
     (each) => each.feature === feature && each.property === property,
   );
-  const value = getAt(visible.twin.thing, pathOf(wanted));
+  const value = getAt(visible.twin.thing, propertyPath(wanted));
   const type = declared?.type ?? typeof value;
   return {
     thingId: visible.thingId,

@@ -1,10 +1,11 @@
 import { isObject, type Json, type JsonObject } from '../../base/json/json.ts';
-import { type Path, splitPath } from '../../base/json/pointer.ts';
+import type { Path } from '../../base/json/pointer.ts';
 import type { DeclaredCommand, DeclaredProperty } from '../../core/devices/link-schemas.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
 import { messagePath } from '../../core/signals/address.ts';
+import { propertyPath } from '../../core/twins/property-path.ts';
 import { desiredPath, idOf } from '../../core/types/record.ts';
-import { type Affordance, type Affordances, type Property, valuesPath } from './affordances.ts';
+import type { Affordance, Affordances, Property } from './affordances.ts';
 
 /** A device does not declare its replies. This admits any, and yet tells a client that there is one to read. */
 const ANY_VALUE = { oneOf: [{}] };
@@ -28,7 +29,8 @@ export function declaredAffordances(visible: VisibleThing, featureId: string | u
   const hasDevice = visible.link !== undefined || visible.device !== undefined;
   visible.forEachValue((feature, property, value) => {
     const name = nameOf(feature, property);
-    if (isHere(feature)) byName.set(name, heldProperty(name, pathOf(feature, property), value, !hasDevice));
+    if (isHere(feature))
+      byName.set(name, heldProperty(name, propertyPath({ feature, property }), value, !hasDevice));
   });
   for (const declared of properties) {
     const name = nameOf(declared.feature, declared.property);
@@ -47,10 +49,6 @@ export function declaredAffordances(visible: VisibleThing, featureId: string | u
   };
 }
 
-function pathOf(feature: string, property: string): Path {
-  return [...valuesPath(feature), ...splitPath(property)];
-}
-
 function declaredProperty(name: string, declared: DeclaredProperty): Property {
   const { feature, property, type, label, unit, min, max, writable } = declared;
   return {
@@ -62,7 +60,7 @@ function declaredProperty(name: string, declared: DeclaredProperty): Property {
       ...(min !== undefined && { minimum: min }),
       ...(max !== undefined && { maximum: max }),
     },
-    path: pathOf(feature, property),
+    path: propertyPath({ feature, property }),
     writePath: writable ? desiredPath(idOf(declared)) : undefined,
   };
 }

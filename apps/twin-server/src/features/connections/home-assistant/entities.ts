@@ -1,9 +1,10 @@
 import type { Json } from '../../../base/json/json.ts';
-import { getAt, type Path, splitPath } from '../../../base/json/pointer.ts';
+import { getAt, type Path } from '../../../base/json/pointer.ts';
 import type { DeclaredCommand, DeclaredProperty } from '../../../core/devices/link-schemas.ts';
 import type { VisibleThing } from '../../../core/fleet/visible-thing.ts';
 import type { Rights } from '../../../core/policies/rights.ts';
 import { messagePath } from '../../../core/signals/address.ts';
+import { propertyPath } from '../../../core/twins/property-path.ts';
 import { desiredPath, idOf } from '../../../core/types/record.ts';
 
 type ValueType = DeclaredProperty['type'];
@@ -36,7 +37,7 @@ const CONTROLS = { number: 'number', boolean: 'switch', string: 'text' } as cons
 export function entitiesOf(visible: VisibleThing, operator: Rights): Entity[] {
   const { properties, commands } = visible.description;
   const readable = new Map(
-    properties.filter((each) => visible.scope.at(reportedPath(each)).all).map((each) => [idOf(each), each]),
+    properties.filter((each) => visible.scope.at(propertyPath(each)).all).map((each) => [idOf(each), each]),
   );
   const controls = commands.flatMap((command) => commandEntity(command, readable, operator) ?? []);
   const operated = new Set(controls.map(({ shown }) => shown));
@@ -46,14 +47,10 @@ export function entitiesOf(visible: VisibleThing, operator: Rights): Entity[] {
 
 /** What the device reports; for a setting that it does not report, what it should be. */
 export function shownValue({ scope, twin }: VisibleThing, property: DeclaredProperty): Json | undefined {
-  const reported = getAt(twin.thing, reportedPath(property));
+  const reported = getAt(twin.thing, propertyPath(property));
   const desired = desiredPath(idOf(property));
   const fallsBack = reported === undefined && property.writable && scope.at(desired).all;
   return fallsBack ? getAt(twin.thing, desired) : reported;
-}
-
-function reportedPath({ feature, property }: DeclaredProperty): Path {
-  return ['features', feature, 'properties', ...splitPath(property)];
 }
 
 function propertyEntity(key: string, shown: DeclaredProperty, operator: Rights): Entity {
