@@ -135,7 +135,7 @@ describe.runIf(needsBrowser())('every page', () => {
   test('can be reached by keyboard, and keeps its theme', async () => {
     const page = await dashboard.open('/');
     await settled(page);
-    for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+    for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await page.waitForURL('/fleet');
     await settled(page);
     for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);

@@ -56,6 +56,7 @@ export class Schedules {
     return data.read((reader) =>
       [...data.all(scheduleRecords).values()]
         .filter((schedule) => shows(reader, principal, schedule))
+        .sort((a, b) => a.siteId.localeCompare(b.siteId) || a.id.localeCompare(b.id))
         .map((schedule) => this.view(reader, principal, schedule)),
     );
   }

@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
+import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import type { Core } from '../../core/core.ts';
 import { seesFleet } from '../../core/events/views.ts';
@@ -49,6 +50,7 @@ export class Channels {
   async list(principal: Principal): Promise<Channel[]> {
     const { data, vault } = this.#parts;
     const channels = seesFleet(principal) ? [...vault.all(channelRecords).values()] : [];
+    channels.sort((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0));
     return data.read((reader) => channels.map((channel) => this.#view(reader, principal, channel)));
   }
 
@@ -62,7 +64,10 @@ export class Channels {
     const key = kind === 'webhook' ? randomBytes(32) : undefined;
     const secret = key && secrets.wrap(purposeOf('secret', id), key);
     const url = input.url ?? (kind === 'telegram' ? TELEGRAM_URL : undefined);
-    const channel = this.#changed({ id, kind, name: input.name, secret }, { ...input, url });
+    const channel = this.#changed(
+      { id, kind, name: input.name, secret, createdAt: clock.now() },
+      { ...input, url },
+    );
     await vault.transact((transaction) => save(transaction, principal, 'create', channel));
     const view = await data.read((reader) => this.#view(reader, principal, channel));
     return { ...view, secret: key && `whsec_${key.toString('base64')}` };

@@ -8,6 +8,8 @@ export interface ChannelRecord {
   readonly name: string;
   /** Without one it is a webhook, the only kind in version 1. */
   readonly kind?: ChannelKind;
+  /** Version 1 did not store it. */
+  readonly createdAt?: number;
   readonly origin?: string | undefined;
   /** Wrapped like the secret, since many services put a token in the address. */
   readonly url?: Wrapped | undefined;
