@@ -13,7 +13,7 @@ const SIGNER = '/api/fleet/reports/signer';
 export function Signer(): ReactNode {
   const replace = (
     <FormButton
-      {...rowButton('Replace', 'the signing key')}
+      {...rowButton('Replace', 'the key')}
       label="Replace the key"
       danger
       onSubmit={() => send('POST', SIGNER)}
