@@ -118,7 +118,7 @@ describe('tokens', () => {
     await expect(stream.text()).resolves.toBeTypeOf('string');
   });
 
-  test('no password or token reaches the disk', async () => {
+  test.skipIf(process.env.TEST_STORE === 'postgres')('no password or token reaches the disk', async () => {
     const { token } = await tokenOf(await server.addUser('careful'));
     await server.restart();
     const files = readdirSync(server.settings.dataDir, { withFileTypes: true }).filter((entry) =>

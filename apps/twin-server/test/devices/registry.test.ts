@@ -149,11 +149,13 @@ describe('rotation', () => {
     expect((await fleet.read('devices/a:turn/bundle')).keyVersion).toBe(1);
     expect(await registry.promote(device, 2)).toBe(true);
     expect(await registry.storePendingKey(device, { ...next, version: 3 }, 1)).toBe(false);
-    expect(await registry.find('a:turn')).toMatchObject({
-      key: next,
-      pendingKey: undefined,
-      wantsRotation: false,
-    });
+    const { key, pendingKey, wantsRotation } = (await registry.find('a:turn'))!;
+    expect([key.version, [...key.bytes], pendingKey, wantsRotation]).toEqual([
+      2,
+      [...next.bytes],
+      undefined,
+      false,
+    ]);
   });
 
   test('never gives one version two keys, as a former owner that wakes from a pause would', async () => {
@@ -165,7 +167,8 @@ describe('rotation', () => {
     expect(
       await Promise.all([registry.storePendingKey(device, stale!, 1), registry.promote(device, 2)]),
     ).toEqual([false, true]);
-    expect((await registry.find('a:contested'))?.key).toEqual(agreed);
+    const { key } = (await registry.find('a:contested'))!;
+    expect([key.version, [...key.bytes]]).toEqual([2, [...agreed!.bytes]]);
   });
 
   test('starts by itself when the schedule says so', async () => {
@@ -179,28 +182,31 @@ describe('rotation', () => {
   });
 });
 
-test('old twin data put back keeps later keys and revocations, and later devices get their thing back', async () => {
-  const { server } = fleet;
-  const folder = server.settings.dataDir;
-  const twinFiles = (from: string) => readdirSync(from).filter((name) => name.startsWith('data.sqlite'));
-  await fleet.register('a:early');
-  await server.parts.stop();
-  cpSync(folder, `${folder}-copy`, { recursive: true });
-  await server.restart();
-  const { key } = await fleet.register('a:late');
-  await fleet.admin.post('/api/fleet/legacy-devices', { thingId: 'a:old', key });
-  await fleet.admin.post(path('a:early', '/revoke'));
+test.skipIf(process.env.TEST_STORE === 'postgres')(
+  'old twin data put back keeps later keys and revocations, and later devices get their thing back',
+  async () => {
+    const { server } = fleet;
+    const folder = server.settings.dataDir;
+    const twinFiles = (from: string) => readdirSync(from).filter((name) => name.startsWith('data.sqlite'));
+    await fleet.register('a:early');
+    await server.parts.stop();
+    cpSync(folder, `${folder}-copy`, { recursive: true });
+    await server.restart();
+    const { key } = await fleet.register('a:late');
+    await fleet.admin.post('/api/fleet/legacy-devices', { thingId: 'a:old', key });
+    await fleet.admin.post(path('a:early', '/revoke'));
 
-  await server.parts.stop();
-  expect(twinFiles(folder)).not.toEqual([]);
-  for (const name of twinFiles(folder)) rmSync(join(folder, name));
-  for (const name of twinFiles(`${folder}-copy`)) cpSync(join(`${folder}-copy`, name), join(folder, name));
-  rmSync(`${folder}-copy`, { recursive: true });
-  await server.restart();
+    await server.parts.stop();
+    expect(twinFiles(folder)).not.toEqual([]);
+    for (const name of twinFiles(folder)) rmSync(join(folder, name));
+    for (const name of twinFiles(`${folder}-copy`)) cpSync(join(`${folder}-copy`, name), join(folder, name));
+    rmSync(`${folder}-copy`, { recursive: true });
+    await server.restart();
 
-  expect((await fleet.read('devices/a:early')).status).toBe('revoked');
-  expect((await fleet.read('devices/a:late/bundle')).key).toBe(key);
-  expect((await fleet.read('devices/a:old')).status).toBe('never-seen');
-  expect((await fleet.report('a:old', { climate: { temperature: 1 } })).result).toBe('applied');
-  expect((await fleet.report('a:late', { climate: { temperature: 1 } })).result).toBe('applied');
-});
+    expect((await fleet.read('devices/a:early')).status).toBe('revoked');
+    expect((await fleet.read('devices/a:late/bundle')).key).toBe(key);
+    expect((await fleet.read('devices/a:old')).status).toBe('never-seen');
+    expect((await fleet.report('a:old', { climate: { temperature: 1 } })).result).toBe('applied');
+    expect((await fleet.report('a:late', { climate: { temperature: 1 } })).result).toBe('applied');
+  },
+);

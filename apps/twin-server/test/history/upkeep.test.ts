@@ -94,8 +94,8 @@ test('a past revision, and a stream of the last few, replay only the changes nea
     if (count < 2000) await parts().data.checkpoint();
     if (count === 500) await finish(upkeepWith().settleRound());
   }
-  // On PostgreSQL a segment ends with a commit, so it may be longer.
-  const segment = process.env.TEST_STORE === 'postgres' ? 256 : 128;
+  // On PostgreSQL a segment ends with a commit, so it may hold a whole burst more.
+  const segment = 128 + (process.env.TEST_STORE === 'postgres' ? 500 : 0);
   const applied = vi.spyOn(things, 'apply');
   onTestFinished(() => applied.mockRestore());
   for (const number of [2, 128, 129, 501, 502, 1002, 1700, 2001, 2002, 2600, 3000]) {

@@ -25,7 +25,7 @@ const currentKey = async () =>
   Buffer.from((await server.parts.registry.find('a:1'))!.key.bytes).toString('hex');
 
 beforeEach(async () => {
-  server = await startTestServer();
+  server = await startTestServer({ databaseUrl: undefined });
   keyFile = join(server.settings.dataDir, 'master.key');
   [bundle] = (await server.parts.enrolment.register(server.parts.users.principal('admin')!, [
     { thingId: 'a:1' },

@@ -30,6 +30,7 @@ export class Line {
   readonly #signal: AbortSignal;
   readonly #events = new EventEmitter<{ open: []; tried: [] }>().setMaxListeners(0);
   #pause = new AbortController();
+  #isOpening = false;
 
   constructor(connection: Connection, options: SessionOptions, monitor: Monitor, log: Logger) {
     this.#monitor = monitor;
@@ -52,6 +53,11 @@ export class Line {
     await this.#next('tried');
   }
 
+  /** Resolves when no attempt to connect is under way. */
+  async settled(): Promise<void> {
+    if (this.#isOpening) await this.#next('tried');
+  }
+
   onConnect(listener: () => void): void {
     this.#events.on('open', listener);
   }
@@ -63,6 +69,7 @@ export class Line {
   async #run(connection: Connection, options: SessionOptions): Promise<void> {
     for (let failures = 0; !this.#signal.aborted; failures++) {
       const began = performance.now();
+      this.#isOpening = true;
       const problem = await TRANSPORTS[connection.connectionType]
         .open(connection, options)
         .then((session) => this.#use(session), messageOf);
@@ -78,6 +85,7 @@ export class Line {
   #use(session: Session): Promise<string> {
     if (this.state.state === 'failed') this.#log.info('A connection is up again.');
     this.session = session;
+    this.#isOpening = false;
     this.state = { state: 'open', since: clock.now() };
     this.#monitor.tell('success', 'Connected.');
     this.#events.emit('open');
@@ -88,6 +96,7 @@ export class Line {
   #fail(reason: string): void {
     const problem = `Not connected: ${reason}`;
     const { state, since } = this.state;
+    this.#isOpening = false;
     if (problem !== this.state.problem) {
       this.#monitor.tell('failure', problem);
       this.#log.warn({ reason }, 'A connection is down. Trying again.');

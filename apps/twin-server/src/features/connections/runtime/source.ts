@@ -192,10 +192,11 @@ export class RunningSource {
     const messages = this.#replies
       .compose({ frame, thing: () => ({}) }, writer, { ...context, headers })
       .filter(({ address }) => typeOf(answer) !== 'error' || address !== context.address);
-    const { monitor } = this.#around;
+    const { monitor, line } = this.#around;
     monitor.count(this.#replies.place, 'dispatched');
     monitor.count(this.#replies.place, messages.length > 0 ? 'mapped' : 'dropped');
-    if (messages.length > 0) void this.#replies.attempt(messages);
+    // A broker hands over what it kept while the session is still opening.
+    if (messages.length > 0) void line.settled().then(() => this.#replies.attempt(messages));
   }
 
   #speakerFor(context: Context): Inbound {
