@@ -9,7 +9,7 @@ export const restoreMarks = records<number>('restores');
 /** How far the data had come when it last mattered. Data that lags behind this is an old copy. */
 const milestones = records<number>('milestones', { inVault: true });
 
-type Parts = Pick<Foundation, 'data' | 'vault' | 'lifecycle' | 'log'>;
+type Parts = Pick<Foundation, 'settings' | 'data' | 'vault' | 'lifecycle' | 'log'>;
 
 /** Tells a start on restored data from an ordinary one, also when the files were copied back by hand. */
 export class Restores {
@@ -19,8 +19,8 @@ export class Restores {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    parts.lifecycle.add({ start: () => this.#repairIfRestored(), stop: () => this.#saveMilestone() });
-    parts.lifecycle.every(SAVE_MS, () => this.#saveMilestone());
+    parts.lifecycle.add({ start: () => this.#repairIfRestored(), stop: () => this.#saveDueMilestone() });
+    parts.lifecycle.every(SAVE_MS, () => this.#saveDueMilestone());
   }
 
   /** Runs `repair` before a server serves restored data, and again if that start is cut short. */
@@ -33,16 +33,24 @@ export class Restores {
     this.#isMilestoneDue = true;
   }
 
-  async #saveMilestone(): Promise<void> {
+  /** The same, to await before an effect that must not come twice. Servers on PostgreSQL do not wait for their one row. */
+  async storeMilestone(): Promise<void> {
+    if (this.#parts.settings.databaseUrl) this.noteMilestone();
+    else await this.#saveMilestone();
+  }
+
+  async #saveDueMilestone(): Promise<void> {
     if (!this.#isMilestoneDue) return;
+    this.#isMilestoneDue = false;
+    await this.#saveMilestone().catch(() => this.noteMilestone());
+  }
+
+  #saveMilestone(): Promise<void> {
     const { data, vault } = this.#parts;
     const { position } = data.log;
-    this.#isMilestoneDue = false;
-    await vault
-      .transact((transaction) => {
-        if (position > (transaction.get(milestones, KEY) ?? 0)) transaction.write(milestones, KEY, position);
-      })
-      .catch(() => this.noteMilestone());
+    return vault.transact((transaction) => {
+      if (position > (transaction.get(milestones, KEY) ?? 0)) transaction.write(milestones, KEY, position);
+    });
   }
 
   async #repairIfRestored(): Promise<void> {

@@ -101,9 +101,10 @@ export class Dispatcher {
         if (command?.state === 'queued') transaction.write(commandRecords, id, { state: 'sent', sentAt });
         return command;
       });
-      marked = found?.state === 'queued';
-      if (marked) restores.noteMilestone();
+      const isQueued = found?.state === 'queued';
+      if (isQueued) await restores.storeMilestone();
       else this.#open.update(outgoing, found);
+      marked = isQueued;
       return marked;
     } catch (error) {
       this.#unsent.set(id, sentAt);
