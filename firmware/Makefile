@@ -1,7 +1,7 @@
 # Builds for this computer. PlatformIO builds for boards; see platformio.ini.
 #   make host     the application on the POSIX port
 #   make library  the library and the POSIX port, which run-host.sh links an application of yours with
-#   make unit     the unit tests; fuzz, libfuzzer and the files in test/tools are goals too
+#   make unit     the unit tests; puppet, fuzz, libfuzzer and the files in test/tools are goals too
 #   make size     the library's flash and RAM on an ESP32-C3, as JSON
 #   make lint     warnings as errors, and the format, which `make format` mends
 # MBEDTLS=no leaves mbedTLS out even where it is installed.
@@ -16,6 +16,7 @@ RIG := $(wildcard test/rig/*.c)
 HEADERS := $(shell find lib app posix test -name '*.h')
 FORMATTED := $(shell find . \( -name '*.[ch]' -o -name '*.cpp' \) -not -path './build/*' -not -path '*/.pio/*')
 NO_VALGRIND := $(if $(shell command -v valgrind),,test/tools/secrets.c)
+NODE_HEADERS = -isystem $(shell node -p 'path.join(process.execPath, "../../include/node")')
 
 BASE := -std=c99 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Ilib/twinseal/include
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -41,7 +42,7 @@ endif
 # Links under a name of its own and then renames, so that several devices can start at once.
 link = mkdir -p $(@D) && $(CC) $(FLAGS) $(CFLAGS) $(1) $(filter %.c,$^) $(LIBS) -o $@.$$$$ && mv $@.$$$$ $@
 
-PROGRAMS := host library unit puppet fuzz libfuzzer known_answers secrets update_ram
+PROGRAMS := host library unit puppet puppet.node fuzz libfuzzer known_answers secrets update_ram
 .PHONY: $(PROGRAMS) libraries size lint format clean
 
 # These goals print the path of what they built.
@@ -64,8 +65,13 @@ libraries:
 $(OUT)/unit: $(filter-out %/self_test.c,$(LIBRARY)) $(RIG) app/dht22.c $(wildcard test/unit/*.c) $(HEADERS) Makefile
 	@$(call link,$(SANITIZERS))
 
-$(OUT)/puppet: test/tools/puppet.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
+PUPPET := test/puppet/puppet.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
+
+$(OUT)/puppet: test/puppet/pipes.c $(PUPPET)
 	@$(call link,$(SANITIZERS))
+
+$(OUT)/puppet.node: test/puppet/addon.c $(PUPPET)
+	@$(call link,$(NODE_HEADERS) -O3 -flto=auto -shared -fPIC -fvisibility=hidden)
 
 FUZZED := $(wildcard test/fuzz/*.c) posix/json.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
 
@@ -91,7 +97,7 @@ size:
 	@sh test/size/measure.sh $(BUILD)/size
 
 lint:
-	$(CC) $(FLAGS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(filter-out $(NO_VALGRIND),$(filter-out test/esp32/%,$(wildcard test/*/*.c)))
+	$(CC) $(FLAGS) $(NODE_HEADERS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(filter-out $(NO_VALGRIND),$(filter-out test/esp32/%,$(wildcard test/*/*.c)))
 	$(CC) $(BASE) $(WARNINGS) -Werror -fsyntax-only posix/port.c posix/tls.c
 	@if command -v clang-format >/dev/null; then clang-format --dry-run -Werror $(FORMATTED); \
 	elif [ -n "$$CI" ]; then echo 'clang-format is missing.' >&2; exit 1; \

@@ -134,8 +134,10 @@ class CEnd {
   /** Passes on to the model board what one call has done. */
   #tell(before: PuppetState, after: PuppetState) {
     const [device, host] = [this.#device, this.#host];
-    const newest = { bytes: Buffer.from(after.key, 'hex') };
-    device.keys = after.olderVersion > 0 ? [newest, {}] : [newest];
+    if (after !== before || device.keys[0].version !== undefined) {
+      const newest = { bytes: Buffer.from(after.key, 'hex') };
+      device.keys = after.olderVersion > 0 ? [newest, {}] : [newest];
+    }
     if (after.runs > before.runs) host.command({ payload: { id: after.commandId } });
     if (after.applied > before.applied) host.desired({ config: { interval: after.interval } });
     if (after.restartsDelivered > before.restartsDelivered) host.restartDelivered();

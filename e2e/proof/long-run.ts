@@ -1,8 +1,7 @@
 // pnpm schedules node|c FROM TO: runs the seeded schedules from FROM up to TO, against one of the two devices.
 // After each thousand it says how far it is, so a run can be stopped and taken up again.
 import { runSchedule } from '../../packages/envelope/test/support/schedule.ts';
-import { drive } from '../firmware/puppet.ts';
-import { build } from '../firmware/support.ts';
+import { loadPuppet } from '../firmware/puppet.ts';
 import { cFirmware } from './c-firmware.ts';
 
 const [kind, ...range] = process.argv.slice(2);
@@ -12,9 +11,7 @@ if ((kind !== 'node' && kind !== 'c') || !(from >= 0 && from < to)) {
   process.exit(2);
 }
 
-// Without sanitizers, which the test's shorter run has.
-const buildQuickPuppet = () => build('puppet', 'SANITIZERS=', 'CFLAGS=-O2', 'BUILD=build/quick');
-const puppet = kind === 'c' ? drive(await buildQuickPuppet()) : undefined;
+const puppet = kind === 'c' ? await loadPuppet() : undefined;
 let [frames, failures] = [0, 0];
 for (let seed = from; seed < to; seed++) {
   const outcome = await runSchedule(seed, puppet && cFirmware(puppet));
@@ -22,11 +19,8 @@ for (let seed = from; seed < to; seed++) {
   if (outcome.violations.length > 0) {
     failures++;
     console.log(`seed ${seed}: ${outcome.violations[0]}`);
-    // The puppet may be dead.
-    if (outcome.violations.some((text) => text.startsWith('crash'))) break;
   }
   if ((seed + 1) % 1000 === 0 || seed + 1 === to)
     console.log(`${from} to ${seed + 1}: ${frames} frames, ${failures} schedules failed`);
 }
-puppet?.stop();
 process.exitCode = failures > 0 ? 1 : 0;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { readBigEndian } from '../../src/bytes.ts';
 import { SUITES } from '../../src/cipher/suites.ts';
 import { HINT, WELCOME } from '../../src/wire/frames.ts';
 import { EPOCH } from './model-server.ts';
@@ -32,7 +33,8 @@ export class CheckedWorld extends World {
     const originals = Object.values(SUITES).map((suite) => [suite, suite.seal]);
     for (const [suite, seal] of originals) {
       suite.seal = (key, counter, data, plaintext) => {
-        this.sealedWith(String.fromCharCode(counter, counter >>> 16, ...key));
+        // Keys are random, so their first bytes tell them apart.
+        this.sealedWith(readBigEndian(key, 0, 6) + counter);
         return seal(key, counter, data, plaintext);
       };
     }
@@ -163,7 +165,7 @@ export class CheckedWorld extends World {
   }
 
   checkSecrecy() {
-    const isExposed = this.broker.recording.some(({ frame }) => Buffer.from(frame).includes(PRIVATE));
+    const isExposed = Buffer.concat(this.broker.recording.map(({ frame }) => frame)).includes(PRIVATE);
     this.check('G8', !isExposed, 'the broker saw plaintext');
   }
 

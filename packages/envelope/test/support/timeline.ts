@@ -33,9 +33,10 @@ export class Timeline {
 
   after(delay, act) {
     const at = this.now + Math.max(0, delay);
-    let index = this.#events.length;
-    while (index > 0 && this.#events[index - 1].at <= at) index--;
-    this.#events.splice(index, 0, { at, act });
+    const events = this.#events;
+    let index = events.length;
+    for (; index > 0 && events[index - 1].at <= at; index--) events[index] = events[index - 1];
+    events[index] = { at, act };
   }
 
   /** An event that returns true has settled a promise, whose reactions run before the next one. */

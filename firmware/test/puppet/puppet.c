@@ -1,6 +1,4 @@
-/* The library on the rig, driven over two pipes so that a test can run it against the real server end in
- * virtual time. A request is `CLOCK VERB ARGUMENT`; the answer is one line of JSON. */
-#include "../rig/slots.h"
+#include "puppet.h"
 
 #define SECTOR_SIZE 1024
 
@@ -10,6 +8,17 @@ static ts_snapshot snapshot;
 static bool has_log, has_extras;
 static char release_key[2 * TS_RELEASE_KEY_SIZE + 1], boot_name[64];
 static int restarts_delivered;
+
+static bool (*exchange)(const ts_port *, uint8_t *, const uint8_t *, const uint8_t *);
+
+/* mbedTLS draws random bytes to blind its sums. Undoing that gives a seed the same story with any curve. */
+static bool exchange_quietly(const ts_port *port, uint8_t result[TS_X25519_SIZE],
+                             const uint8_t secret[TS_X25519_SIZE], const uint8_t point[TS_X25519_SIZE]) {
+  uint64_t seed = rig.seed;
+  bool is_done = exchange(port, result, secret, point);
+  rig.seed = seed;
+  return is_done;
+}
 
 /* handle ‖ suite ‖ key, then perhaps the key's version(4) and a seed(8). */
 static void provision(const char *packed_hex) {
@@ -21,6 +30,8 @@ static void provision(const char *packed_hex) {
   memcpy(identity.handle, packed.bytes, TS_HANDLE_SIZE);
   memcpy(identity.newer.bytes, key, TS_KEY_SIZE);
   rig_reset();
+  exchange = rig.port.x25519;
+  if (exchange) rig.port.x25519 = exchange_quietly;
   rig.seed = ts_load(has_rest ? rest + 4 : identity.handle, 8);
   CHECK(strcmp(rig_provision(&identity, "mqtt://hub"), "ok commit") == 0);
 }
@@ -60,6 +71,7 @@ static void start(bool is_cold) {
   static ts_diagnostics diagnostics;
   if (has_extras) slots_boot();
   else CHECK(rig_boot());
+  puppet_adjust_ports();
   if (has_log) rig_add_flash_log();
   if (has_extras) ts_add_diagnostics(&rig.device, &diagnostics, is_cold ? &restart : NULL);
 }
@@ -108,7 +120,9 @@ static bool obey(const char *verb, const char *argument) {
   } else if (is(verb, "say")) {
     ts_log(&rig.device, argument);
   } else if (is(verb, "down")) {
-    blob frame = from_hex(argument);
+    blob frame;
+    frame.size = strlen(argument) / 2;
+    CHECK(ts_from_hex(frame.bytes, argument, frame.size));
     rig_deliver(&frame, NULL);
     /* A poll might send something that is merely due, which would look like an answer. */
     if (rig.device.state.refused != refused) return false;
@@ -127,54 +141,47 @@ static uint32_t image_on_trial(void) {
   return crc ? crc : (crc = ts_crc32(0, slots.flash[slot], slots.updater.record.manifest.size));
 }
 
-static void answer(FILE *output, bool is_on, bool is_kept) {
-  static char hex[2 * TS_MAX_FRAME_SIZE + 1];
+static const char *answer(bool is_on, bool is_kept) {
+  static char line[RIG_OUTBOX * PUPPET_LINE_SIZE];
   ts_device *device = &rig.device;
   bool lost_power = rig.was_cut || slots.is_dark;
+  char key[2 * TS_KEY_SIZE + 1], *end = line;
   is_on &= !lost_power;
-  ts_to_hex(hex, device->identity.newer.bytes, TS_KEY_SIZE);
-  fprintf(output, "{\"key\":\"%s\",\"olderVersion\":%u,\"runs\":%d,\"commandId\":%d,", hex,
-          (unsigned)device->identity.older.version, rig.runs, (int)rig.command_id);
-  fprintf(output, "\"applied\":%d,\"interval\":%d,\"held\":%u,\"backlog\":%u,\"kept\":%d,",
-          rig.settings_applied, (int)rig.interval, (unsigned)ts_held(device),
-          is_on ? (unsigned)ts_backlog(device) : 0, is_kept);
-  fprintf(output, "\"online\":%d,\"maySleep\":%d,\"lostPower\":%d,\"restartsDelivered\":%d,",
-          ts_link_state(device) >= TS_LINK_ONLINE, is_on && ts_may_sleep(device), lost_power,
-          restarts_delivered);
-  fprintf(output, "\"restarts\":%d,\"goodSlot\":%d,\"onTrial\":%u,\"frames\":[", slots.wants_restart,
-          slots.good_slot, (unsigned)image_on_trial());
+  ts_to_hex(key, device->identity.newer.bytes, TS_KEY_SIZE);
+  end += sprintf(end, "{\"key\":\"%s\",\"olderVersion\":%u,\"runs\":%d,\"commandId\":%d,", key,
+                 (unsigned)device->identity.older.version, rig.runs, (int)rig.command_id);
+  end += sprintf(end, "\"applied\":%d,\"interval\":%d,\"held\":%u,\"backlog\":%u,\"kept\":%d,",
+                 rig.settings_applied, (int)rig.interval, (unsigned)ts_held(device),
+                 is_on ? (unsigned)ts_backlog(device) : 0, is_kept);
+  end += sprintf(end, "\"online\":%d,\"maySleep\":%d,\"lostPower\":%d,\"restartsDelivered\":%d,",
+                 ts_link_state(device) >= TS_LINK_ONLINE, is_on && ts_may_sleep(device), lost_power,
+                 restarts_delivered);
+  end += sprintf(end, "\"restarts\":%d,\"goodSlot\":%d,\"onTrial\":%u,\"frames\":[", slots.wants_restart,
+                 slots.good_slot, (unsigned)image_on_trial());
   CHECK(rig.sent <= RIG_OUTBOX);
   for (size_t i = 0; i < rig.sent && !lost_power; i++) {
-    ts_to_hex(hex, rig.outbox[i].bytes, rig.outbox[i].size);
-    fprintf(output, "%s\"%s\"", i > 0 ? "," : "", hex);
+    end = stpcpy(end, i > 0 ? ",\"" : "\"");
+    ts_to_hex(end, rig.outbox[i].bytes, rig.outbox[i].size);
+    end = stpcpy(end + 2 * rig.outbox[i].size, "\"");
   }
-  fputs("]}\n", output);
-  fflush(output);
+  strcpy(end, "]}\n");
   rig.sent = 0;
   rig.was_cut = slots.is_dark = slots.wants_restart = false;
+  return line;
 }
 
-static void serve(FILE *output, const char *verb, const char *argument) {
-  if (prepare(verb, argument)) {
-    answer(output, false, false);
-  } else if (setjmp(rig_flash.on_cut) == 0) {
-    bool is_kept = obey(verb, argument);
-    answer(output, !is(verb, "sleep"), is_kept);
-  } else {
+static const char *serve(const char *verb, const char *argument) {
+  if (prepare(verb, argument)) return answer(false, false);
+  if (setjmp(rig_flash.on_cut) != 0) {
     rig.was_cut = true;
-    answer(output, false, false);
+    return answer(false, false);
   }
+  bool is_kept = obey(verb, argument);
+  return answer(!is(verb, "sleep"), is_kept);
 }
 
-int main(int count, char **paths) {
-  static char line[2 * TS_MAX_FRAME_SIZE + 64];
-  CHECK(count == 3);
-  FILE *input = fopen(paths[1], "r"), *output = fopen(paths[2], "w");
-  CHECK(input && output);
-  while (fgets(line, sizeof line, input)) {
-    rig.clock = (uint32_t)strtoul(strtok(line, " "), NULL, 10);
-    const char *verb = strtok(NULL, " "), *argument = strtok(NULL, "\n");
-    serve(output, verb, argument ? argument : "");
-  }
-  return 0;
+const char *puppet_serve(char *request) {
+  rig.clock = (uint32_t)strtoul(strtok(request, " "), NULL, 10);
+  const char *verb = strtok(NULL, " "), *argument = strtok(NULL, "\n");
+  return serve(verb, argument ? argument : "");
 }
