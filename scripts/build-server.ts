@@ -21,6 +21,23 @@ const inlineWasm: Plugin = {
 };
 
 /**
+ * Fastify's own compilers and test client, and the search for files that the static plugin can make. The server
+ * uses none, and they would be a sixth of what a start has to parse.
+ */
+const withoutUnused: Plugin = {
+  name: 'without-unused',
+  setup(bundler) {
+    const filter = /^(@fastify\/(ajv|fast-json-stringify)-compiler|light-my-request|glob)$/;
+    bundler.onResolve({ filter }, ({ path, importer }) =>
+      /node_modules[\\/](fastify|@fastify[\\/]static)[\\/]/.test(importer)
+        ? { path, namespace: 'unused' }
+        : null,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {}' }));
+  },
+};
+
+/**
  * esbuild cuts a chunk for each set of dynamic imports that share code, which would be over a hundred for the
  * features. A server loads them all, so this makes them one import.
  */
@@ -57,7 +74,7 @@ export async function buildServer(entry: Entry): Promise<void> {
     target: 'node20',
     conditions: ['twinseal-source'],
     external: ['better-sqlite3', 'serialport', 'pg-native'],
-    plugins: [inlineWasm, featuresAsOne],
+    plugins: [inlineWasm, withoutUnused, featuresAsOne],
     // CommonJS dependencies call require() for Node's own modules.
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",

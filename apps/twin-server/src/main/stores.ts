@@ -36,9 +36,9 @@ async function listCollections(): Promise<Collection<unknown, unknown>[]> {
   return [...LOWER_COLLECTIONS, ...features.flatMap((feature) => feature?.collections ?? [])];
 }
 
-export async function openStores(
+export function openStores(
   settings: Pick<Settings, 'dataDir' | 'databaseUrl' | 'acceptDataLoss'>,
   log: StorageLog,
 ): Promise<Storage> {
-  return openStorage(settings, await listCollections(), log);
+  return openStorage(settings, listCollections(), log);
 }

@@ -8,17 +8,19 @@ import { JournalStore } from './journal/store.ts';
 import { knownSchemaVersion, migrate } from './schema/migrations.ts';
 
 type Collections = readonly Collection<unknown, unknown>[];
+/** As a promise, their code loads while SQLite's thread starts. */
+type Listed = Collections | Promise<Collections>;
 
 export async function openFolderStorage(
   path: string,
-  collections: Collections,
+  listed: Listed,
   log: StorageLog,
   acceptLoss = false,
 ): Promise<Storage & { readonly data: JournalStore }> {
   const onError = (err: unknown): void => log.error({ err }, 'The store met an error');
   const folder = new SqliteFolder(path);
   try {
-    await folder.lock();
+    const [collections] = await Promise.all([listed, folder.lock()]);
     const databases = await openChecked(folder, { acceptLoss, log });
     await knownSchemaVersion(databases.vault, join(folder.path, FILES.vault));
     await migrate(databases.data, join(folder.path, FILES.data), 'data');
@@ -55,17 +57,17 @@ export async function openFolderStorage(
   }
 }
 
-/** `collections` lists those that are large or have an `apply` of their own. */
+/** `listed` names the collections that are large or have an `apply` of their own. */
 export async function openStorage(
   {
     dataDir,
     databaseUrl,
     acceptDataLoss,
   }: { dataDir: string; databaseUrl?: string | undefined; acceptDataLoss?: boolean },
-  collections: Collections,
+  listed: Listed,
   log: StorageLog,
 ): Promise<Storage> {
-  if (databaseUrl === undefined) return openFolderStorage(dataDir, collections, log, acceptDataLoss);
+  if (databaseUrl === undefined) return openFolderStorage(dataDir, listed, log, acceptDataLoss);
   const { openPostgresStorage } = await import('./postgres/storage.ts');
-  return openPostgresStorage(databaseUrl, collections, log);
+  return openPostgresStorage(databaseUrl, await listed, log);
 }

@@ -1,5 +1,6 @@
 import swagger from '@fastify/swagger';
 import fastify, { type FastifySchema, type RouteOptions } from 'fastify';
+import { schemaController } from '../../base/http/app.ts';
 import { isObject } from '../../base/json/json.ts';
 import { VERSION } from '../../base/settings/version.ts';
 
@@ -36,8 +37,7 @@ function fullSchema({ config, schema = config?.describe?.() ?? {} }: RouteOption
 
 /** The plugin only sees routes added after it, so it gets copies on an app that never listens. */
 export async function describeRoutes(routes: RouteOptions[]): Promise<string> {
-  const copy = fastify({ exposeHeadRoutes: false });
-  copy.setValidatorCompiler(() => () => true).setSerializerCompiler(() => String);
+  const copy = fastify({ exposeHeadRoutes: false, schemaController });
   await copy.register(swagger, {
     openapi: {
       openapi: '3.1.0',

@@ -44,6 +44,14 @@ export type App = FastifyInstance<
   TypeBoxTypeProvider
 >;
 
+/** In place of Fastify's own compilers, which the build leaves out. Its types know only those. */
+export const schemaController = {
+  compilersFactory: {
+    buildValidator: () => compileValidator as never,
+    buildSerializer: () => () => stringifyJson,
+  },
+};
+
 /** The HTTP application, without routes. Response schemas document and type a route; they do not filter. */
 export function createApp(settings: Settings, log: Logger, certificates: Certificates | undefined): App {
   const logger: FastifyBaseLogger = log;
@@ -64,13 +72,7 @@ export function createApp(settings: Settings, log: Logger, certificates: Certifi
     bodyLimit: MAX_BODY_BYTES,
     routerOptions: { maxParamLength: 4096 },
     frameworkErrors: sendError,
-    // Given as factories, so that Fastify does not load its own compilers first. Its types know only those.
-    schemaController: {
-      compilersFactory: {
-        buildValidator: () => compileValidator as never,
-        buildSerializer: () => () => stringifyJson,
-      },
-    },
+    schemaController,
   }).withTypeProvider<TypeBoxTypeProvider>();
 
   app.addHook('onRoute', (route) => {
@@ -82,14 +84,23 @@ export function createApp(settings: Settings, log: Logger, certificates: Certifi
   app.setErrorHandler(sendError);
   app.setNotFoundHandler(sendNotFound);
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'buffer' }, (request: FastifyRequest, bytes: Buffer, done) => {
-    let body: unknown;
-    try {
-      body = decodeBody(request, bytes);
-    } catch (error) {
-      return done(error as Error);
-    }
-    done(null, body);
-  });
+  // Fastify remembers the parser of a type that is named, and looks for the catch-all anew each time.
+  for (const type of ['application/json', 'application/merge-patch+json', '*'])
+    app.addContentTypeParser(type, { parseAs: 'buffer' }, parseBody);
   return app;
+}
+
+function parseBody(
+  request: FastifyRequest,
+  bytes: Buffer,
+  done: (error: Error | null, body?: unknown) => void,
+): void {
+  let body: unknown;
+  try {
+    body = decodeBody(request, bytes);
+  } catch (error) {
+    done(error as Error);
+    return;
+  }
+  done(null, body);
 }

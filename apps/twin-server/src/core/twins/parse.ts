@@ -10,7 +10,7 @@ const DEFINITION = /^(?:[\w.-]+:[\w.-]+:[\w.-]+|https?:\/\/[^\s/]\S*)$/;
 
 /** Checks a value that is to be written at `path`, and drops the fields that a thing does not have. */
 export function parseValue(thingId: string, path: Path, value: Json, isPatch: boolean): Json {
-  if (path.length > MAX_DEPTH) throw invalidJson(`The path is more than ${MAX_DEPTH} levels deep.`);
+  checkDepth(path);
   if (path[0] === 'policyId' && value !== null) return checkPolicyId(typeof value === 'string' ? value : '');
   if (path[0] === 'policyId' && !isPatch) checkPolicyId('');
   const body = objectOrNull('A thing', nest(path, value)) ?? {};
@@ -31,6 +31,18 @@ export function parseValue(thingId: string, path: Path, value: Json, isPatch: bo
     throw new ApiError(400, 'things:merge.invalid', 'The patch changes nothing that a thing has.');
   }
   return parsed;
+}
+
+/** `parseValue` below the attributes or a feature's properties, where any JSON will do. The path's keys are valid. */
+export function parseFreeForm(path: Path, value: Json): Json {
+  checkDepth(path);
+  checkJson(value, path.length);
+  checkSize('thing', value);
+  return value;
+}
+
+function checkDepth(path: Path): void {
+  if (path.length > MAX_DEPTH) throw invalidJson(`The path is more than ${MAX_DEPTH} levels deep.`);
 }
 
 function checkIds(thingId: string, body: JsonObject, isPatch: boolean): void {

@@ -16,7 +16,7 @@ import { createThing } from './create.ts';
 import type { Deletion } from './deletion.ts';
 import { thingNotFound } from './errors.ts';
 import { Guard } from './guard.ts';
-import { parseValue } from './parse.ts';
+import { parseFreeForm, parseValue } from './parse.ts';
 import { projectThing, readThing } from './read.ts';
 import { findThing, isLive, things } from './record.ts';
 import { isFreeForm, thingResource } from './resources.ts';
@@ -103,6 +103,7 @@ export class Things {
   }
 
   #keeping(command: DittoCommand): DittoCommand {
+    if (this.keptHeaders.length === 0) return command;
     const kept = this.keptHeaders.flatMap((name) => {
       const value = own(command.headers, name);
       return value === undefined ? [] : [[name, cut(value, MAX_KEPT_HEADER_LENGTH)]];
@@ -121,7 +122,9 @@ export class Things {
         ? invalidJson('The body is empty.')
         : missingBody();
     }
-    const value = parseValue(id, path, command.value, method === 'PATCH');
+    const value = isFreeForm(resource)
+      ? parseFreeForm(path, command.value)
+      : parseValue(id, path, command.value, method === 'PATCH');
     const purges = method === 'PATCH' ? await compilePurges(value) : NO_PURGES;
     const write = { command, resource, value, purges };
     const definition = path.length === 0 && isObject(value) ? value.definition : undefined;

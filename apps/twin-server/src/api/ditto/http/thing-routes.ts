@@ -17,12 +17,13 @@ import { NewThing, THING_PARTS, Thing } from './thing-schemas.ts';
 
 const THINGS = '/api/2/things';
 const FIELDS = 'The parts to return, such as thingId,features/*/properties.';
+const PLAIN_KEY = /^[^/~]+$/;
 const validatorCompiler = () => () => true;
 
 /** Below the attributes or a feature's properties comes a JSON pointer, in which `%2F` is a slash too. */
 function pathOf(segments: string[]): Path {
   const fixed = segments[0] === 'features' ? 3 : 1;
-  if (segments.length <= fixed) return segments;
+  if (segments.length <= fixed || segments.every((segment) => PLAIN_KEY.test(segment))) return segments;
   return [...segments.slice(0, fixed), ...parsePointer(`/${segments.slice(fixed).join('/')}`)];
 }
 
