@@ -4,6 +4,9 @@ import { expect, test } from 'vitest';
 import { chunkMessage, offerMessage, openStatement, readReleaseKey, Updater } from '../src/index.ts';
 import { keyObjectOf } from '../src/update/release-key.ts';
 import { CborReader, encodeCbor } from '../src/wire/cbor.ts';
+import { rollOut } from './support/model-updates.ts';
+import { RELEASES } from './support/releases.ts';
+import { World } from './support/world.ts';
 
 const page = readFileSync(new URL('../../../docs/protocol.md', import.meta.url), 'utf8');
 const vector = (name: string) =>
@@ -84,4 +87,27 @@ test('a report is repeated ever more slowly until its own offer comes', () => {
   expect([times, sent.length, updater.isSettled]).toEqual([[1000, 3000, 7000], 4, false]);
   tell(offerMessage({ serial: 1, attempt: 0, signed: new Uint8Array() }));
   expect(updater.isSettled).toBe(true);
+});
+
+test('a rollout reaches a device though its request is lost and an old repeat of a report arrives', async () => {
+  const world = new World();
+  const { broker, server } = world;
+  const device = world.addDevice({ hasExtras: true });
+  const [offers, repeats] = [[], []];
+  broker.route = (packet) => {
+    if (packet.message?.name === 'firmware-offer') offers.push(packet);
+    else broker.send(packet, 10);
+  };
+  await world.pass(500);
+  broker.route = (packet) => repeats.push(packet);
+  await world.pass(1000);
+  expect(repeats).toHaveLength(1);
+  for (const packet of offers) world.deliver(packet);
+
+  broker.route = () => {};
+  rollOut(world, device.handle, RELEASES[0], false);
+  broker.route = (packet) => broker.send(packet, 10);
+  world.deliver(repeats[0]);
+  await world.pass(60_000);
+  expect(server.data.get(device.handle).rollout.state).toBe('installed');
 });

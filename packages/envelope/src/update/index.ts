@@ -15,5 +15,6 @@ export {
 } from './messages.ts';
 export { FAILURE_TEXTS } from './reasons.ts';
 export { readReleaseKey, releaseKeyId, releaseKeyOf } from './release-key.ts';
+export { ReportOrder } from './report-order.ts';
 export * from './statements.ts';
 export { Updater } from './updater.ts';

@@ -5,6 +5,7 @@ import {
   imageIdOf,
   offerMessage,
   REPORT_REQUEST,
+  ReportOrder,
   readFirmwareReport,
   readPull,
   UPDATE_WIRE,
@@ -54,11 +55,9 @@ export function updateExtension(server, write) {
   }
 
   function reported(peer, report, now) {
-    const talk = talks.get(peer.session) ?? { reportedAt: now };
+    const talk = talks.get(peer.session) ?? { order: new ReportOrder() };
     talks.set(peer.session, talk);
-    if (now < talk.reportedAt) return;
-    talk.reportedAt = now;
-    peer.answered(REPORT_REQUEST.number);
+    if (!talk.order.take(peer, report, now)) return;
     write('report', () => decide(server.data.get(peer.device.handle), report)).then(
       ({ release, ...offer }) => {
         talk.release = release;

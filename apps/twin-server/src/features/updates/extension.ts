@@ -5,6 +5,7 @@ import {
   type Peer,
   type Pull,
   REPORT_REQUEST,
+  ReportOrder,
   readFirmwareReport,
   readPull,
   type ServerExtension,
@@ -16,8 +17,7 @@ import { type Grant, type ReportParts, takeReport } from './reports.ts';
 
 /** What is remembered of one session. */
 interface Talk {
-  /** The device's clock in its latest report, since the broker may reorder them. */
-  reportedAt: number;
+  readonly order: ReportOrder;
   /** A device has one report being stored, and at most one that waits. */
   isStoring: boolean;
   waiting?: FirmwareReport | undefined;
@@ -51,12 +51,10 @@ export class UpdateExtension implements ServerExtension<Device> {
   }
 
   #reported(peer: Peer<Device>, report: FirmwareReport, now: number): void {
-    const talk = this.#talks.get(peer.session) ?? { reportedAt: now, isStoring: false };
+    const talk = this.#talks.get(peer.session) ?? { order: new ReportOrder(), isStoring: false };
     this.#talks.set(peer.session, talk);
-    if (now < talk.reportedAt) return;
-    talk.reportedAt = now;
+    if (!talk.order.take(peer, report, now)) return;
     talk.waiting = report;
-    peer.answered(REPORT_REQUEST.number);
     if (!talk.isStoring) this.#answer(peer, talk).catch(this.#onError);
   }
 
