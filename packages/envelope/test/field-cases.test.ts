@@ -195,6 +195,17 @@ describe('readings', () => {
     expect(world.kinds).toEqual(Array(5).fill('duplicate'));
   });
 
+  test('the first frame of a burst that arrives behind all the others raises no alarm', async () => {
+    const { world, device, broker } = await connected();
+    await world.pass(15_000);
+    let sent = 0;
+    broker.route = (packet) => broker.send(packet, sent++ === 0 ? 900 : 10);
+    for (let count = 0; count < 40; count++) device.report(climate(count));
+    await world.pass(30_000);
+    expect(temperatures(world.recordOf(device))).toHaveLength(40);
+    expect(world.kinds).toEqual(['duplicate']);
+  });
+
   test('an old frame is a duplicate just after the broker reconnects', async () => {
     const { world, server, broker } = await connected();
     const confirm = broker.recording.find(({ frame }) => frame[0] === CONFIRM);

@@ -4,8 +4,12 @@ export const DUPLICATE_MS = 10_000;
 export class RecentCounters {
   /** Pairs of the latest arrival and the lowest counter of one second, oldest first. */
   #marks: number[] = [];
+  #next = 0;
 
-  note(counter: number, now: number): void {
+  /** The counters that `arrived` passes over count as arriving with it: a burst can push them out of the window. */
+  note(arrived: number, now: number): void {
+    const counter = Math.min(arrived, this.#next);
+    this.#next = Math.max(this.#next, arrived + 1);
     const marks = this.#marks;
     const last = marks.length - 2;
     const lastArrival = last < 0 ? Number.NEGATIVE_INFINITY : (marks[last] ?? 0);
