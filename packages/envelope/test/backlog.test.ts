@@ -57,6 +57,29 @@ test.each([
   expect(historyOf(world, device).filter((reading) => 'sequence' in reading)).toHaveLength(live);
 });
 
+test('the life of a boot that the server failed to note does not shift its readings', async () => {
+  const { world, device, server } = await connected({ log: new ModelLog() });
+  await reportEvery(MINUTE, 1, world, device);
+  const noted = world.recordOf(device).log;
+  const mend = cutLink(world);
+  device.boot();
+  await reportEvery(MINUTE, 5, world, device);
+  // Its session stores a reading, and neither its boot nor its backlog.
+  server.onWrite = (step) => {
+    server.writeFailures = /before (boot|backlog)/.test(step) ? 1 : 0;
+  };
+  mend();
+  await reportEvery(HOUR, 1, world, device);
+  expect(world.recordOf(device).log).toBe(noted);
+
+  server.onWrite = () => {};
+  server.writeFailures = 0;
+  device.boot();
+  await world.pass(MINUTE);
+  const { error, uncertaintyMs } = errorsOf(world, device)[4];
+  expect(error).toBeLessThanOrEqual(uncertaintyMs);
+});
+
 test('after an outage the present goes first, and the backlog fills history at its true times', async () => {
   const { world, device } = await connected({ log: new ModelLog(), queueLimit: 16, clockRate: 1.0004 });
   device.sleep();

@@ -51,7 +51,9 @@ export function withBoot(
   const last = known.boots.at(-1);
   if (last?.boot === boot) return known;
   const ended = new Map(known.boots.map((earlier) => [earlier.boot, earlier]));
-  if (last) ended.set(last.boot, { ...last, heardUntil: before.lastSeen ?? undefined });
+  // If another boot's readings came last, the sign of life may be from one that a failed write left out.
+  const isLastToSpeak = (before.ledger?.[0] ?? last)?.boot === last?.boot;
+  if (last && isLastToSpeak) ended.set(last.boot, { ...last, heardUntil: before.lastSeen ?? undefined });
   // Every cursor is copied, since the write that should have noted its boot may have failed.
   for (const settled of before.ledger ?? [])
     ended.set(settled.boot, { ...ended.get(settled.boot), boot: settled.boot, settled });
