@@ -204,3 +204,18 @@ test('with rests between reads, hears a trickle and a flood whole and in order',
   }
   expect(received).toEqual(sent);
 });
+
+test.each(['mqtt', 'ws'])(
+  'over %s, takes its client id from the URL, and numbers further connections',
+  async (scheme) => {
+    const ids = new Set<string>();
+    const authorizeSubscribe = (client, subscription, done) => {
+      ids.add(client.id);
+      done(null, subscription);
+    };
+    const url = `${scheme}://${LOGIN}@${await startBroker(scheme, {}, { authorizeSubscribe })}/?clientId=plant`;
+    const { client } = await connect({ url, filters: () => Array.from({ length: 120 }, (_, n) => `a/${n}`) });
+    expect([...ids].sort()).toEqual(['plant', 'plant-2', 'plant-3']);
+    expect(client.connected).toBe(true);
+  },
+);

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { createConnection } from 'node:net';
 import type { Readable } from 'node:stream';
 import mqtt, { type IClientOptions, type MqttClient } from 'mqtt';
@@ -45,7 +44,7 @@ export class OutsideClient {
   #lastFault: string | undefined;
 
   constructor(
-    { url, ...access }: BrokerAccess,
+    { url, ...access }: BrokerAccess & { readonly clientId: string },
     filters: readonly string[],
     receiver: Receiver,
     rests: ReadRests,
@@ -56,7 +55,8 @@ export class OutsideClient {
     this.#log = log;
     const client = connect(new URL(url), {
       ...access,
-      clientId: `twinseal${randomBytes(7).toString('hex')}`,
+      // MQTT.js would give every connection the id in the URL.
+      query: {},
       keepalive: 15,
       connectTimeout: 10_000,
       reconnectPeriod: RETRY_MS,

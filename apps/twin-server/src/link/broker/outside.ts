@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Logger } from 'pino';
 import { SetupError } from '../../base/errors.ts';
 import { OutsideClient } from './outside-client.ts';
@@ -26,6 +27,7 @@ export class OutsideBroker implements Transport {
   readonly #log: Logger;
   /** The first one publishes, and stays when it has no filters. */
   readonly #clients: OutsideClient[] = [];
+  #opened = 0;
 
   constructor({ filters, restMs = () => 0, ...access }: OutsideOptions, receiver: Receiver, log: Logger) {
     const url = URL.canParse(access.url) ? new URL(access.url) : undefined;
@@ -88,9 +90,17 @@ export class OutsideBroker implements Transport {
   }
 
   #open(filters: string[]): Promise<void> {
-    const client = new OutsideClient(this.localAccess, filters, this.#receiver, this.#rests, this.#log);
+    const access = { ...this.localAccess, clientId: this.#nextClientId() };
+    const client = new OutsideClient(access, filters, this.#receiver, this.#rests, this.#log);
     this.#clients.push(client);
     return client.tried;
+  }
+
+  /** A broker's rules may ask for the id that the URL names. No two connections can share one. */
+  #nextClientId(): string {
+    const named = new URL(this.localAccess.url).searchParams.get('clientId');
+    if (named === null) return `twinseal${randomBytes(7).toString('hex')}`;
+    return ++this.#opened === 1 ? named : `${named}-${this.#opened}`;
   }
 }
 
