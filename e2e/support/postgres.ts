@@ -20,8 +20,13 @@ export async function query<Row>(url: string, sql: string): Promise<Row[]> {
 }
 
 /** A database as plain SQL, which `query` can run. */
-export function dump(url: string): string {
-  const text = execFileSync(findTool('pg_dump') ?? 'pg_dump', ['--inserts', '--no-owner', url]).toString();
+export function dump(url: string, ...options: string[]): string {
+  const text = execFileSync(findTool('pg_dump') ?? 'pg_dump', [
+    '--inserts',
+    '--no-owner',
+    ...options,
+    url,
+  ]).toString();
   return text.replace(/^\\(un)?restrict .*\n/gm, '');
 }
 

@@ -29,6 +29,8 @@ export interface LogPage {
 export interface ChangeLog {
   /** Every change up to here has been told to subscribers. */
   readonly position: number;
+  /** The latest commit that has been told. With several servers, some before it may be still to come. */
+  readonly highest: number;
   /** Hears each change that reaches this server, in each record's order. Returns the way to stop. */
   subscribe<Value, Change>(
     collection: Collection<Value, Change>,

@@ -21,6 +21,10 @@ export class JournalLog implements ChangeLog {
     return this.#state.head;
   }
 
+  get highest(): number {
+    return this.#state.head;
+  }
+
   subscribe<Value, Change>(
     collection: Collection<Value, Change>,
     listener: (committed: Committed<Value, Change>) => void,

@@ -96,6 +96,10 @@ export class PostgresLog implements ChangeLog {
     return this.#horizon.position;
   }
 
+  get highest(): number {
+    return this.#horizon.highest;
+  }
+
   /** Starts at the present. */
   async open(): Promise<void> {
     const [last] = await this.#connection.query<{ seq: number; ticket: string }>(
