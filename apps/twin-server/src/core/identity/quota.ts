@@ -1,23 +1,49 @@
 import { ApiError } from '../../base/errors.ts';
 import { hasRole, type Principal } from './principal.ts';
 
-/**
- * Refuses one more of something that all users together may have `limit` of. One user gets a quarter of
- * that, and the last quarter is kept for admins. `owners` has a user's name for each that exists.
- */
-export function checkQuota(
-  principal: Principal,
-  owners: readonly string[],
-  { limit, code, noun, remedy }: { limit: number; code: string; noun: string; remedy: string },
-): void {
-  const share = limit / 4;
-  const own = owners.filter((owner) => owner === principal.name).length;
-  let cause: string;
-  if (owners.length >= limit) cause = `There can be at most ${limit} ${noun}.`;
-  else if (hasRole(principal, 'admin')) return;
-  else if (own >= share) cause = `You can have at most ${share} ${noun}.`;
-  else if (owners.length >= limit - share)
-    cause = `Past ${limit - share} ${noun}, only an admin can add more.`;
-  else return;
-  throw new ApiError(409, code, cause, remedy);
+export interface QuotaTerms {
+  /** For all users together. One user gets a quarter of it, and the last quarter is kept for admins. */
+  readonly limit: number;
+  readonly code: string;
+  readonly noun: string;
+  readonly remedy: string;
+}
+
+/** Limits how many of something users may have. */
+export class Quota {
+  readonly #terms: QuotaTerms;
+  /** The owners of those that wait for their commit, by id. Requests that come together would miss each other. */
+  readonly #adding = new Map<string, string>();
+
+  constructor(terms: QuotaTerms) {
+    this.#terms = terms;
+  }
+
+  /** Calls `add` to store one more under `id`, unless there is no room beside those that are `stored`. */
+  async admit<Result>(
+    principal: Principal,
+    id: string,
+    stored: readonly (readonly [id: string, owner: string])[],
+    add: () => Promise<Result>,
+  ): Promise<Result> {
+    const cause = this.#refusal(principal, [...new Map([...stored, ...this.#adding]).values()]);
+    if (cause) throw new ApiError(409, this.#terms.code, cause, this.#terms.remedy);
+    this.#adding.set(id, principal.name);
+    try {
+      return await add();
+    } finally {
+      this.#adding.delete(id);
+    }
+  }
+
+  #refusal(principal: Principal, owners: readonly string[]): string | undefined {
+    const { limit, noun } = this.#terms;
+    const share = limit / 4;
+    if (owners.length >= limit) return `There can be at most ${limit} ${noun}.`;
+    if (hasRole(principal, 'admin')) return undefined;
+    if (owners.filter((owner) => owner === principal.name).length >= share)
+      return `You can have at most ${share} ${noun}.`;
+    if (owners.length >= limit - share) return `Past ${limit - share} ${noun}, only an admin can add more.`;
+    return undefined;
+  }
 }

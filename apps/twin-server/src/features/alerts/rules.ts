@@ -7,7 +7,7 @@ import { parseFilter } from '../../base/rql/parse.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { KINDS } from '../../core/events/kinds.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import { checkQuota } from '../../core/identity/quota.ts';
+import { Quota } from '../../core/identity/quota.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { propertyPath } from '../../core/twins/property-path.ts';
@@ -37,8 +37,7 @@ interface Parts {
 /** What users do with rules. The engine hears of each change, and closes the alerts that it ends. */
 export class Rules {
   readonly #parts: Parts;
-  /** The authors of new rules that wait for their commit, and count against the quota meanwhile. */
-  readonly #adding = new Map<string, string>();
+  readonly #quota = new Quota(QUOTA);
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -54,12 +53,10 @@ export class Rules {
     );
   }
 
-  async add(principal: Principal, input: RuleInput): Promise<AlertRule> {
-    const stored = [...this.#parts.data.all(ruleRecords).values()].filter(({ id }) => !this.#adding.has(id));
-    checkQuota(principal, [...stored.map(({ author }) => author), ...this.#adding.values()], QUOTA);
+  add(principal: Principal, input: RuleInput): Promise<AlertRule> {
+    const stored = [...this.#parts.data.all(ruleRecords)].map(([id, { author }]) => [id, author] as const);
     const id = randomUUID();
-    this.#adding.set(id, principal.name);
-    return this.#save(principal, id, input, true).finally(() => this.#adding.delete(id));
+    return this.#quota.admit(principal, id, stored, () => this.#save(principal, id, input, true));
   }
 
   replace(principal: Principal, id: string, input: RuleInput): Promise<AlertRule> {

@@ -6,7 +6,7 @@ import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { concern, isFleetWide } from '../../core/events/views.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
-import { checkQuota } from '../../core/identity/quota.ts';
+import { Quota } from '../../core/identity/quota.ts';
 import type { Users } from '../../core/identity/users.ts';
 import { createMatcher } from '../../core/search/matcher.ts';
 import { Guard } from '../../core/twins/guard.ts';
@@ -28,6 +28,7 @@ export const snoozeRecords = records<Snooze>('alert-snoozes');
 export class Snoozes {
   readonly #data: Store;
   readonly #users: Users;
+  readonly #quota = new Quota(QUOTA);
 
   constructor({ data, users }: { readonly data: Store; readonly users: Users }) {
     this.#data = data;
@@ -48,16 +49,16 @@ export class Snoozes {
     );
   }
 
-  add(principal: Principal, { forSeconds, ...input }: SnoozeInput): Promise<Snooze> {
+  add(principal: Principal, input: SnoozeInput): Promise<Snooze> {
+    const id = randomUUID();
+    const running = this.#running().map((snooze) => [snooze.id, snooze.by] as const);
+    return this.#quota.admit(principal, id, running, () => this.#save(principal, id, input));
+  }
+
+  #save(principal: Principal, id: string, { forSeconds, ...input }: SnoozeInput): Promise<Snooze> {
     const { ruleId, thingId } = input;
     const filter = input.filter?.trim() || undefined;
     if (filter !== undefined) compileFilter(parseFilter(filter), 'search');
-    checkQuota(
-      principal,
-      this.#running().map(({ by }) => by),
-      QUOTA,
-    );
-    const id = randomUUID();
     return this.#data.transact((transaction) => {
       if (thingId !== undefined) new Guard(transaction).require(principal, thingId, 'WRITE', 'thing:/');
       if (ruleId !== undefined && !transaction.get(ruleRecords, ruleId)) {

@@ -3,7 +3,7 @@ import { ApiError } from '../../base/errors.ts';
 import { quote } from '../../base/json/keys.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import { checkQuota } from '../../core/identity/quota.ts';
+import { Quota } from '../../core/identity/quota.ts';
 import { siteNotFound } from '../../core/sites/record.ts';
 import { thingNotFound } from '../../core/twins/errors.ts';
 import { Guard } from '../../core/twins/guard.ts';
@@ -30,8 +30,7 @@ type Parts = Needs<'data' | 'vault' | 'fleet'>;
 /** What users do with saved boards. */
 export class Boards {
   readonly #parts: Parts;
-  /** The authors of new boards that wait for their commit, and count against the quota meanwhile. */
-  readonly #adding = new Map<string, string>();
+  readonly #quota = new Quota(QUOTA);
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -63,13 +62,11 @@ export class Boards {
 
   add(principal: Principal, input: NewBoard): Promise<Board> {
     const { data } = this.#parts;
-    const stored = [...data.all(boardRecords).values()].filter(({ id }) => !this.#adding.has(id));
-    checkQuota(principal, [...stored.map(({ author }) => author), ...this.#adding.values()], QUOTA);
+    const stored = [...data.all(boardRecords)].map(([id, { author }]) => [id, author] as const);
     const blank = { ...OVERVIEW, id: randomUUID(), sharing: 'nobody', author: principal.name } as const;
-    this.#adding.set(blank.id, principal.name);
-    return data
-      .transact((transaction) => this.#save(transaction, principal, blank, input))
-      .finally(() => this.#adding.delete(blank.id));
+    return this.#quota.admit(principal, blank.id, stored, () =>
+      data.transact((transaction) => this.#save(transaction, principal, blank, input)),
+    );
   }
 
   replace(principal: Principal, id: string, { revision, ...input }: BoardChange): Promise<Board> {

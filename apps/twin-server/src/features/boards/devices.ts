@@ -6,6 +6,7 @@ import type { DeclaredProperty } from '../../core/devices/link-schemas.ts';
 import { allowedSilence } from '../../core/devices/link-status.ts';
 import type { AlertSummary } from '../../core/fleet/fleet.ts';
 import type { VisibleThing } from '../../core/fleet/visible-thing.ts';
+import { propertyPath } from '../../core/twins/property-path.ts';
 import { idOf } from '../../core/types/record.ts';
 import type { BoardDevice, BoardValue, Severity } from './schemas.ts';
 import type { Writes, Written } from './writes.ts';
@@ -22,14 +23,10 @@ export interface Wanted {
   position?: boolean;
 }
 
-const pathOf = (property: string): string[] => [
-  'features',
-  ...property.split('/').toSpliced(1, 0, 'properties'),
-];
-
 /** Undefined if the thing neither has nor declares the property, or the user may not read it. */
 export function readValue(visible: VisibleThing, property: string): BoardValue | undefined {
-  const path = pathOf(property);
+  const [feature = '', ...below] = property.split('/');
+  const path = propertyPath({ feature, property: below.join('/') });
   if (!visible.scope.at(path).all) return undefined;
   const declared = visible.description.properties.find((each) => idOf(each) === property);
   const found = getAt(visible.twin.thing, path);

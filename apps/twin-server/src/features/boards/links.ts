@@ -3,9 +3,9 @@ import { ApiError } from '../../base/errors.ts';
 import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
-import { checkQuota } from '../../core/identity/quota.ts';
+import { Quota } from '../../core/identity/quota.ts';
 import { principalOf } from '../../core/identity/users.ts';
-import type { Reader } from '../../storage/contract/collection.ts';
+import type { Reader, Transaction } from '../../storage/contract/collection.ts';
 import type { Needs } from '../feature.ts';
 import { BoardAccess, type Viewing } from './access.ts';
 import { boardRecords, type LinkRecord, linkRecords } from './record.ts';
@@ -31,6 +31,7 @@ type Parts = Needs<'data' | 'vault' | 'users'>;
 /** Secrets that show one board at one site, as far as their maker may read it at the time. */
 export class WallLinks {
   readonly #parts: Parts;
+  readonly #quota = new Quota(QUOTA);
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -67,16 +68,13 @@ export class WallLinks {
     const secret = `tww1_${id}_${randomBytes(24).toString('hex')}`;
     const shows = { boardId: board.id, siteId: site?.id ?? null };
     const link = { id, label: wanted.label.trim(), ...shows, maker, createdAt: clock.now() };
-    await vault.transact((transaction) => {
-      checkQuota(
-        principal,
-        [...vault.all(linkRecords).values()].map((other) => other.maker),
-        QUOTA,
-      );
+    const stored = [...vault.all(linkRecords)].map(([other, { maker }]) => [other, maker] as const);
+    const save = (transaction: Transaction): void => {
       transaction.write(linkRecords, id, { ...link, makerId, secretHash: hash('sha256', secret) });
       const detail = { label: link.label, ...shows };
       audit(transaction, { actor: principal.subject, action: 'wall-link.create', target: id, detail });
-    });
+    };
+    await this.#quota.admit(principal, id, stored, () => vault.transact(save));
     return { ...link, secret };
   }
 

@@ -4,8 +4,8 @@ import { clock } from '../../base/time/clock.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { Blobs } from '../../core/blobs/blobs.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
-import { checkQuota } from '../../core/identity/quota.ts';
-import type { Reader, Store } from '../../storage/contract/collection.ts';
+import { Quota } from '../../core/identity/quota.ts';
+import type { Reader, Store, Transaction } from '../../storage/contract/collection.ts';
 import { BoardAccess, plansOf } from './access.ts';
 import { MAX_PICTURE_PIXELS } from './limits.ts';
 import { boardRecords, type PictureRecord, pictureRecords } from './record.ts';
@@ -46,6 +46,7 @@ async function mediaTypeOf(bytes: Uint8Array): Promise<string> {
 export class Pictures {
   readonly #data: Store;
   readonly #blobs: Blobs;
+  readonly #quota = new Quota(QUOTA);
 
   constructor(data: Store) {
     this.#data = data;
@@ -55,16 +56,18 @@ export class Pictures {
   /** The record comes first: it holds a place in the quota, and lets the sweep find a half-written file. */
   async add(principal: Principal, bytes: Uint8Array, id: string = randomUUID()): Promise<Picture> {
     const picture = { id, type: await mediaTypeOf(bytes), size: bytes.length };
-    await this.#data.transact((transaction) => {
-      const uploaders = [...this.#data.all(pictureRecords).values()].map(({ uploader }) => uploader);
-      checkQuota(principal, uploaders, QUOTA);
+    const stored = [...this.#data.all(pictureRecords)].map(
+      ([other, { uploader }]) => [other, uploader] as const,
+    );
+    const save = (transaction: Transaction): void => {
       transaction.write(pictureRecords, id, {
         ...picture,
         uploader: principal.name,
         uploadedAt: clock.now(),
       });
       audit(transaction, { actor: principal.subject, action: 'board.picture.add', target: id });
-    });
+    };
+    await this.#quota.admit(principal, id, stored, () => this.#data.transact(save));
     await this.#blobs.write(BLOB_PREFIX + id, bytes);
     return picture;
   }

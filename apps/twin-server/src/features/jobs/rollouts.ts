@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { ApiError } from '../../base/errors.ts';
 import { record as audit } from '../../core/audit/audit.ts';
 import { isActive } from '../../core/devices/record.ts';
 import type { Principal } from '../../core/identity/principal.ts';
-import { checkQuota } from '../../core/identity/quota.ts';
+import { Quota } from '../../core/identity/quota.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import { type BulkParts, describeSelection, selectItems } from './bulk.ts';
@@ -25,6 +26,7 @@ type StagedJob = JobRecord & { readonly stages: Stages };
 /** A rollout is a job that rotates keys a stage at a time, and halts when a stage does not come through. */
 export class Rollouts {
   readonly #parts: BulkParts;
+  readonly #quota = new Quota(QUOTA);
 
   constructor(parts: BulkParts) {
     this.#parts = parts;
@@ -60,29 +62,25 @@ export class Rollouts {
         'fleet:rollout.empty',
         'The selection holds no device whose key you may rotate.',
       );
-    const { id } = await jobs.create(principal, {
-      action: { type: 'rotate' },
-      selection: describeSelection(select),
-      stages: { size, seconds, current: 1, askedAt: null, state: 'running' },
-      siteIds,
-      ...withItems(selected),
-      admit(transaction, { id, total }) {
-        const unfinished = [...data.all(jobRecords).values()].filter(
-          (job) => job.storage === 'stored' && isStaged(job) && !isOver(job),
-        );
-        checkQuota(
-          principal,
-          unfinished.map(({ by }) => by),
-          QUOTA,
-        );
-        audit(transaction, {
-          actor: principal.subject,
-          action: 'rollout.start',
-          target: id,
-          detail: { total },
-        });
-      },
-    });
+    const unfinished = [...data.all(jobRecords).values()]
+      .filter((job) => job.storage === 'stored' && isStaged(job) && !isOver(job))
+      .map((job) => [job.id, job.by] as const);
+    const { id } = await this.#quota.admit(principal, randomUUID(), unfinished, () =>
+      jobs.create(principal, {
+        action: { type: 'rotate' },
+        selection: describeSelection(select),
+        stages: { size, seconds, current: 1, askedAt: null, state: 'running' },
+        siteIds,
+        ...withItems(selected),
+        admit: (transaction, { id: target, total }) =>
+          audit(transaction, {
+            actor: principal.subject,
+            action: 'rollout.start',
+            target,
+            detail: { total },
+          }),
+      }),
+    );
     return this.get(principal, id);
   }
 

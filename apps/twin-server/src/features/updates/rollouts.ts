@@ -5,7 +5,7 @@ import { record as audit } from '../../core/audit/audit.ts';
 import { linkStatuses } from '../../core/devices/link-status.ts';
 import { deviceRecords } from '../../core/devices/record.ts';
 import { hasRole, type Principal } from '../../core/identity/principal.ts';
-import { checkQuota } from '../../core/identity/quota.ts';
+import { Quota } from '../../core/identity/quota.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import { findThing, things } from '../../core/twins/record.ts';
 import type { Reader, Transaction } from '../../storage/contract/collection.ts';
@@ -53,6 +53,7 @@ export function requireRollout(reader: Reader, principal: Principal, id: string)
 /** What people do to firmware rollouts. stages.ts moves them on from there. */
 export class FirmwareRollouts {
   readonly #parts: Needs<'data' | 'fleet'>;
+  readonly #quota = new Quota(QUOTA);
 
   constructor(parts: Needs<'data' | 'fleet'>) {
     this.#parts = parts;
@@ -71,13 +72,10 @@ export class FirmwareRollouts {
     const stageSizes = assignStages(targets, stages);
 
     const id = randomUUID();
-    await data.transact((transaction) => {
-      const open = [...data.all(rolloutRecords).values()].filter((rollout) => !hasEnded(rollout));
-      checkQuota(
-        principal,
-        open.map(({ by }) => by),
-        QUOTA,
-      );
+    const open = [...data.all(rolloutRecords).values()]
+      .filter((rollout) => !hasEnded(rollout))
+      .map((rollout) => [rollout.id, rollout.by] as const);
+    const save = (transaction: Transaction): void => {
       this.#requireRelease(version);
       const plan = { stageSizes, watchSeconds, stageSeconds, maxFailures };
       const progress = { state: 'preparing', stage: 1, stageBeganAt: transaction.now, failures: 0 } as const;
@@ -91,7 +89,8 @@ export class FirmwareRollouts {
       });
       const detail = { version, devices: targets.length };
       audit(transaction, { actor: principal.subject, action: 'firmware.rollout', target: id, detail });
-    });
+    };
+    await this.#quota.admit(principal, id, open, () => data.transact(save));
     await inSlices(targets, (some) =>
       data.transact((transaction) => some.map((target) => enter(transaction, id, target))),
     );
