@@ -34,8 +34,10 @@ export function backlogExtension(server, write, world) {
     opened({ device, boot }) {
       const record = server.data.get(device.handle);
       const { lastSeen = null } = record;
+      // As in the server, a boot and its first sign of life are one write.
       const note = () => {
         record.log = withBoot(record.log, boot, { ledger: record.ledger, lastSeen });
+        record.lastSeen = server.now;
       };
       write('boot', note).catch(() => {});
     },

@@ -41,6 +41,10 @@ export class ModelServer {
     this.#world = world;
   }
 
+  get now() {
+    return EPOCH + this.#world.time.now;
+  }
+
   register(handle, suite, bytes) {
     this.vault.set(handle, { handle, suite, revoked: false, key: { version: 1, bytes } });
     this.data.set(handle, { ledger: undefined, twin: {}, history: [], lost: 0, desired: {}, restarts: {} });
@@ -90,7 +94,7 @@ export class ModelServer {
   }
 
   command(handle, subject, timeout, payload = null) {
-    const deadline = EPOCH + this.#world.time.now + timeout;
+    const deadline = this.now + timeout;
     const command = { handle, subject, feature: null, payload, deadline, isWaiting: true, outcomes: [] };
     this.commands.push(command);
     this.end?.refresh(handle);
@@ -133,18 +137,18 @@ export class ModelServer {
     const write = this.#writer(isAlive);
     const note = ({ handle }, changes) => {
       this.effects++;
-      Object.assign(this.data.get(handle), changes, { lastSeen: EPOCH + time.now });
+      Object.assign(this.data.get(handle), changes);
     };
     return {
       monotonic,
-      now: () => EPOCH + time.now,
+      now: () => this.now,
       random: time.random,
       device: (handle) => this.vault.get(handle),
       publish: (handle, frame, message) => broker.publish({ handle, way: 'down', frame, message }),
       refused: (kind, device, detail) => this.events.push({ kind, handle: device?.handle, detail }),
       failed: (error) => error.message === 'The disk is full.' || this.#world.violations.push(error.stack),
       opened: (device, profile) => note(device, { profile, session: ++this.opened }),
-      status: (device, status) => note(device, { status }),
+      status: (device, status) => note(device, { status, lastSeen: this.now }),
       reading: ({ handle }, reading) =>
         void write('reading', () => this.#apply(handle, reading)).catch(() => {}),
       settle: ({ handle }, boot, floor) =>
@@ -197,7 +201,7 @@ export class ModelServer {
     record.twin = merged(record.twin, admission.current);
     record.lost += admission.lost;
     record.history.push(reading);
-    record.lastSeen = EPOCH + this.#world.time.now;
+    record.lastSeen = this.now;
     this.#world.committed(handle, reading);
   }
 }
