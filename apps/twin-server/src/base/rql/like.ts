@@ -14,12 +14,14 @@ export function compileLike(pattern: Operand, ignoreCase: boolean): Like {
   }
   if (!ignoreCase) return matcher(pattern, (literal) => literal, '');
   // Folding may make two characters of one, so `?` needs the text as it is too.
-  const [byLetter, folded] = [matcher(pattern, (literal) => literal, 'i'), matcher(pattern, foldCase, '')];
+  const byLetter = matcher(pattern, (literal) => literal, 'i');
+  let folded: Like | undefined;
   const isPlain = isAscii(pattern);
   return (text, budget) => {
     if (byLetter(text, budget)) return true;
     if (isPlain && isAscii(text)) return false;
     budget.spend(text.length);
+    folded ??= matcher(pattern, foldCase, '');
     return folded(foldCase(text), budget);
   };
 }

@@ -15,7 +15,7 @@ export class Slices {
   readonly #turns: Turns;
   readonly #user: string;
   readonly #signal: AbortSignal | undefined;
-  #leftMs = FIRST_SLICE_MS;
+  #leftMs: number;
   #matchingMs = 0;
   #leave: (() => void) | undefined;
 
@@ -23,6 +23,8 @@ export class Slices {
     this.#turns = turns;
     this.#user = user;
     this.#signal = signal;
+    // Or a flood of long searches would consist of first slices.
+    this.#leftMs = turns.isBusyWith(user) ? SLICE_MS : FIRST_SLICE_MS;
   }
 
   /** Visits the indexes below `length`. A search is refused once its visits have taken too long. */

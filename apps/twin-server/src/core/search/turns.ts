@@ -26,6 +26,10 @@ export class Turns {
     return () => this.#count(user, -1);
   }
 
+  isBusyWith(user: string): boolean {
+    return this.#running.has(user);
+  }
+
   next(user: string): Promise<void> {
     return new Promise((resolve) => {
       if (this.#waiting.size === 0) setImmediate(() => this.#serve());
