@@ -127,7 +127,7 @@ async function harvestRound(rows: readonly Row[], maxSeries: number): Promise<Ma
     if (textLength > TEXT_PER_ROUND || (!known && seriesCount > SERIES_PER_ROUND)) break;
     const settlement = known ?? new Settlement(maxSeries);
     settlements.set(row.key, settlement);
-    const segments = unpack(row);
+    const segments = await unpack(row);
     settlement.add(row, segments);
     seriesCount -= settlement.harvest.runs.size;
     for (const { text } of segments) {

@@ -2,6 +2,7 @@ import {
   brotliCompressSync,
   brotliDecompressSync,
   constants,
+  createInflateRaw,
   deflateRawSync,
   inflateRawSync,
 } from 'node:zlib';
@@ -35,6 +36,8 @@ const SHORT_BYTES = 2048;
 const FOR_SHORT = { dictionary: DICTIONARY, level: 6, windowBits: 12, memLevel: 4, chunkSize: SHORT_BYTES };
 const FOR_LONG = { dictionary: DICTIONARY, level: 1 };
 const BUNDLE_QUALITY = 4;
+const UNPACKED_AT_ONCE_BYTES = 16 * 1024;
+const PIECE_BYTES = 128 * 1024;
 
 /** The JSON of a segment, and the position at which it was filed. */
 export interface Filed {
@@ -69,21 +72,44 @@ export function bundle(segments: readonly Filed[]): Uint8Array {
   return withEncoding(BUNDLED, brotliCompressSync(lines, { params }));
 }
 
-export function unpack(row: { readonly seq: number; readonly body: Uint8Array }): Filed[] {
+export async function unpack({
+  seq: own,
+  body,
+}: {
+  readonly seq: number;
+  readonly body: Uint8Array;
+}): Promise<Filed[]> {
+  const content = Buffer.from(body.buffer, body.byteOffset + 1, body.length - 1);
+  const isLong = body[0] === PRIMED && content.length > UNPACKED_AT_ONCE_BYTES;
+  const pieces = isLong ? inflateInPieces(content) : [decode(body[0], content).toString().split('\n')];
   const segments: Filed[] = [];
-  let { seq } = row;
-  for (const line of contentOf(row.body).toString().split('\n')) {
-    if (line.startsWith('[')) segments.push({ seq, text: line });
-    else seq = Number(line);
+  let seq = own;
+  for await (const lines of pieces) {
+    for (const line of lines) {
+      if (line.startsWith('[')) segments.push({ seq, text: line });
+      else seq = Number(line);
+    }
   }
   return segments;
 }
 
-function contentOf(body: Uint8Array): Buffer {
-  const content = Buffer.from(body.buffer, body.byteOffset + 1, body.length - 1);
-  if (body[0] === PLAIN) return content;
-  if (body[0] === DEFLATED) return inflateRawSync(content);
-  return body[0] === PRIMED
+function decode(encoding: number | undefined, content: Buffer): Buffer {
+  if (encoding === PLAIN) return content;
+  if (encoding === DEFLATED) return inflateRawSync(content);
+  return encoding === PRIMED
     ? inflateRawSync(content, { dictionary: DICTIONARY })
     : brotliDecompressSync(content);
+}
+
+/** A busy thing's row can hold 32 MB of text, which at once would hold up every request for a tenth of a second. */
+async function* inflateInPieces(content: Buffer): AsyncGenerator<string[]> {
+  const pieces = createInflateRaw({ dictionary: DICTIONARY, chunkSize: PIECE_BYTES }).end(content);
+  let unfinished = '';
+  for await (const piece of pieces.setEncoding('utf8') as AsyncIterable<string>) {
+    const [rest, ...begun] = piece.split('\n');
+    const lines = [unfinished + rest, ...begun];
+    unfinished = lines.pop() ?? '';
+    yield lines;
+  }
+  yield [unfinished];
 }

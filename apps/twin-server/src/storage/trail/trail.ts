@@ -130,7 +130,7 @@ export class Trail<Value, Change> {
         [...record, low, ...record, high, high, ...times],
       );
       for (const row of rows) {
-        const segments = unpack(row).filter(({ seq }) => seq > low && seq < high);
+        const segments = (await unpack(row)).filter(({ seq }) => seq > low && seq < high);
         yield* newestFirst ? segments.toReversed() : segments;
         if (newestFirst) high = segments[0]?.seq ?? high;
         else low = row.seq;
