@@ -158,3 +158,31 @@ test('diagnostics are for those who may read the whole thing, and go with it', a
   await site.register('private');
   expect([await restarts(), (await site.admin.get(`${thing.fleet}/log`)).body.state]).toEqual([[], 'off']);
 });
+
+test('a switch of the log that the broker holds up does not undo a later one', async ({ onTestFinished }) => {
+  const thing = await site.register('switched');
+  const relay = await startHostileRelay(thing.bundle.broker.url);
+  onTestFinished(() => relay.close());
+  const relayed = { ...thing.bundle, broker: { ...thing.bundle.broker, url: relay.url } };
+  const device = await startDevice(relayed, { crashFile: `${thing.file}.crash` });
+  const log = async () => (await site.admin.get(`${thing.fleet}/log`)).body;
+  await site.admin.put(`${thing.fleet}/log`, { minutes: 5 });
+  await expect.poll(async () => (await log()).state).toBe('on');
+
+  const held: (() => void)[] = [];
+  relay.meddle = (packet, pass, way) => (way === 'down' ? void held.push(() => pass(packet)) : pass(packet));
+  await site.admin.put(`${thing.fleet}/log`, { minutes: 0 });
+  await expect.poll(() => held.length).toBeGreaterThan(0);
+  relay.meddle = undefined;
+  await site.admin.put(`${thing.fleet}/log`, { minutes: 5 });
+  await expect.poll(async () => (await log()).state).toBe('on');
+  for (const release of held) release();
+  await device.report({ counter: { n: 1 } });
+  await device.flush();
+
+  const saysSomething = async () => {
+    device.log('still on');
+    return (await log()).lines[0]?.text;
+  };
+  await expect.poll(saysSomething).toBe('still on');
+});

@@ -15,6 +15,7 @@ export function diagnosticsExtension(server, write) {
       if (message.number === DIAGNOSTICS.lines) {
         const { switchId, lines } = readLogLines(message);
         if (switchId === record().logSwitch?.[0]) peer.answered(DIAGNOSTICS.logSwitch);
+        else tellSwitch(peer, record());
         server.lines.push(...lines.map(({ text }) => text));
         return;
       }

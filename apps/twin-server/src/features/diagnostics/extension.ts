@@ -80,6 +80,8 @@ export class DiagnosticsExtension implements ServerExtension<Device> {
     const { thingId } = peer.device;
     const wish = this.#data.all(switches).get(thingId);
     if (!wish || wish.setAt === switchId) peer.answered(DIAGNOSTICS.logSwitch);
+    // An earlier switch that the broker has held up can undo the present one.
+    else this.tellSwitch(peer);
     if (!wish) return;
     if (wish.setAt === switchId && !wish.isHeard) this.#noteHeard(thingId, switchId).catch(this.#onError);
 
