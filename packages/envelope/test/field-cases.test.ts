@@ -206,6 +206,19 @@ describe('readings', () => {
     expect(world.kinds).toEqual(['duplicate']);
   });
 
+  test('a status that a reading has overtaken still counts', async () => {
+    const { world, device, broker } = await connected({ heartbeat: 20_000 });
+    const held = [];
+    broker.route = (packet) => held.push(packet);
+    await world.pass(60_000, () => held.length > 0);
+    broker.route = (packet) => broker.send(packet, 10);
+    device.report(climate(1));
+    await world.pass(100);
+    expect(world.recordOf(device).status).toBeUndefined();
+    world.deliver(held[0]);
+    expect(world.recordOf(device).status).toMatchObject({ heartbeat: 20_000 });
+  });
+
   test('an old frame is a duplicate just after the broker reconnects', async () => {
     const { world, server, broker } = await connected();
     const confirm = broker.recording.find(({ frame }) => frame[0] === CONFIRM);

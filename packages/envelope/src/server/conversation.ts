@@ -113,7 +113,8 @@ export class Conversation<Device extends KnownDevice, Outgoing extends OutgoingC
         this.#takeReading(session, device, message);
         return message.sequence - message.held;
       case 'status':
-        if (counter === session.channel.highest) {
+        if (counter > session.statusCounter) {
+          session.statusCounter = counter;
           session.heartbeat = message.heartbeat;
           this.#host.status(device, message);
         }

@@ -68,6 +68,8 @@ export class Session<Outgoing> {
   /** When the device was last heard, and the heartbeat that it last stated. */
   heardAt: number;
   heartbeat: number;
+  /** Of the latest status, which one that it has overtaken must not undo. */
+  statusCounter = -1;
 
   /** How long the device listens after a frame, and when a sleeper will stop. */
   listen = 0;

@@ -10,7 +10,7 @@ export class ReportOrder {
   /** False for a report that a later one has overtaken. Any other needs an offer. */
   take(peer: Pick<Peer<unknown>, 'answered'>, { serial }: FirmwareReport, sealedAt: number): boolean {
     if (sealedAt < this.#sealedAt || (sealedAt === this.#sealedAt && serial < this.#serial)) return false;
-    // A device takes one offer for a serial. It may have had that of a repeat, so news needs a new report.
+    // A device takes only the first offer for a serial, so news cannot reach it in the answer to a repeat.
     if (serial !== this.#serial) peer.answered(REPORT_REQUEST.number);
     this.#sealedAt = sealedAt;
     this.#serial = serial;
