@@ -216,6 +216,7 @@ test.each(['mqtt', 'ws'])(
     const url = `${scheme}://${LOGIN}@${await startBroker(scheme, {}, { authorizeSubscribe })}/?clientId=plant`;
     const { client } = await connect({ url, filters: () => Array.from({ length: 120 }, (_, n) => `a/${n}`) });
     expect([...ids].sort()).toEqual(['plant', 'plant-2', 'plant-3']);
+    expect(client.localAccess.url).not.toContain('plant');
     expect(client.connected).toBe(true);
   },
 );

@@ -35,6 +35,7 @@ function connect(url: URL, options: IClientOptions): MqttClient {
 export class OutsideClient {
   /** Resolves once the first attempt to connect and subscribe has ended, either way. */
   readonly tried: Promise<void>;
+  readonly id: string;
   readonly #client: MqttClient;
   readonly #receiver: Receiver;
   readonly #log: Logger;
@@ -50,13 +51,12 @@ export class OutsideClient {
     rests: ReadRests,
     log: Logger,
   ) {
+    this.id = access.clientId;
     this.#filters = filters;
     this.#receiver = receiver;
     this.#log = log;
     const client = connect(new URL(url), {
       ...access,
-      // MQTT.js would give every connection the id in the URL.
-      query: {},
       keepalive: 15,
       connectTimeout: 10_000,
       reconnectPeriod: RETRY_MS,

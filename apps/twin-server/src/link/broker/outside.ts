@@ -27,7 +27,8 @@ export class OutsideBroker implements Transport {
   readonly #log: Logger;
   /** The first one publishes, and stays when it has no filters. */
   readonly #clients: OutsideClient[] = [];
-  #opened = 0;
+  /** The client id that the URL asks for. */
+  readonly #name: string | null;
 
   constructor({ filters, restMs = () => 0, ...access }: OutsideOptions, receiver: Receiver, log: Logger) {
     const url = URL.canParse(access.url) ? new URL(access.url) : undefined;
@@ -38,6 +39,9 @@ export class OutsideBroker implements Transport {
     }
     const login = loginOf(url);
     url.username = url.password = '';
+    this.#name = url.searchParams.get('clientId');
+    // MQTT.js would give it to every client of this URL, and they would push each other out.
+    if (this.#name !== null) url.searchParams.delete('clientId');
     this.localAccess = { ...access, url: url.href, ...login };
     this.#filters = filters;
     this.#receiver = receiver;
@@ -96,11 +100,12 @@ export class OutsideBroker implements Transport {
     return client.tried;
   }
 
-  /** A broker's rules may ask for the id that the URL names. No two connections can share one. */
   #nextClientId(): string {
-    const named = new URL(this.localAccess.url).searchParams.get('clientId');
-    if (named === null) return `twinseal${randomBytes(7).toString('hex')}`;
-    return ++this.#opened === 1 ? named : `${named}-${this.#opened}`;
+    if (this.#name === null) return `twinseal${randomBytes(7).toString('hex')}`;
+    const taken = new Set(this.#clients.map(({ id }) => id));
+    let id = this.#name;
+    for (let number = 2; taken.has(id); number++) id = `${this.#name}-${number}`;
+    return id;
   }
 }
 
