@@ -16,6 +16,7 @@ export class Slices {
   readonly #user: string;
   readonly #signal: AbortSignal | undefined;
   #leftMs: number;
+  #spentMs = 0;
   #matchingMs = 0;
   #leave: (() => void) | undefined;
 
@@ -23,7 +24,7 @@ export class Slices {
     this.#turns = turns;
     this.#user = user;
     this.#signal = signal;
-    // Or a flood of long searches would consist of first slices.
+    // Otherwise a flood of long searches would hold the thread with its first slices.
     this.#leftMs = turns.isBusyWith(user) ? SLICE_MS : FIRST_SLICE_MS;
   }
 
@@ -34,7 +35,7 @@ export class Slices {
       const start = performance.now();
       index = visitUntil(start + this.#leftMs, index, length, visit);
       const spent = performance.now() - start;
-      this.#leftMs -= spent;
+      this.#spend(spent);
       this.#matchingMs += spent;
       if (this.#matchingMs > MAX_SEARCH_MS)
         throw invalidFilter(
@@ -48,7 +49,7 @@ export class Slices {
     await this.#pauseIfDue();
     const start = performance.now();
     const result = work();
-    this.#leftMs -= performance.now() - start;
+    this.#spend(performance.now() - start);
     return await result;
   }
 
@@ -56,9 +57,14 @@ export class Slices {
     this.#leave?.();
   }
 
+  #spend(ms: number): void {
+    this.#leftMs -= ms;
+    this.#spentMs += ms;
+  }
+
   async #pauseIfDue(): Promise<void> {
     if (this.#leftMs <= 0) {
-      this.#leave ??= this.#turns.admit(this.#user);
+      if (this.#spentMs >= FIRST_SLICE_MS) this.#leave ??= this.#turns.admit(this.#user);
       await this.#turns.next(this.#user);
       this.#leftMs = SLICE_MS;
     }
