@@ -12,7 +12,7 @@ export interface QuotaTerms {
 /** Limits how many of something users may have. */
 export class Quota {
   readonly #terms: QuotaTerms;
-  /** The owners of those that wait for their commit, by id. Requests that come together would miss each other. */
+  /** By id, the owners of those that wait for their commit on this server. Requests that come together see these. */
   readonly #adding = new Map<string, string>();
 
   constructor(terms: QuotaTerms) {

@@ -55,9 +55,12 @@ export class Jobs {
       yield pages.flatMap(({ value }) => value);
   }
 
-  async create(principal: Principal, { slices, siteIds, admit, ...facts }: NewJob): Promise<JobRecord> {
+  async create(
+    principal: Principal,
+    { slices, siteIds, admit, ...facts }: NewJob,
+    id = randomUUID(),
+  ): Promise<JobRecord> {
     const { data } = this.#parts;
-    const id = randomUUID();
     const job = newJob({ ...facts, id, by: principal.name, createdAt: clock.now() });
     await data.transact((transaction) => transaction.write(jobRecords, id, job));
     try {

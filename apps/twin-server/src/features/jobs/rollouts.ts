@@ -7,7 +7,7 @@ import { Quota } from '../../core/identity/quota.ts';
 import { Guard } from '../../core/twins/guard.ts';
 import type { Reader } from '../../storage/contract/collection.ts';
 import { type BulkParts, describeSelection, selectItems } from './bulk.ts';
-import { isShownTo, withItems } from './jobs.ts';
+import { isShownTo, type NewJob, withItems } from './jobs.ts';
 import { type JobRecord, jobRecords, type Stages } from './record.ts';
 import type { NewRollout, Rollout } from './schemas.ts';
 import { afterStage, holdingUp, stageCount } from './stages.ts';
@@ -63,24 +63,24 @@ export class Rollouts {
         'The selection holds no device whose key you may rotate.',
       );
     const unfinished = [...data.all(jobRecords).values()]
-      .filter((job) => job.storage === 'stored' && isStaged(job) && !isOver(job))
+      .filter((job) => job.storage !== 'removing' && isStaged(job) && !isOver(job))
       .map((job) => [job.id, job.by] as const);
-    const { id } = await this.#quota.admit(principal, randomUUID(), unfinished, () =>
-      jobs.create(principal, {
-        action: { type: 'rotate' },
-        selection: describeSelection(select),
-        stages: { size, seconds, current: 1, askedAt: null, state: 'running' },
-        siteIds,
-        ...withItems(selected),
-        admit: (transaction, { id: target, total }) =>
-          audit(transaction, {
-            actor: principal.subject,
-            action: 'rollout.start',
-            target,
-            detail: { total },
-          }),
-      }),
-    );
+    const id = randomUUID();
+    const rollout: NewJob = {
+      action: { type: 'rotate' },
+      selection: describeSelection(select),
+      stages: { size, seconds, current: 1, askedAt: null, state: 'running' },
+      siteIds,
+      ...withItems(selected),
+      admit: (transaction, { total }) =>
+        audit(transaction, {
+          actor: principal.subject,
+          action: 'rollout.start',
+          target: id,
+          detail: { total },
+        }),
+    };
+    await this.#quota.admit(principal, id, unfinished, () => jobs.create(principal, rollout, id));
     return this.get(principal, id);
   }
 
