@@ -16,7 +16,10 @@ RIG := $(wildcard test/rig/*.c)
 HEADERS := $(shell find lib app posix test -name '*.h')
 FORMATTED := $(shell find . \( -name '*.[ch]' -o -name '*.cpp' \) -not -path './build/*' -not -path '*/.pio/*')
 NO_VALGRIND := $(if $(shell command -v valgrind),,test/tools/secrets.c)
-NODE_HEADERS = -isystem $(shell node -p 'path.join(process.execPath, "../../include/node")')
+# Only long runs of schedules need the addon, whose headers some installations of Node lack.
+NODE_HEADERS = -isystem "$(shell node -p 'path.join(process.execPath, "../../include/node")')"
+NO_ADDON = $(shell $(CC) $(FLAGS) $(NODE_HEADERS) -E test/puppet/addon.c >/dev/null 2>&1 || echo test/puppet/addon.c)
+AS_ADDON = -shared -fPIC -fvisibility=hidden $(if $(filter Darwin,$(shell uname)),-undefined dynamic_lookup)
 
 BASE := -std=c99 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -Ilib/twinseal/include
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -71,7 +74,7 @@ $(OUT)/puppet: test/puppet/pipes.c $(PUPPET)
 	@$(call link,$(SANITIZERS))
 
 $(OUT)/puppet.node: test/puppet/addon.c $(PUPPET)
-	@$(call link,$(NODE_HEADERS) -O3 -flto=auto -shared -fPIC -fvisibility=hidden)
+	@$(call link,$(NODE_HEADERS) -O3 -flto=auto $(AS_ADDON))
 
 FUZZED := $(wildcard test/fuzz/*.c) posix/json.c $(LIBRARY) $(RIG) $(HEADERS) Makefile
 
@@ -97,7 +100,7 @@ size:
 	@sh test/size/measure.sh $(BUILD)/size
 
 lint:
-	$(CC) $(FLAGS) $(NODE_HEADERS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(filter-out $(NO_VALGRIND),$(filter-out test/esp32/%,$(wildcard test/*/*.c)))
+	$(CC) $(FLAGS) $(NODE_HEADERS) $(WARNINGS) -Werror -fsyntax-only $(HOST) app/dht22.c $(filter-out $(NO_VALGRIND) $(NO_ADDON),$(filter-out test/esp32/%,$(wildcard test/*/*.c)))
 	$(CC) $(BASE) $(WARNINGS) -Werror -fsyntax-only posix/port.c posix/tls.c
 	@if command -v clang-format >/dev/null; then clang-format --dry-run -Werror $(FORMATTED); \
 	elif [ -n "$$CI" ]; then echo 'clang-format is missing.' >&2; exit 1; \

@@ -1,5 +1,6 @@
 // pnpm schedules node|c FROM TO: runs the seeded schedules from FROM up to TO, against one of the two devices.
 // After each thousand it says how far it is, so a run can be stopped and taken up again.
+// For speed it is bundled, into a folder that is as deep as e2e/support, which finds the root from its own place.
 import { runSchedule } from '../../packages/envelope/test/support/schedule.ts';
 import { loadPuppet } from '../firmware/puppet.ts';
 import { cFirmware } from './c-firmware.ts';

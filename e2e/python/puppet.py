@@ -1,4 +1,4 @@
-"""The example's link in virtual time, driven over two pipes as firmware/test/tools/puppet.c is."""
+"""The example's link in virtual time, driven over two pipes as firmware/test/puppet is."""
 
 import json
 import random

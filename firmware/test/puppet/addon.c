@@ -1,4 +1,5 @@
-/* The puppet inside Node's process, for long runs. The pipes and mbedTLS's curves would take most of those.
+/* The puppet inside Node's process, for long runs. The pipes and mbedTLS's curves would take most of the
+ * time.
  */
 #include "puppet.h"
 

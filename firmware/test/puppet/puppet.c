@@ -122,7 +122,7 @@ static bool obey(const char *verb, const char *argument) {
   } else if (is(verb, "down")) {
     blob frame;
     frame.size = strlen(argument) / 2;
-    CHECK(ts_from_hex(frame.bytes, argument, frame.size));
+    CHECK(frame.size <= sizeof frame.bytes && ts_from_hex(frame.bytes, argument, frame.size));
     rig_deliver(&frame, NULL);
     /* A poll might send something that is merely due, which would look like an answer. */
     if (rig.device.state.refused != refused) return false;
