@@ -201,17 +201,17 @@ export const schema = {
   userShare: {
     kind: integer('percent', 1, 100),
     fallback: '50',
-    about: "How much of a server's time one user may take while others are at work.",
+    about: "Percentage of a server's time that one user may take while others are at work.",
   },
   userBuffer: {
     kind: integer('MiB', 1, 100_000),
     fallback: '64',
-    about: "Memory for one user's unread answers and unfinished uploads.",
+    about: "MiB of memory for one user's unread answers and unfinished uploads.",
   },
   userQuota: {
     kind: integer('MiB', 1, 1_000_000_000),
     fallback: '64',
-    about: 'Room for the things and policies made by each user who has no role in the whole fleet.',
+    about: 'MiB of room for the things and policies made by each user who has no role in the whole fleet.',
   },
   operatorQuota: {
     kind: integer('MiB', 1, 1_000_000_000),
