@@ -2,19 +2,20 @@ import { stringifyJson } from '../../base/json/text.ts';
 
 /** Reading a past value replays at most this many changes. */
 export const CHANGES_PER_SEGMENT = 128;
+const FEW_CHANGES = 8;
 
 /** One record's changes that are not in the `trails` table yet. */
 export class Span {
-  readonly times: number[] = [];
+  times: number[] = [];
   /** As JSON. */
-  readonly changes: string[] = [];
+  changes: string[] = [];
   /** The record before each segment. */
-  readonly #bases: unknown[] = [];
+  #bases: unknown[] = [];
 
   add(before: unknown, at: number, change: string): void {
-    if (this.changes.length % CHANGES_PER_SEGMENT === 0) this.#bases.push(before);
-    this.times.push(at);
-    this.changes.push(change);
+    if (this.changes.length % CHANGES_PER_SEGMENT === 0) this.#bases = appended(this.#bases, before);
+    this.times = appended(this.times, at);
+    this.changes = appended(this.changes, change);
   }
 
   /** The JSON of each segment that is there now. Each is made only when it is asked for. */
@@ -30,6 +31,13 @@ export class Span {
       );
     }
   }
+}
+
+/** `push` leaves room for 16 more, and in a large fleet most spans never have that many. */
+function appended<Item>(list: Item[], item: Item): Item[] {
+  if (list.length < FEW_CHANGES) return list.concat([item]);
+  list.push(item);
+  return list;
 }
 
 /** From the JSON of the record before, and of each change. */
