@@ -1,10 +1,13 @@
 // The C library against the real server end, through a hostile broker, in virtual time.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { MUST_BE_SEEN, runSchedule } from '../../packages/envelope/test/support/schedule.ts';
 import { SLOW_SEEDS, tellSlowStory } from '../../packages/envelope/test/support/slow-link.ts';
 import { World } from '../../packages/envelope/test/support/world.ts';
 import { cFirmware } from '../proof/c-firmware.ts';
-import { type Puppet, type PuppetState, startPuppet } from './puppet.ts';
+import { requires } from '../support/tools.ts';
+import { loadPuppet, type Puppet, type PuppetState, startPuppet } from './puppet.ts';
 import { needsMbedTls } from './support.ts';
 
 const POLL_MS = 500;
@@ -169,4 +172,17 @@ describe.runIf(await needsMbedTls())('the C library against the server end', () 
     }
     expect([...seenInAll]).toEqual(expect.arrayContaining([...MUST_BE_SEEN, 'on-trial', 'rolled-back']));
   });
+
+  const hasHeaders = existsSync(join(process.execPath, '../../include/node/openssl'));
+  test.runIf(requires(hasHeaders, 'Node with its headers', 'nvm install'))(
+    'tells the same stories inside Node as through pipes',
+    async () => {
+      const puppets = [await loadPuppet(), await startPuppet()];
+      onTestFinished(() => puppets[1].stop());
+      for (let seed = 0; seed < 10; seed++) {
+        const inside = await runSchedule(seed, cFirmware(puppets[0]));
+        expect(inside, `seed ${seed}`).toEqual(await runSchedule(seed, cFirmware(puppets[1])));
+      }
+    },
+  );
 });
