@@ -47,7 +47,8 @@ describe.concurrent.each(Object.entries(DEVICES))('the %s device', (kind, launch
     const diagnostics = async () => (await site.admin.get(`${thing.fleet}/diagnostics`)).body;
 
     const online = await count(thing.file, 0, 5);
-    await expect.poll(() => thing.history('counter/n')).toEqual(range(5));
+    // These are a millisecond apart, and some come live and some from the log, so their times may cross.
+    await expect.poll(async () => (await thing.history('counter/n')).toSorted()).toEqual(range(5));
     await online.stop('SIGKILL');
 
     relay.meddle = () => {};
@@ -61,7 +62,7 @@ describe.concurrent.each(Object.entries(DEVICES))('the %s device', (kind, launch
     const { points, origins } = (
       await site.admin.get(`/api/fleet/history/${thing.thingId}/counter/n?origins=true`)
     ).body;
-    expect(points.map(([, n]) => n)).toEqual(range(65));
+    expect(points.slice(5).map(([, n]) => n)).toEqual(range(65).slice(5));
     // Only the run that never reached the server has estimates.
     expect(origins.map((origin) => 'uncertaintyMs' in origin)).toEqual(
       range(65).map((n) => n >= 5 && n < 35),

@@ -205,10 +205,16 @@ export function Import(): ReactNode {
     mutationFn: inspect,
     onSettled: (inspected) => setLast(inspected?.preview),
   });
-  const { data, variables: chosen } = inspection;
+  const { data } = inspection;
+  // The mutation's own variables arrive a moment later, during which a control would jump back.
+  const [chosen, setChosen] = useState<Chosen>();
+  const read = (next: Chosen): void => {
+    setChosen(next);
+    inspection.mutate(next);
+  };
   const choose = async (file: File): Promise<void> => {
     setLast(undefined);
-    inspection.mutate({ name: file.name, bytes: await file.arrayBuffer(), options: {} });
+    read({ name: file.name, bytes: await file.arrayBuffer(), options: {} });
   };
   return (
     <>
@@ -234,7 +240,7 @@ export function Import(): ReactNode {
         <HowToRead
           options={chosen.options}
           preview={data?.preview ?? last}
-          onChange={(options) => inspection.mutate({ ...chosen, options })}
+          onChange={(options) => read({ ...chosen, options })}
         />
       )}
       {data && (
