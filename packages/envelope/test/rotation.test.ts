@@ -123,6 +123,18 @@ test('that bundle is outdated at its first hello, while a hello from before the 
   expect(world.kinds).toEqual(['stale-session', 'outdated-key']);
 });
 
+test('a hello from before a rotation is ordinary just after a restart too, and not for long', async () => {
+  const { world, server, broker, handle } = await connected();
+  const hello = broker.recording.find(({ frame }) => frame[0] === HELLO);
+  server.rotate(handle);
+  await world.pass(1000);
+  server.start();
+  world.deliver(hello);
+  await world.pass(10_000);
+  world.deliver(hello);
+  expect(world.kinds).toEqual(['stale-session', 'outdated-key']);
+});
+
 /** Every message that the keys open in a recording. */
 function eavesdrop(recording, address, keys) {
   const challenges = recording

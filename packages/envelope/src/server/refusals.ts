@@ -15,10 +15,12 @@ type Reporter<Device extends KnownDevice> = Pick<ServerHost<Device>, 'refused' |
 /** Names each refusal, and tells ordinary life from what deserves an alarm. */
 export class Refusals<Device extends KnownDevice> {
   readonly #host: Reporter<Device>;
+  readonly #startedAt: number;
   #copiesExpectedUntil = Number.NEGATIVE_INFINITY;
 
   constructor(host: Reporter<Device>) {
     this.#host = host;
+    this.#startedAt = host.monotonic();
   }
 
   expectCopies(): void {
@@ -69,7 +71,10 @@ export class Refusals<Device extends KnownDevice> {
     const current = device.key.version;
     const versions = `The device uses key version ${keyVersion}, and the server has version ${current}.`;
     const isAbandoned = keyVersion > current && keyVersion < (device.pendingKey?.version ?? 0);
-    if (fallback || isAbandoned || this.#isOvertaken(hello, latest)) {
+    // A start forgets the sessions around a rotation. A device with an old bundle will say hello again.
+    const mayBeForgotten =
+      keyVersion < current && !latest?.previous && this.#host.monotonic() - this.#startedAt < DUPLICATE_MS;
+    if (fallback || isAbandoned || mayBeForgotten || this.#isOvertaken(hello, latest)) {
       this.#report('stale-session', device, 'A hello used a key that a rotation has passed by.');
     } else if (keyVersion < current) {
       this.#report('outdated-key', device, `${versions} Download the current bundle and load it.`);
