@@ -131,7 +131,7 @@ describe.runIf(needsBrowser())('the device page', () => {
     const quarter = span();
     expect(quarter / (15 * 60_000)).toBeCloseTo(0.25, 1);
     await button(page, 'Zoom out').press('Enter');
-    expect(span() / quarter).toBeCloseTo(2);
+    await expect.poll(() => span() / quarter).toBeCloseTo(2);
   });
 
   test('the twin editor keeps readings and 64-bit integers, and stops at a real conflict', async () => {

@@ -88,6 +88,13 @@ describe('on one server', () => {
 
       const history = await server.admin.get('/api/fleet/history/farm:north house/climate/temperature');
       expect(history.body.points).toHaveLength(40);
+      const rows = history.body.points.map(([time], count) => [
+        time,
+        count / 2,
+        count % 2 === 0,
+        `"${count}"\\`,
+      ]);
+      // Of readings in one millisecond, InfluxDB keeps the last.
       await expect
         .poll(() => influx.query('SELECT temperature, fan, note FROM farm..climate GROUP BY *'))
         .toEqual([
@@ -95,12 +102,7 @@ describe('on one server', () => {
             name: 'climate',
             tags: { thing: 'farm:north house', origin: 'sealed', crop: 'basil, red' },
             columns: ['time', 'temperature', 'fan', 'note'],
-            values: history.body.points.map(([time], count) => [
-              time,
-              count / 2,
-              count % 2 === 0,
-              `"${count}"\\`,
-            ]),
+            values: rows.filter(([time], index) => time !== rows[index + 1]?.[0]),
           },
         ]);
       await influx.kill();
