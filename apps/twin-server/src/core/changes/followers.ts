@@ -1,7 +1,7 @@
 import type { Cluster } from '../../storage/contract/cluster.ts';
 import type { Committed } from '../../storage/contract/collection.ts';
 import { isUnavailable } from '../../storage/contract/database.ts';
-import { ownerOfKey, PARTITION_COUNT, partitionOfKey } from '../../storage/contract/partitions.ts';
+import { ownerOfKey, partitionOfKey } from '../../storage/contract/partitions.ts';
 import type { Store } from '../../storage/contract/store.ts';
 import type { ChangeKind } from './kind.ts';
 
@@ -93,11 +93,10 @@ export class Followers<Event> {
     if (this.#ofOwned.size + this.#byThing.size === 0) return;
     const thingId = this.#thingOf(commit);
     if (this.#ofOwned.size > 0 && this.#owns(thingId)) this.#call(this.#ofOwned, event);
-    const named = this.#byThing.get(thingId);
-    if (named) this.#call(named, event);
+    this.#call(this.#byThing.get(thingId) ?? [], event);
   }
 
-  #call(listeners: ReadonlySet<Listener<Event>>, event: Event): void {
+  #call(listeners: Iterable<Listener<Event>>, event: Event): void {
     for (const listener of listeners) {
       try {
         listener(event);
@@ -112,8 +111,7 @@ export class Followers<Event> {
   }
 
   #owns(thingId: string): boolean {
-    const { partitions } = this.#cluster;
-    return partitions.size === PARTITION_COUNT || partitions.has(partitionOfKey(thingId));
+    return this.#cluster.partitions.has(partitionOfKey(thingId));
   }
 
   #thingOf(commit: Commit): string {

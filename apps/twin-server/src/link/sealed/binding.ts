@@ -90,9 +90,9 @@ export class SealedBinding implements Binding {
     const handle = handleOfUpTopic(this.#prefix, topic);
     if (handle === undefined) return false;
     if (!cluster.partitions.has(partitionOf(handle))) return true;
-    const device = residents.byHandle(handle)?.device;
     // Frames for another server's sessions would look like replays to one that does not know it was replaced.
-    if (device && !this.#waiting.has(handle) && !cluster.doubt) this.#open(device.handle, payload);
+    if (residents.byHandle(handle) && !this.#waiting.has(handle) && !cluster.doubt)
+      this.#open(handle, payload);
     else if (this.#waiting.add(handle, payload)) this.#openOnceLoaded(handle).catch(failed);
     return true;
   }

@@ -6,8 +6,6 @@ import type { Entry } from './journal.ts';
 import { joinLines } from './lines.ts';
 import type { Table, Tables, Write } from './tables.ts';
 
-type Latest = Pick<Write, 'after'>;
-
 /** Transactions that commit together. Their writes lie over the tables until they are on disk. */
 export class Batch implements Transaction {
   readonly now = clock.now();
@@ -15,7 +13,7 @@ export class Batch implements Transaction {
   /** Characters of JSON so far. */
   size = 0;
   readonly #tables: Tables;
-  readonly #overlays = new Map<Table, Map<string, Latest>>();
+  readonly #overlays = new Map<Table, Map<string, unknown>>();
 
   constructor(tables: Tables) {
     this.#tables = tables;
@@ -28,7 +26,7 @@ export class Batch implements Transaction {
       return work(this);
     } catch (error) {
       for (const { table, key, before } of this.writes.splice(start).reverse())
-        this.#overlay(table).set(key, { after: before });
+        this.#overlay(table).set(key, before);
       throw error;
     }
   }
@@ -37,8 +35,8 @@ export class Batch implements Transaction {
     const other = this.#tables.elsewhere(collection);
     if (other) return other.of(collection).values.get(key);
     const table = this.#tables.of(collection);
-    const latest = this.#overlays.get(table as Table)?.get(key);
-    return latest ? (latest.after as Value | undefined) : table.values.get(key);
+    const overlay = this.#overlays.get(table as Table);
+    return overlay?.has(key) ? (overlay.get(key) as Value | undefined) : table.values.get(key);
   }
 
   prefetch(): void {}
@@ -49,16 +47,14 @@ export class Batch implements Transaction {
     change: Change,
   ): Value | undefined {
     if (this.#tables.elsewhere(collection)) throw wrongStore(collection);
-    const table = this.#tables.of(collection) as Table;
-    const overlay = this.#overlay(table);
-    const latest = overlay.get(key);
-    const before = (latest ? latest.after : table.values.get(key)) as Value | undefined;
+    const table = this.#tables.named(collection.name);
+    const before = this.get(collection, key);
     const after = collection.apply(before, change);
     const text = stringifyJson(change);
+    this.#overlay(table).set(key, after);
     const { name } = collection;
     const write: Write = { table, name, key, at: this.now, change, before, after, note: undefined, text };
     write.note = table.collection.note?.(write);
-    overlay.set(key, write);
     this.writes.push(write);
     this.size += text.length;
     return after;
@@ -68,7 +64,7 @@ export class Batch implements Transaction {
     return { seq, at: this.now, body: joinLines(this.writes) };
   }
 
-  #overlay(table: Table): Map<string, Latest> {
+  #overlay(table: Table): Map<string, unknown> {
     let overlay = this.#overlays.get(table);
     if (!overlay) {
       overlay = new Map();
