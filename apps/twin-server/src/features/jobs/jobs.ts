@@ -19,8 +19,8 @@ export type NewJob = Pick<JobRecord, 'action' | 'selection' | 'total' | 'weight'
   readonly slices: Iterable<readonly Item[]> | AsyncIterable<readonly Item[]>;
   /** Read once the last slice is stored. */
   readonly siteIds: ReadonlySet<string>;
-  /** Runs in the transaction that lets the job begin. A throw keeps it from beginning. */
-  admit?(transaction: Transaction, job: JobRecord): void;
+  /** Runs in the transaction that lets the job begin. */
+  onBegin?(transaction: Transaction, job: JobRecord): void;
 };
 
 export function withItems(items: readonly Item[]): Pick<NewJob, 'total' | 'slices'> {
@@ -57,7 +57,7 @@ export class Jobs {
 
   async create(
     principal: Principal,
-    { slices, siteIds, admit, ...facts }: NewJob,
+    { slices, siteIds, onBegin, ...facts }: NewJob,
     id = randomUUID(),
   ): Promise<JobRecord> {
     const { data } = this.#parts;
@@ -71,7 +71,7 @@ export class Jobs {
       }
       await data.transact((transaction) => {
         if (transaction.get(jobRecords, id)?.storage !== 'writing') return;
-        admit?.(transaction, job);
+        onBegin?.(transaction, job);
         transaction.write(jobRecords, id, { storage: 'stored', siteIds: [...siteIds] });
       });
     } catch (error) {

@@ -72,7 +72,7 @@ export class Rollouts {
       stages: { size, seconds, current: 1, askedAt: null, state: 'running' },
       siteIds,
       ...withItems(selected),
-      admit: (transaction, { total }) =>
+      onBegin: (transaction, { total }) =>
         audit(transaction, {
           actor: principal.subject,
           action: 'rollout.start',
